@@ -1,0 +1,64 @@
+"""The hooks. An implementation takes only the arguments that it needs.
+
+A hook returns None for "not mine" and raises for "tried and failed".
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pluggy
+
+if TYPE_CHECKING:
+    import turbohtml
+
+    from pagewell.page import Page
+    from pagewell.request import Request
+    from pagewell.result import FetchResult
+    from pagewell.values import Extraction, Options, Verdict
+
+hookspec = pluggy.HookspecMarker("pagewell")
+hookimpl = pluggy.HookimplMarker("pagewell")
+
+#: These run in the extraction thread, so they cannot be `async def`. The others can be.
+SYNCHRONOUS_HOOKS = ("edit_dom", "extract", "classify_quality")
+
+
+@hookspec
+def fetch(request: Request) -> Page | None:
+    """Obtain the page at `request.url`, within `request.remaining` seconds."""
+
+
+@hookspec
+def extract(page: Page, options: Options) -> Extraction | None:
+    """Choose the main content of a page whose type is among the plugin's `media_types`."""
+
+
+@hookspec
+def classify_quality(extraction: Extraction, page: Page) -> Verdict | None:
+    """Judge an extraction. The page is shared: read it, but do not edit its trees."""
+
+
+@hookspec
+def edit_dom(dom: turbohtml.Element, page: Page) -> None:
+    """Change an HTML page's body in place, before any extractor reads it."""
+
+
+@hookspec
+def check_url(url: str, request: Request) -> None:
+    """Raise `BlockedUrlError` to refuse a URL. Called for the first URL and for each redirect."""
+
+
+@hookspec
+def first_fetcher(url: str) -> str | None:
+    """Name the fetcher that the automatic chain should start with for this URL."""
+
+
+@hookspec
+def lookup_result(key: str) -> FetchResult | None:
+    """Return the stored result for `key`, a digest of everything that shapes a result."""
+
+
+@hookspec
+def store_result(key: str, result: FetchResult) -> None:
+    """Keep a result. Only those of high quality are offered, each as a copy."""

@@ -1,0 +1,69 @@
+"""The values that pass between the chain and its extractors and classifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import attrs
+
+if TYPE_CHECKING:
+    import bs4
+    import lxml.html
+    import turbohtml
+
+Format: TypeAlias = Literal["markdown", "text", "html"]
+AnyElement: TypeAlias = "turbohtml.Node | lxml.html.HtmlElement | bs4.Tag"
+
+
+@attrs.frozen(kw_only=True)
+class Options:
+    """What the caller asked for, beside the URL."""
+
+    strategy: str = "auto"
+    format: Format = "markdown"
+    links: bool = True
+    images: bool = True
+    #: Keep readers' comments under an article.
+    comments: bool = False
+    #: A CSS selector that names the content.
+    selector: str | None = None
+
+
+def _as_elements(chosen: AnyElement | Iterable[AnyElement] | None) -> tuple[AnyElement, ...]:
+    if chosen is None:
+        return ()
+    if isinstance(chosen, str):
+        raise TypeError("Extraction takes elements; pass a string as text= or markdown=")
+    # Elements are iterable too; in all three libraries only they can `find`.
+    return (chosen,) if hasattr(chosen, "find") else tuple(chosen)  # type: ignore[return-value, arg-type]
+
+
+@attrs.frozen
+class Extraction:
+    """An extractor's answer: `elements` for the core to render, or finished `markdown` or `text`.
+
+    By the time a classifier sees it, `text` always holds the content as plain text.
+    """
+
+    #: One element or several, from `page.dom`, `page.tree` or `page.soup`, in reading order.
+    elements: tuple[AnyElement, ...] = attrs.field(default=(), converter=_as_elements)
+    markdown: str = attrs.field(default="", kw_only=True)
+    text: str = attrs.field(default="", kw_only=True)
+    #: If true and no classifier objects, later extractors are skipped.
+    confident: bool = attrs.field(default=True, kw_only=True)
+    #: The extractor's own reason to call this low quality. No later extractor is tried.
+    doubt: str | None = attrs.field(default=None, kw_only=True)
+    #: JSON values to lay over the page's metadata.
+    metadata: Mapping[str, Any] = attrs.field(factory=dict, kw_only=True)
+
+
+@attrs.frozen
+class Verdict:
+    """A classifier's opinion. The first one given stands; with none, quality is high."""
+
+    quality: Literal["high", "low"] = attrs.field(validator=attrs.validators.in_(("high", "low")))
+    #: Why quality is low, and what to try.
+    reason: str | None = None
+    #: The page itself is at fault (a wall, a shell), so another extractor would do no better.
+    page_at_fault: bool = attrs.field(default=False, kw_only=True)
