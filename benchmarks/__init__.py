@@ -1,0 +1,1 @@
+"""Scoring and training. Run each as `python -m benchmarks.NAME CORPORA_DIR`."""
