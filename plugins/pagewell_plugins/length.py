@@ -1,18 +1,38 @@
-"""Reports content that is short."""
+"""Calls a page's content low quality when there is too little of it."""
+
+from __future__ import annotations
 
 from typing import ClassVar
+from unicodedata import east_asian_width
 
 import attrs
 
 from pagewell import Extraction, Page, Verdict, hookimpl
 
+#: A Chinese, Japanese or Korean character says about as much as this many letters.
+WIDE_CHARACTER_WORTH = 2.5
 
-@attrs.frozen
+
+@attrs.frozen(kw_only=True)
 class Length:
+    """Flags HTML and Markdown pages that yield too little text."""
+
     priority: ClassVar[int] = 640
+
+    min_length: int = attrs.field(default=100, validator=attrs.validators.ge(0))
 
     @hookimpl
     def classify_quality(self, extraction: Extraction, page: Page) -> Verdict | None:
-        if page.is_html and len(extraction.text) < 100:
-            return Verdict("low", "the content is short")
-        return None
+        # JSON, plain text and files come through whole, so brevity is no sign of a failure.
+        if not (page.is_html or page.media_type.endswith("markdown")):
+            return None
+        opening = " ".join(extraction.text.split(maxsplit=self.min_length))[: self.min_length]
+        worth = sum(WIDE_CHARACTER_WORTH if east_asian_width(c) == "W" else 1 for c in opening)
+        if worth >= self.min_length:
+            return None
+        return Verdict(
+            "low",
+            f"the content is too short ({len(opening)} characters, min_length is "
+            f"{self.min_length}); if scripts fill the page in, try `pagewell fetch --browser`",
+            page_at_fault=not page.is_html,
+        )

@@ -1,4 +1,6 @@
-"""Passes the body through unchanged."""
+"""Passes plain text, JSON, XML, feeds and other textual replies through unchanged."""
+
+from __future__ import annotations
 
 from typing import ClassVar
 
@@ -9,9 +11,28 @@ from pagewell import Extraction, Page, hookimpl
 
 @attrs.frozen
 class Text:
+    """Plain text, JSON, XML, feeds and CSV, unchanged."""
+
     priority: ClassVar[int] = 620
-    media_types: ClassVar[tuple[str, ...]] = ("text/*", "application/json")
+    # `text/*` takes in Markdown, so a .md file stays readable when negotiation is disabled.
+    media_types: ClassVar[tuple[str, ...]] = (
+        "text/*",
+        "application/json",
+        "application/*+json",
+        "application/jsonl",
+        "application/x-ndjson",
+        "application/xml",
+        "application/*+xml",
+        "application/yaml",
+        "application/x-yaml",
+        "application/toml",
+        "application/javascript",
+        "application/x-javascript",
+        "application/sql",
+        "application/x-sh",
+        "application/x-tex",
+    )
 
     @hookimpl
     def extract(self, page: Page) -> Extraction | None:
-        return Extraction(text=page.text)
+        return Extraction(text=page.text) if page.text.strip() else None

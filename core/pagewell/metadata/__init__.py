@@ -4,15 +4,36 @@ from __future__ import annotations
 
 import turbohtml
 
+from pagewell.metadata.author import read_author
+from pagewell.metadata.byline import Byline
+from pagewell.metadata.headline import find_headline
+from pagewell.metadata.published import read_published
+from pagewell.metadata.site import Site, read_language
+from pagewell.metadata.stated import Stated
+from pagewell.metadata.title import read_title
+
+__all__ = ["find_headline", "read_metadata"]
+
 
 def read_metadata(
     source: turbohtml.Document, dom: turbohtml.Element, url: str | None
 ) -> dict[str, str | None]:
-    title = source.select_one("title")
-    unknown = dict.fromkeys(("author", "published", "language", "description", "site_name"))
-    return {"title": " ".join(title.text.split()) or None if title else None, **unknown}
+    """Return the six standard fields, each None where the page does not give it.
 
-
-def find_headline(dom: turbohtml.Element, title: str | None) -> str | None:
-    heading = dom.select_one("h1")
-    return " ".join(heading.text.split()) or None if heading else None
+    `source` supplies what is stated for machines, and `dom` what a reader sees. Neither changes.
+    """
+    stated = Stated.read(source, url)
+    site = Site.read(stated)
+    title, heading = read_title(stated, site, dom)
+    byline = Byline(dom, heading)
+    language = read_language(stated, source)
+    return {
+        "title": title,
+        "author": read_author(stated, site, byline),
+        "published": read_published(stated, byline, language),
+        "language": language,
+        "description": stated.meta("description", "og:description", "twitter:description")
+        or stated.work_text("description")
+        or stated.meta("dc.description", "dcterms.description", "dcterms.abstract"),
+        "site_name": site.name,
+    }

@@ -1,0 +1,76 @@
+"""Who wrote the page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+import turbohtml
+
+from pagewell.metadata.byline import Byline, short_text
+from pagewell.metadata.names import CREDIT, looks_like_person, names_in
+from pagewell.metadata.site import Site
+from pagewell.metadata.stated import Stated, describes_something_else
+from pagewell.metadata.text import key, tidy
+
+AUTHOR_TAGS = (
+    "citation_author",
+    "author",
+    "article:author",
+    "parsely-author",
+    "sailthru.author",
+    "dc.creator",
+    "dcterms.creator",
+    "byl",
+    "itemprop:author",
+    "og:article:author",
+    "article:author_name",
+)
+_MARKED = (
+    "[rel~=author], [itemprop~=author], [class*=author i], [class*=byline i], [class*=autor i], "
+    "[class*=auteur], [id*=author], a[href*='/author/'], a[href*='/autor/']"
+)
+_NAME_WITHIN = "[itemprop=name], [rel~=author], .fn, [class*=name i]"
+# After a date or a separator, "by" still introduces the author: "3 May 2024 by Ana Ruiz".
+_CREDIT_IN_LINE = re.compile(rf"(?:^|(?<=[\d|•·,–—-] )|(?<=Uhr ))(?:{CREDIT})", re.I)
+
+
+def read_author(stated: Stated, site: Site, byline: Byline) -> str | None:
+    """The authors' names, joined by semicolons. A person is preferred to the site itself."""
+    the_site = None
+    for names in _candidates(stated, byline):
+        if people := [name for name in names if not site.is_called(name)]:
+            return "; ".join({key(name): name for name in people}.values())
+        the_site = the_site or next(iter(names), None)
+    return the_site
+
+
+def _candidates(stated: Stated, byline: Byline) -> Iterator[list[str]]:
+    # A generator, so that the page is searched only when the cheap sources gave nothing.
+    for values in stated.work_values("author"):
+        yield _names_in_all(values)
+    for tag in AUTHOR_TAGS:
+        yield _names_in_all(stated.all_meta(tag))
+    for element in byline.marked(_MARKED):
+        if not describes_something_else(element):
+            yield _marked_names(element)
+    for line in byline.lines:
+        if credit := _CREDIT_IN_LINE.search(line):
+            yield list(filter(looks_like_person, names_in(line[credit.start() :])))
+
+
+def _names_in_all(credits: Iterable[str]) -> list[str]:
+    return [name for credit in credits for name in names_in(credit)]
+
+
+def _marked_names(element: turbohtml.Element) -> list[str]:
+    inner = element.select(_NAME_WITHIN)[:6]
+    leaves = [each for each in inner if not each.select_one(_NAME_WITHIN)]
+    credits = [tidy(each.attr("content") or "") or short_text(each) for each in leaves]
+    if names := _names_in_all(credits):
+        return names
+    text = short_text(element)
+    if credit := _CREDIT_IN_LINE.search(text):
+        return names_in(text[credit.start() :])
+    names = names_in(text)
+    return [name for name in names if " " not in name or looks_like_person(name)]
