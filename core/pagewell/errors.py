@@ -53,6 +53,10 @@ class NetworkError(FetchError):
     """No whole reply arrived: the name, the connection or the stream failed."""
 
 
+class UnknownHostError(NetworkError):
+    """The host's name has no address."""
+
+
 class TlsError(NetworkError):
     """The server's certificate or handshake could not be verified."""
 
@@ -65,12 +69,22 @@ class DeadlineError(FetchError, TimeoutError):
 
 
 class HttpStatusError(FetchError):
-    """The site answered with an error status. `retry_after` is its wish, in seconds."""
+    """The site answered with an error status."""
 
-    def __init__(self, message: str, status_code: int = 0, retry_after: float | None = None):
+    def __init__(
+        self,
+        message: str,
+        status_code: int = 0,
+        *,
+        retry_after: float | None = None,
+        bot_check: bool = False,
+    ) -> None:
         super().__init__(message)
         self.status_code = status_code
+        #: How long the site asked us to wait, in seconds.
         self.retry_after = retry_after
+        #: Whether the reply is marked as a challenge for browsers.
+        self.bot_check = bot_check
 
 
 class NotFoundError(HttpStatusError):
@@ -89,6 +103,10 @@ class LimitError(FetchError):
     """The reply or the page is past one of the configured limits."""
 
     ends_chain = True
+
+    @classmethod
+    def body_over(cls, limit: int) -> LimitError:
+        return cls(f"the content is over {limit:,} bytes; raise max_body_bytes under [limits]")
 
 
 class NoContentError(FetchError):

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from pagewell.page import Page
     from pagewell.request import Request
     from pagewell.result import FetchResult
-    from pagewell.values import Extraction, Options, Verdict
+    from pagewell.values import Extraction, Options, Route, Verdict
 
 hookspec = pluggy.HookspecMarker("pagewell")
 hookimpl = pluggy.HookimplMarker("pagewell")
 
-#: These run in the extraction thread, so they cannot be `async def`. The others can be.
-SYNCHRONOUS_HOOKS = ("edit_dom", "extract", "classify_quality")
+#: These cannot be `async def`. The others can be.
+SYNCHRONOUS_HOOKS = ("route", "edit_dom", "extract", "classify_quality")
 
 
 @hookspec
@@ -50,8 +50,8 @@ def check_url(url: str, request: Request) -> None:
 
 
 @hookspec
-def first_fetcher(url: str) -> str | None:
-    """Name the fetcher that the automatic chain should start with for this URL."""
+def route(url: str, options: Options) -> Route | None:
+    """Say how this URL is to be fetched. The first answer stands. It must not block."""
 
 
 @hookspec

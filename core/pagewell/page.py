@@ -79,7 +79,7 @@ class Page:
 
     @cached_property
     def dom(self) -> turbohtml.Element:
-        """The `body` as a reader gets it: tabs and streamed parts in, scripts and hidden text out."""
+        """The `body` as a reader gets it: with tabs and streamed parts, without hidden text."""
         if self._original:
             return copy.deepcopy(self._original.dom)
         return readable(self.source)

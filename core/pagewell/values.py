@@ -1,4 +1,4 @@
-"""The values that pass between the chain and its extractors and classifiers."""
+"""The values that pass between the chain and its plugins."""
 
 from __future__ import annotations
 
@@ -30,13 +30,23 @@ class Options:
     selector: str | None = None
 
 
+@attrs.frozen(kw_only=True)
+class Route:
+    """How one URL is to be fetched."""
+
+    #: The fetcher that the automatic chain starts with. The others follow in their usual order.
+    first_fetcher: str | None = None
+    #: Do not ask the server for Markdown, as when selectors are to be applied.
+    needs_html: bool = False
+
+
 def _as_elements(chosen: AnyElement | Iterable[AnyElement] | None) -> tuple[AnyElement, ...]:
     if chosen is None:
         return ()
     if isinstance(chosen, str):
         raise TypeError("Extraction takes elements; pass a string as text= or markdown=")
     # Elements are iterable too; in all three libraries only they can `find`.
-    return (chosen,) if hasattr(chosen, "find") else tuple(chosen)  # type: ignore[return-value, arg-type]
+    return (chosen,) if hasattr(chosen, "find") else tuple(chosen)  # type: ignore[return-value]
 
 
 @attrs.frozen

@@ -1,0 +1,56 @@
+"""One call of `fetch_content`: its arguments, its clock and its record."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import time
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from pagewell.chain.attempts import Attempts
+from pagewell.errors import DeadlineError
+from pagewell.net.policy import AddressPolicy
+from pagewell.plugins import Plugin, Registry
+from pagewell.runtime import in_thread
+from pagewell.values import Options
+
+if TYPE_CHECKING:
+    import httpx
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False)
+class Call:
+    registry: Registry
+    policy: AddressPolicy
+    transport: httpx.AsyncBaseTransport | None
+    executor: Executor | None
+    asked_url: str
+    url: str
+    options: Options
+    headers: Mapping[str, str]
+    proxy: str | None
+    robots: bool | None
+    timeout: float
+    started: float
+    attempts: Attempts
+
+    @property
+    def remaining(self) -> float:
+        return self.started + self.timeout - time.monotonic()
+
+    def out_of_time(self) -> DeadlineError:
+        return DeadlineError(f"timed out after {self.timeout:g} s; a longer timeout may help")
+
+
+async def call_hook(plugin: Plugin, hook: str, **offered: Any) -> Any:
+    """Call a hook that may be async. A plain one may block, so it gets a thread."""
+    call = functools.partial(plugin.call, hook, **offered)
+    if inspect.iscoroutinefunction(plugin.implementations[hook].function):
+        return await call()
+    answer = await in_thread(call)
+    # A decorator can hide that the function beneath it is async.
+    return await answer if inspect.isawaitable(answer) else answer

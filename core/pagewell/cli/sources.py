@@ -1,0 +1,64 @@
+"""Reads what a command was pointed at: a URL, a file, or standard input."""
+
+from __future__ import annotations
+
+import mimetypes
+import os
+import re
+import sys
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+
+from pagewell import ConfigError, Fetch, FetchError, FetchResult
+from pagewell.cli.options import REQUEST_KEYWORDS
+
+_TYPES = {".md": "text/markdown", ".markdown": "text/markdown"}
+_TYPED_SUFFIXES = (".txt", ".json", ".xml", ".csv", ".pdf")
+# No top-level domain is spelt like these, and no host starts with a dot or a slash.
+_PATH = re.compile(r"[.~\\]|/(?!/)|[a-z]:[\\/]|[^/:.]*\.(x?html?|txt|pdf|json|xml)$", re.IGNORECASE)
+
+base_url_option = click.option(
+    "--url", "base_url", metavar="URL", help="Where a file came from, to resolve its links."
+)
+
+
+def read_source(
+    fetcher: Fetch, source: str, base_url: str | None, keywords: dict[str, Any]
+) -> FetchResult:
+    """`keywords` are the values of `request_options` and `content_options`."""
+    path = None if source == "-" else _as_path(source)
+    if source != "-" and path is None:
+        return fetcher.fetch_content(source, **keywords)
+    body = path.read_bytes() if path else sys.stdin.buffer.read()
+    content = {name: value for name, value in keywords.items() if name not in REQUEST_KEYWORDS}
+    try:
+        result = fetcher.extract_content(body, base_url, _content_type(path), **content)
+    except FetchError as error:
+        error.url = error.url or (source if path else "standard input")
+        raise
+    result["url"] = base_url or source
+    return result
+
+
+def _as_path(source: str) -> Path | None:
+    if source.lower().startswith("file:"):
+        from urllib.request import url2pathname
+
+        return Path(url2pathname(urlsplit(source).path))
+    if os.path.isdir(source):  # noqa: PTH112 (Path raises for a name as long as some URLs)
+        if "." in source and not _PATH.match(source):
+            return None  # a host that has a folder of its name, as mirroring tools leave
+        raise ConfigError(f"{source} is a folder; `pagewell batch` reads those")
+    if os.path.exists(source) or _PATH.match(source):  # noqa: PTH110
+        return Path(source).expanduser()
+    return None
+
+
+def _content_type(path: Path | None) -> str:
+    suffix = path.suffix.lower() if path else ""
+    if suffix in _TYPED_SUFFIXES:
+        return mimetypes.types_map[suffix]
+    return _TYPES.get(suffix, "text/html")

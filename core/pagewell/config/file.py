@@ -1,0 +1,66 @@
+"""The shape of the config, and where it comes from."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import attrs
+from w3lib.encoding import html_to_unicode
+
+from pagewell.config.structure import structure
+from pagewell.errors import ConfigError
+from pagewell.limits import Limits
+
+ConfigSource: TypeAlias = Mapping[str, Any] | str | os.PathLike[str] | None
+
+
+@attrs.frozen(kw_only=True)
+class Network:
+    allow_private: bool = False
+    #: Names, addresses or CIDR ranges that may be fetched although they are not public.
+    allow_hosts: tuple[str, ...] = ()
+    proxy: str | None = attrs.field(default=None, repr=False)
+    #: A PEM file of certificate authorities to trust, beside the usual ones.
+    ca_file: str | None = None
+
+
+@attrs.frozen(kw_only=True)
+class Config:
+    disable: tuple[str, ...] = ()
+    enable: tuple[str, ...] = ()
+    network: Network = attrs.Factory(Network)
+    limits: Limits = attrs.Factory(Limits)
+    plugins: Mapping[str, Mapping[str, Any]] = attrs.field(factory=dict, repr=False)
+
+
+def load_config(source: ConfigSource) -> Config:
+    """Read a mapping or a TOML file; with neither, the file that `PAGEWELL_CONFIG` names."""
+    if source is None:
+        source = os.environ.get("PAGEWELL_CONFIG") or {}
+    if isinstance(source, Mapping):
+        return structure(Config, source, "")
+    if not isinstance(source, str | os.PathLike):
+        raise ConfigError("config must be a mapping, or the path of a TOML file")
+    path = Path(source).expanduser()
+    try:
+        config = structure(Config, _read_toml(path), "")
+    except ConfigError as error:
+        raise ConfigError(f"{path}: {error}") from None
+    if ca_file := config.network.ca_file:
+        beside_config = str(path.parent.absolute() / Path(ca_file).expanduser())
+        return attrs.evolve(config, network=attrs.evolve(config.network, ca_file=beside_config))
+    return config
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(html_to_unicode("text/plain", path.read_bytes())[1])
+    except OSError as error:
+        raise ConfigError(f"cannot read the config file: {error.strerror}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(f"not valid TOML: {error}") from None

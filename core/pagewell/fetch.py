@@ -1,0 +1,255 @@
+"""`Fetch`, the way in."""
+
+from __future__ import annotations
+
+import asyncio
+import math
+import os
+import time
+import typing
+from collections.abc import Coroutine, Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from pagewell import runtime
+from pagewell.chain.attempts import Attempts
+from pagewell.chain.call import Call
+from pagewell.chain.extracting import read_page
+from pagewell.chain.results import build_result
+from pagewell.config import ConfigSource, load_config, nearest
+from pagewell.errors import ConfigError, FetchError
+from pagewell.net.headers import checked_headers
+from pagewell.net.policy import AddressPolicy
+from pagewell.net.urls import normalize_url, without_credentials
+from pagewell.page import Page
+from pagewell.plugins import PluginInfo, Registry
+from pagewell.result import FetchResult
+from pagewell.values import Format, Options
+
+if TYPE_CHECKING:
+    import httpx
+
+
+class Fetch:
+    """Turns URLs into their main content.
+
+    One instance can serve many threads and event loops, needs no closing, and can be pickled.
+    The first four arguments fall back to `JINA_API_KEY`, `CDP_ENDPOINT`, `VEILRENDER_ENDPOINT`
+    and `VEILRENDER_TOKEN`.
+
+    Args:
+        config: A mapping, or the path of a TOML file. By default, the file in `PAGEWELL_CONFIG`.
+        plugins: Plugin objects or classes, beside the installed ones.
+        allow_private: Also fetch loopback, private and other non-public addresses.
+        transport: Your own httpx transport, to carry the requests.
+    """
+
+    def __init__(
+        self,
+        api_keys: str | Sequence[str] | None = None,
+        cdp_endpoint: str | None = None,
+        veilrender_endpoint: str | None = None,
+        veilrender_token: str | None = None,
+        *,
+        config: ConfigSource = None,
+        plugins: Iterable[object] = (),
+        allow_private: bool = False,
+        transport: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        if not isinstance(allow_private, bool):
+            raise ConfigError("allow_private must be True or False")
+        settings = load_config(config)
+        if allow_private:
+            settings = attrs.evolve(
+                settings, network=attrs.evolve(settings.network, allow_private=True)
+            )
+        arguments = {
+            "api_keys": api_keys,
+            "cdp_endpoint": cdp_endpoint,
+            "veilrender_endpoint": veilrender_endpoint,
+            "veilrender_token": veilrender_token,
+        }
+        network = settings.network
+        self._policy = AddressPolicy.allowing(network.allow_hosts, private=network.allow_private)
+        self._registry = Registry(settings, tuple(plugins), arguments, os.environ)
+        self._transport = transport
+
+    def __repr__(self) -> str:
+        return f"Fetch(strategies={self.strategies})"
+
+    @property
+    def strategies(self) -> list[str]:
+        """The names that `strategy` accepts."""
+        return self._registry.strategies
+
+    @property
+    def plugins(self) -> list[PluginInfo]:
+        """Every known plugin, in order of priority, with its state."""
+        return list(self._registry.infos)
+
+    def fetch_content(
+        self,
+        url: str,
+        timeout: float = 30.0,
+        proxy: str | None = None,
+        strategy: str = "auto",
+        format: Format = "markdown",
+        *,
+        headers: Mapping[str, str] | None = None,
+        links: bool = True,
+        images: bool = True,
+        comments: bool = False,
+        selector: str | None = None,
+        robots: bool | None = None,
+        executor: Executor | None = None,
+    ) -> FetchResult:
+        """Fetch an http or https URL and return its main content, or raise `FetchError`.
+
+        Args:
+            timeout: Seconds for the whole call.
+            proxy: An http, https or socks5 proxy. By default, the environment's.
+            strategy: "auto", or the one extractor or fetcher to use.
+            headers: Sent to the URL's origin, and to no other.
+            links: Keep links' addresses. Their text is kept either way.
+            images: Keep images.
+            comments: Keep readers' comments under an article.
+            selector: A CSS selector that names the content.
+            robots: Whether to obey robots.txt. By default, as the config says.
+            executor: Where to extract, such as a process pool. By default, in a thread.
+        """
+        options = self._options(strategy, format, links, images, comments, selector)
+        return runtime.run_sync(self._call(url, timeout, proxy, options, headers, robots, executor))
+
+    async def afetch_content(
+        self,
+        url: str,
+        timeout: float = 30.0,
+        proxy: str | None = None,
+        strategy: str = "auto",
+        format: Format = "markdown",
+        *,
+        headers: Mapping[str, str] | None = None,
+        links: bool = True,
+        images: bool = True,
+        comments: bool = False,
+        selector: str | None = None,
+        robots: bool | None = None,
+        executor: Executor | None = None,
+    ) -> FetchResult:
+        """`fetch_content` for asyncio. Cancelling the call closes its connections."""
+        options = self._options(strategy, format, links, images, comments, selector)
+        call = self._call(url, timeout, proxy, options, headers, robots, executor)
+        return await asyncio.wrap_future(runtime.submit(call))
+
+    def extract_content(
+        self,
+        html: bytes | str,
+        url: str | None = None,
+        content_type: str = "text/html",
+        strategy: str = "auto",
+        format: Format = "markdown",
+        *,
+        links: bool = True,
+        images: bool = True,
+        comments: bool = False,
+        selector: str | None = None,
+    ) -> FetchResult:
+        """Return the main content of a page that you have. `url` resolves its links."""
+        started = time.monotonic()
+        options = self._options(strategy, format, links, images, comments, selector)
+        attempts = self._new_attempts()
+        try:
+            if not isinstance(html, bytes | bytearray | str):
+                raise ConfigError(f"the page must be bytes or text, not {type(html).__name__}")
+            if strategy != "auto" and not self._implements(strategy, "extract"):
+                raise ConfigError(f"the strategy {strategy!r} fetches, so it needs fetch_content")
+            page = Page(
+                without_credentials(normalize_url(url)) if url else None,
+                html if isinstance(html, str) else bytes(html),
+                content_type or "",
+                limits=self._registry.config.limits,
+            )
+            reading = read_page(self._registry, page, options)
+            attempts.steps += reading.attempts
+            if isinstance(reading.outcome, FetchError):
+                raise reading.outcome
+        except FetchError as error:
+            attempts.complete(error, url)
+            raise
+        return build_result(reading.outcome, url or "", attempts.steps, started)
+
+    def _options(
+        self,
+        strategy: str,
+        format: Format,
+        links: bool,
+        images: bool,
+        comments: bool,
+        selector: str | None,
+    ) -> Options:
+        self._registry.require_strategy(strategy)
+        if format not in (formats := typing.get_args(Format)):
+            raise ConfigError(f"unknown format {format!r}. {nearest(format, formats)}")
+        if selector is not None:
+            extractors = self._registry.implementing("extract", strategy)
+            if not any(getattr(plugin.instance, "takes_selector", False) for plugin in extractors):
+                raise ConfigError("none of the extractors in use takes a selector")
+        return Options(
+            strategy=strategy,
+            format=format,
+            links=links,
+            images=images,
+            comments=comments,
+            selector=selector,
+        )
+
+    def _implements(self, name: str, hook: str) -> bool:
+        return any(plugin.name == name for plugin in self._registry.implementing(hook, name))
+
+    def _new_attempts(self) -> Attempts:
+        attempts = Attempts(self._registry)
+        attempts.note_broken_plugins(self._registry)
+        return attempts
+
+    def _call(
+        self,
+        url: str,
+        timeout: float,
+        proxy: str | None,
+        options: Options,
+        headers: Mapping[str, str] | None,
+        robots: bool | None,
+        executor: Executor | None,
+    ) -> Coroutine[Any, Any, FetchResult]:
+        started = time.monotonic()
+        if not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
+            raise ConfigError(f"timeout must be a number of seconds above 0, not {timeout!r}")
+        # Imported here, since extracting alone does not need the HTTP client.
+        from pagewell.chain.storing import answer
+
+        async def run() -> FetchResult:
+            attempts = self._new_attempts()
+            try:
+                call = Call(
+                    registry=self._registry,
+                    policy=self._policy,
+                    transport=self._transport,
+                    executor=executor,
+                    asked_url=url,
+                    url=normalize_url(url),
+                    options=options,
+                    headers=checked_headers(headers),
+                    proxy=proxy,
+                    robots=robots,
+                    timeout=timeout,
+                    started=started,
+                    attempts=attempts,
+                )
+                return await answer(call)
+            except FetchError as error:
+                attempts.complete(error, url)
+                raise
+
+        return run()

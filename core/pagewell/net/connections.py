@@ -1,0 +1,152 @@
+"""The connections of one fetch: a single exchange, by the right route, with a bounded reply."""
+
+from __future__ import annotations
+
+import contextlib
+import ssl
+from collections.abc import AsyncIterator, Iterator
+
+import httpcore
+import httpx
+
+from pagewell.config import Network
+from pagewell.errors import BlockedUrlError, InvalidUrlError, LimitError, NetworkError, TlsError
+from pagewell.net.decompression import codings_of, decompress
+from pagewell.net.policy import AddressPolicy, as_address, is_local_name, is_public_address
+from pagewell.net.proxies import proxy_for
+from pagewell.net.resolver import vet
+from pagewell.net.tls import ssl_context
+from pagewell.net.transport import GuardedTransport
+from pagewell.net.urls import host_of
+from pagewell.runtime import in_extraction_thread
+
+_ANY_ADDRESS = AddressPolicy(allow_private=True)
+_FAULTS = (
+    httpcore.NetworkError,
+    httpcore.ProtocolError,
+    httpcore.ProxyError,
+    httpcore.TimeoutException,
+    httpx.TransportError,
+    ssl.SSLError,
+)
+
+
+class Connections:
+    """Nothing outlives the fetch, so nothing leaks and no two callers share a socket."""
+
+    def __init__(
+        self,
+        network: Network,
+        policy: AddressPolicy,
+        proxy: str | None,
+        transport: httpx.AsyncBaseTransport | None,
+    ) -> None:
+        self._network, self._policy, self._proxy = network, policy, proxy
+        self._own_transport = transport
+        self._transports: dict[tuple[AddressPolicy, str | None], GuardedTransport] = {}
+        #: Every host that was sent a request, in order.
+        self.hosts: list[str] = []
+
+    def proxy_for(self, url: str) -> str | None:
+        return proxy_for(url, argument=self._proxy, configured=self._network.proxy)
+
+    @contextlib.asynccontextmanager
+    async def open(self, request: httpx.Request, *, guarded: bool) -> AsyncIterator[httpx.Response]:
+        """Send a request, and yield the response with its body unread."""
+        host = host_of(url := str(request.url))
+        proxy = self.proxy_for(url) if guarded or not _is_nearby(host) else None
+        if guarded and (proxy or self._own_transport):
+            await vet(host, self._policy)
+        policy = self._policy if guarded and not proxy else _ANY_ADDRESS
+        transport = self._own_transport or self._transport(policy, proxy)
+        with self._recording(host), _translated(host, proxied=bool(proxy)):
+            response = await transport.handle_async_request(request)
+        response.request = request
+        try:
+            with _translated(host, proxied=False):
+                yield response
+        finally:
+            await response.aclose()
+
+    def _transport(self, policy: AddressPolicy, proxy: str | None) -> GuardedTransport:
+        if (policy, proxy) not in self._transports:
+            context = ssl_context(self._network.ca_file)
+            self._transports[policy, proxy] = GuardedTransport(policy, context, proxy)
+        return self._transports[policy, proxy]
+
+    @contextlib.contextmanager
+    def _recording(self, host: str) -> Iterator[None]:
+        self.hosts.append(host)
+        try:
+            yield
+        except BlockedUrlError:
+            self.hosts.remove(host)
+            raise
+
+    async def aclose(self) -> None:
+        for transport in self._transports.values():
+            await transport.aclose()
+
+
+def build_request(
+    method: str, url: str, headers: dict[str, str], json: object = None
+) -> httpx.Request:
+    encoded = {name: value.encode() for name, value in headers.items()}
+    try:
+        return httpx.Request(method, url, headers=list(encoded.items()), json=json)  # type: ignore[arg-type]
+    except (httpx.InvalidURL, UnicodeError) as error:
+        raise InvalidUrlError(f"not a valid URL: {error}") from None
+
+
+async def read_body(response: httpx.Response, limit: int) -> bytes:
+    if response.is_stream_consumed:  # by a caller's own transport, which also decompressed it
+        if len(response.content) > limit:
+            raise LimitError.body_over(limit)
+        return response.content
+    codings = codings_of(response.headers.get("content-encoding", ""))
+    declared = response.headers.get("content-length", "")
+    if declared.isdecimal() and float(declared) > limit:
+        raise LimitError.body_over(limit)
+    received = bytearray()
+    async for chunk in response.aiter_raw():
+        received += chunk
+        if len(received) > limit:
+            raise LimitError.body_over(limit)
+    body = bytes(received)
+    if codings and body:
+        return await in_extraction_thread(lambda: decompress(body, codings, limit))
+    return body
+
+
+def _is_nearby(host: str) -> bool:
+    """Whether a service's host is on the operator's own network, where a proxy cannot reach."""
+    address = as_address(host)
+    return not is_public_address(address) if address else is_local_name(host)
+
+
+@contextlib.contextmanager
+def _translated(host: str, *, proxied: bool) -> Iterator[None]:
+    try:
+        yield
+    except _FAULTS as error:
+        raise _network_error(error, host, proxied=proxied) from error
+
+
+def _network_error(error: Exception, host: str, *, proxied: bool) -> NetworkError:
+    causes: list[BaseException] = [error]
+    while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
+        causes.append(cause)
+    for cause in causes:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return TlsError(
+                f"the certificate of {host} cannot be verified ({cause.verify_message}); "
+                "for a private authority, set ca_file under [network]"
+            )
+    detail = next((str(cause) for cause in reversed(causes) if str(cause)), type(error).__name__)
+    if isinstance(error, httpcore.ProxyError):
+        return NetworkError(f"the proxy refused to connect to {host}: {error}")
+    if isinstance(error, httpcore.ConnectError | httpx.ConnectError):
+        if any(isinstance(cause, ConnectionRefusedError) for cause in causes):
+            detail = "connection refused"
+        return NetworkError(f"cannot connect to {host}{' through the proxy' * proxied}: {detail}")
+    return NetworkError(f"the reply from {host} was cut off or malformed: {detail}")

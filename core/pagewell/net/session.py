@@ -1,0 +1,143 @@
+"""The HTTP conversation of one fetch: redirects, cookies, and headers that stay at home."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Awaitable, Callable, Mapping
+from typing import TypeAlias
+
+import httpx
+
+from pagewell.errors import BlockedUrlError, InvalidUrlError, LimitError
+from pagewell.limits import Limits
+from pagewell.media import media_type_of
+from pagewell.net.connections import Connections, build_request, read_body
+from pagewell.net.decompression import ACCEPT_ENCODING
+from pagewell.net.headers import basic_auth, checked_headers, same_origin
+from pagewell.net.refresh import may_refresh, refresh_target
+from pagewell.net.reply import Reply, status_error
+from pagewell.net.urls import join_url, normalize_url, without_credentials, without_fragment
+from pagewell.page import Page
+from pagewell.runtime import in_extraction_thread
+
+UrlCheck: TypeAlias = Callable[[str], Awaitable[None]]
+TypeCheck: TypeAlias = Callable[[str], None]
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+_DEFAULT_HEADERS = {"accept": "*/*", "user-agent": "Pagewell"}
+# Of a plugin's headers, only these follow a redirect to another origin.
+_PUBLIC_HEADERS = ("accept", "accept-language", "user-agent")
+
+
+class Session:
+    def __init__(
+        self, connections: Connections, limits: Limits, url: str, headers: Mapping[str, str]
+    ) -> None:
+        self.connections = connections
+        self._limits = limits
+        self._home = url
+        self._private_headers = {**basic_auth(url), **headers}
+        self._cookies = httpx.Cookies()
+
+    async def download(
+        self, url: str, headers: Mapping[str, str], check_url: UrlCheck, check_type: TypeCheck
+    ) -> Page:
+        """Follow HTTP and `<meta>` redirects to a page."""
+        trail = [normalize_url(url)]
+        while True:
+            reply = await self._follow(trail, headers, check_url, check_type)
+            if not 200 <= reply.status_code < 300:
+                raise status_error(reply.status_code, reply.headers)
+            page = Page(
+                reply.url,
+                reply.body,
+                reply.headers.get("content-type", ""),
+                status_code=reply.status_code,
+                headers=reply.headers,
+                limits=self._limits,
+            )
+            if not ((page.is_html or not page.media_type) and may_refresh(reply.body)):
+                return page
+            target = await in_extraction_thread(functools.partial(refresh_target, page))
+            if target is None:
+                return page
+            self._extend(trail, target)
+
+    async def get(self, url: str, headers: Mapping[str, str]) -> Reply:
+        return await self._follow([normalize_url(url)], headers, None, None)
+
+    async def call_service(
+        self, method: str, url: str, headers: Mapping[str, str], json: object
+    ) -> Reply:
+        url = normalize_url(url)
+        sent = {**_DEFAULT_HEADERS, **basic_auth(url), **checked_headers(headers)}
+        sent["accept-encoding"] = ACCEPT_ENCODING
+        request = build_request(method, without_credentials(url), sent, json)
+        async with self.connections.open(request, guarded=False) as response:
+            body = await read_body(response, self._limits.max_body_bytes)
+        return Reply(without_credentials(url), response.status_code, dict(response.headers), body)
+
+    async def _follow(
+        self,
+        trail: list[str],
+        headers: Mapping[str, str],
+        check_url: UrlCheck | None,
+        check_type: TypeCheck | None,
+    ) -> Reply:
+        while True:
+            try:
+                if check_url:
+                    await check_url(trail[-1])
+                reply = await self._exchange(trail[-1], trail[0], headers, check_type)
+            except BlockedUrlError as error:
+                if len(trail) > 1:
+                    error.message = f"it redirects to {trail[-1]}, but {error.message}"
+                raise
+            if reply.status_code not in _REDIRECTS or "location" not in reply.headers:
+                return reply
+            self._extend(trail, reply.headers["location"])
+
+    def _extend(self, trail: list[str], location: str) -> None:
+        if len(trail) > self._limits.max_redirects:
+            fault = "a redirect loop" if len(set(trail)) < len(trail) else "too many redirects"
+            raise LimitError(f"{fault}: stopped after {len(trail) - 1} (max_redirects in [limits])")
+        try:
+            trail.append(join_url(without_credentials(trail[-1]), location))
+        except InvalidUrlError as error:
+            message = f"it redirects to {location[:200]!r}, which is refused: {error.message}"
+            raise BlockedUrlError(message) from None
+
+    async def _exchange(
+        self, url: str, first_url: str, headers: Mapping[str, str], check_type: TypeCheck | None
+    ) -> Reply:
+        """Make one request. Only a successful reply's body is read."""
+        bare_url = without_fragment(without_credentials(url))
+        request = build_request("GET", bare_url, self._headers_for(url, first_url, headers))
+        self._add_cookies(request)
+        async with self.connections.open(request, guarded=True) as response:
+            if "set-cookie" in response.headers:
+                self._cookies.extract_cookies(response)
+            body = b""
+            if response.is_success:
+                if check_type:
+                    check_type(media_type_of(response.headers.get("content-type", "")))
+                body = await read_body(response, self._limits.max_body_bytes)
+        return Reply(bare_url, response.status_code, dict(response.headers), body)
+
+    def _headers_for(self, url: str, first_url: str, headers: Mapping[str, str]) -> dict[str, str]:
+        sent = checked_headers(headers)
+        if not same_origin(first_url, url):
+            sent = {name: value for name, value in sent.items() if name in _PUBLIC_HEADERS}
+        private = self._private_headers if same_origin(self._home, url) else {}
+        coding = {"accept-encoding": ACCEPT_ENCODING}
+        return {**_DEFAULT_HEADERS, **sent, **basic_auth(url), **private, **coding}
+
+    def _add_cookies(self, request: httpx.Request) -> None:
+        if not self._cookies:
+            return
+        own = request.headers.pop("cookie", None)
+        self._cookies.set_cookie_header(request)
+        if own:
+            request.headers["cookie"] = "; ".join(
+                filter(None, [own, request.headers.get("cookie")])
+            )

@@ -1,0 +1,84 @@
+"""URLs as people paste them, read the way a browser reads them."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import urlsplit
+
+import ada_url
+
+from pagewell.errors import InvalidUrlError
+
+MAX_URL_LENGTH = 32_000
+DEFAULT_PORTS = {"http": 80, "https": 443}
+
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
+_WRAPPERS = {"<": ">", '"': '"', "'": "'", "“": "”"}
+# A dotted name, a bracketed address, localhost or host:port, with nothing like a scheme before it.
+_BARE_HOST = re.compile(
+    r"(?:[\w-]+(?:\.[\w-]+)+\.?|\[[\da-f:.]+\]|localhost|[\w-]+(?=:\d))(?::\d+)?(?:[/?#]|$)",
+    re.IGNORECASE,
+)
+
+
+def normalize_url(url: str) -> str:
+    """Return the canonical, ASCII form of an http or https URL. A bare host means https."""
+    if not isinstance(url, str):
+        raise InvalidUrlError(f"a URL must be text, not {type(url).__name__}")
+    if len(url) > MAX_URL_LENGTH:
+        raise InvalidUrlError(f"the URL is longer than {MAX_URL_LENGTH:,} characters")
+    text = url.strip().strip(_INVISIBLE).strip()
+    if text[-1:] == _WRAPPERS.get(text[:1]):
+        text = text[1:-1].strip()
+    if not text:
+        raise InvalidUrlError("the URL is empty")
+    if _BARE_HOST.match(text.removeprefix("//")):
+        text = f"https://{text.removeprefix('//')}"
+    try:
+        normal = ada_url.normalize_url(text)
+    except ValueError:
+        raise InvalidUrlError("not a valid URL; it should look like https://host/path") from None
+    if (scheme := normal.partition(":")[0]) not in DEFAULT_PORTS:
+        raise InvalidUrlError(f"only http and https URLs are fetched, not {scheme}:")
+    return normal
+
+
+def join_url(base: str, reference: str) -> str:
+    try:
+        return normalize_url(ada_url.join_url(base, reference))
+    except InvalidUrlError:
+        raise
+    except ValueError:
+        raise InvalidUrlError("not a valid URL") from None
+
+
+def normalize_host(host: str) -> str:
+    """Return a name in lower-case ASCII, or an address in its usual spelling."""
+    bracketed = f"[{host}]" if ":" in host and not host.startswith("[") else host
+    return host_of(ada_url.normalize_url(f"http://{bracketed}/")).rstrip(".")
+
+
+def host_of(url: str) -> str:
+    return ada_url.URL(url).hostname.strip("[]")
+
+
+def origin_of(url: str) -> tuple[str, str, int]:
+    parsed = ada_url.URL(url)
+    scheme = parsed.protocol.rstrip(":")
+    return scheme, parsed.hostname.strip("[]"), int(parsed.port or DEFAULT_PORTS[scheme])
+
+
+def credentials_of(url: str) -> tuple[str, str] | None:
+    """Return the user name and password in a normalized URL, still percent-encoded."""
+    if "@" not in url:
+        return None
+    parts = urlsplit(url)
+    return None if parts.username is None else (parts.username, parts.password or "")
+
+
+def without_credentials(url: str) -> str:
+    return ada_url.replace_url(url, username="", password="") if credentials_of(url) else url
+
+
+def without_fragment(url: str) -> str:
+    return url.partition("#")[0]

@@ -1,0 +1,63 @@
+"""One plugin as the chain sees it, and as users see it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import attrs
+
+from pagewell.media import HTML_TYPES
+
+if TYPE_CHECKING:
+    import pluggy
+
+DEFAULT_PRIORITY = 500
+
+State: TypeAlias = Literal["active", "on request", "off", "disabled", "unconfigured", "broken"]
+
+
+@attrs.frozen(kw_only=True)
+class PluginInfo:
+    """A row of `Fetch.plugins`."""
+
+    name: str
+    state: State
+    #: Why the plugin is not simply active, and how to change that.
+    reason: str | None = None
+    #: None for a plugin that was not imported.
+    priority: float | None = None
+    hooks: tuple[str, ...] = ()
+    media_types: tuple[str, ...] = ()
+    #: The distribution that provides it. None for an object passed to `Fetch`.
+    distribution: str | None = None
+
+
+@attrs.frozen(eq=False)
+class Plugin:
+    """A plugin that is ready to be called."""
+
+    info: PluginInfo
+    instance: object = attrs.field(repr=False)
+    implementations: Mapping[str, pluggy.HookImpl] = attrs.field(repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.info.name
+
+    @property
+    def direct(self) -> bool:
+        """Whether this fetcher returns what the site sent, so the extractor names the result."""
+        return bool(getattr(self.instance, "direct", False))
+
+    def call(self, hook: str, **offered: Any) -> Any:
+        implementation = self.implementations[hook]
+        wanted = (*implementation.argnames, *implementation.kwargnames)
+        return implementation.function(
+            **{name: offered[name] for name in wanted if name in offered}
+        )
+
+
+def media_types_of(plugin: object) -> tuple[str, ...]:
+    declared = getattr(plugin, "media_types", HTML_TYPES)
+    return tuple(t.lower() for t in ([declared] if isinstance(declared, str) else declared))

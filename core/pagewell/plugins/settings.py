@@ -1,0 +1,52 @@
+"""Plugin settings that can also come from `Fetch`'s arguments or from the environment."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+
+def setting(
+    default: Any = None,
+    *,
+    env: str | None = None,
+    argument: str | None = None,
+    secret: bool = False,
+) -> Any:
+    """Declare a field of an attrs plugin class that has sources beside the config file.
+
+    `Fetch`'s `argument` beats the variable `env`, which beats the file. A `secret` stays out of
+    reprs, and is masked in errors, attempts and logs.
+    """
+    sources = {"env": env, "argument": argument, "secret": secret}
+    return attrs.field(default=default, repr=not secret, metadata={"pagewell": sources})
+
+
+def overrides(
+    cls: type, arguments: Mapping[str, Any], environ: Mapping[str, str]
+) -> dict[str, Any]:
+    """Return the settings of `cls` that an argument or a variable gives."""
+    found = {}
+    for name, sources in _declared(cls).items():
+        given = arguments.get(sources["argument"])
+        value = (environ.get(sources["env"] or "", "").strip() or None) if given is None else given
+        if value is not None:
+            found[name] = value
+    return found
+
+
+def secrets_of(plugin: object) -> list[str]:
+    """Return the values of a plugin's secret settings. A comma separates several in one."""
+    secrets = []
+    for name, sources in _declared(type(plugin)).items():
+        if sources["secret"] and (value := getattr(plugin, name)):
+            parts = value.split(",") if isinstance(value, str) else value
+            secrets += [part.strip() for part in parts if part.strip()]
+    return secrets
+
+
+def _declared(cls: type) -> dict[str, Mapping[str, Any]]:
+    fields = attrs.fields(cls) if attrs.has(cls) else ()
+    return {f.name: f.metadata["pagewell"] for f in fields if "pagewell" in f.metadata}

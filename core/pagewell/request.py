@@ -1,0 +1,107 @@
+"""What a fetcher is asked for, and its only doors to the network."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from typing import TYPE_CHECKING
+
+import attrs
+
+from pagewell.config import Network
+from pagewell.errors import BlockedUrlError
+from pagewell.limits import Limits
+from pagewell.media import accept_header
+from pagewell.net import resolver
+from pagewell.net.policy import AddressPolicy
+from pagewell.values import Options
+
+if TYPE_CHECKING:
+    from pagewell.net.reply import Reply
+    from pagewell.net.session import Session
+    from pagewell.page import Page
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Request:
+    """One call's request. Await its methods from an `async def` hook."""
+
+    #: The normalized URL, with any credentials and fragment that the caller gave.
+    url: str = attrs.field(repr=False)
+    options: Options
+    #: The caller's headers, with names in lower case. They are for the URL's origin alone.
+    headers: Mapping[str, str] = attrs.field(repr=False)
+    #: When this stage must be done, by `time.monotonic()`.
+    deadline: float
+    #: The types that the extractors read, as patterns.
+    media_types: tuple[str, ...]
+    #: Whether the caller asks that robots.txt be obeyed. None leaves it to the config.
+    robots: bool | None
+    limits: Limits
+    network: Network
+    _policy: AddressPolicy = attrs.field(repr=False)
+    _session: Session = attrs.field(repr=False)
+    _check_url: Callable[[str], Awaitable[None]] = attrs.field(repr=False)
+    _check_type: Callable[[str], None] = attrs.field(repr=False)
+
+    @property
+    def remaining(self) -> float:
+        """The seconds that this stage has left."""
+        return max(0.0, self.deadline - time.monotonic())
+
+    def accept(self, *, markdown: bool = True) -> str:
+        """Return an Accept header for what the extractors read."""
+        return accept_header(self.media_types, markdown=markdown)
+
+    def proxy_for(self, url: str) -> str | None:
+        """Return the proxy that an http or https URL should go through, if any."""
+        return self._session.connections.proxy_for(url)
+
+    async def download(self, url: str | None = None, headers: Mapping[str, str] = {}) -> Page:
+        """GET a page, by default the one requested, under the address policy and the limits.
+
+        Follows redirects, refuses types that no extractor reads, and raises `HttpStatusError`.
+        """
+        headers = {"accept": self.accept(), **headers}
+        return await self._session.download(
+            url or self.url, headers, self._check_url, self._check_type
+        )
+
+    async def get(self, url: str, headers: Mapping[str, str] = {}) -> Reply:
+        """GET anything else, under the same policy and limits. An error reply has no body."""
+        return await self._session.get(url, headers)
+
+    async def call_service(
+        self, method: str, url: str, *, headers: Mapping[str, str] = {}, json: object = None
+    ) -> Reply:
+        """Call an endpoint that the operator configured. Never pass a URL that a page chose.
+
+        The limits apply, but not the address policy. No redirect is followed.
+        """
+        return await self._session.call_service(method, url, headers, json)
+
+    async def resolve(self, host: str) -> list[str]:
+        """Return the addresses of `host` that the policy permits, or raise `BlockedUrlError`."""
+        return await resolver.resolve(host, self._policy)
+
+    async def vet(self, host: str) -> None:
+        """Raise `BlockedUrlError` unless something else, such as a browser, may contact `host`."""
+        await resolver.vet(host, self._policy)
+
+    async def is_public(self, host: str) -> bool:
+        """Whether `host` is public, regardless of `allow_private` and `allow_hosts`."""
+        if self._policy.names and attrs.evolve(self._policy, allow_private=False).trusts_name(host):
+            return False
+        try:
+            await resolver.vet(host, AddressPolicy())
+        except BlockedUrlError:
+            return False
+        return True
+
+    async def check_url(self, url: str) -> None:
+        """Run the `check_url` hooks on a URL that the page moved to."""
+        await self._check_url(url)
+
+    def note_host(self, host: str) -> None:
+        """Record, for the attempts, a host that was contacted by some other means."""
+        self._session.connections.hosts.append(host)
