@@ -1,5 +1,6 @@
 import ipaddress
 import os
+import shutil
 import socket
 
 import pytest
@@ -18,6 +19,13 @@ _VARIABLES = (
     "VEILRENDER_ENDPOINT",
     "VEILRENDER_TOKEN",
 )
+
+
+def pytest_runtest_setup(item):
+    browsers = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+    missing = item.get_closest_marker("browser") and not any(map(shutil.which, browsers))
+    if missing and not os.environ.get("CI"):
+        pytest.skip("needs Chrome or Chromium on PATH")
 
 
 @pytest.fixture(autouse=True)

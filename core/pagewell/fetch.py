@@ -7,9 +7,17 @@ import math
 import os
 import time
 import typing
-from collections.abc import Coroutine, Iterable, Mapping, Sequence
+from collections.abc import (
+    AsyncIterable,
+    AsyncIterator,
+    Coroutine,
+    Iterable,
+    Iterator,
+    Mapping,
+    Sequence,
+)
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import attrs
 
@@ -30,6 +38,8 @@ from pagewell.values import Format, Options
 
 if TYPE_CHECKING:
     import httpx
+
+    from pagewell.batch import BatchOptions, Row
 
 
 class Fetch:
@@ -142,6 +152,20 @@ class Fetch:
         options = self._options(strategy, format, links, images, comments, selector)
         call = self._call(url, timeout, proxy, options, headers, robots, executor)
         return await asyncio.wrap_future(runtime.submit(call))
+
+    def fetch_many(self, urls: Iterable[str], **options: Unpack[BatchOptions]) -> Iterator[Row]:
+        """Fetch many URLs politely, yielding each result or failure as it is ready."""
+        from pagewell.batch import fetch_many
+
+        return fetch_many(self, urls, **options)
+
+    def afetch_many(
+        self, urls: Iterable[str] | AsyncIterable[str], **options: Unpack[BatchOptions]
+    ) -> AsyncIterator[Row]:
+        """`fetch_many` for asyncio."""
+        from pagewell.batch import afetch_many
+
+        return afetch_many(self, urls, **options)
 
     def extract_content(
         self,

@@ -10,7 +10,7 @@ HTML_TYPES = ("text/html", "application/xhtml+xml")
 MARKDOWN_TYPE = "text/markdown"
 BINARY_TYPE = "application/octet-stream"
 
-_TEXTUAL = ("text/*", "*json*", "*xml", "*yaml", "*toml", "*script")
+_TEXTUAL = ("text/*", "*json*", "*xml", "*yaml", "*toml", "*script", "*/sql", "*/x-sh", "*tex")
 _SIGNATURES = {
     b"%PDF-": "application/pdf",
     b"\x89PNG\r\n": "image/png",

@@ -91,9 +91,10 @@ class Connections:
 def build_request(
     method: str, url: str, headers: dict[str, str], json: object = None
 ) -> httpx.Request:
-    encoded = {name: value.encode() for name, value in headers.items()}
+    # Lower-case names are legal, but bot filters know that no browser sends them over HTTP/1.1.
+    encoded = [(name.title().encode(), value.encode()) for name, value in headers.items()]
     try:
-        return httpx.Request(method, url, headers=list(encoded.items()), json=json)  # type: ignore[arg-type]
+        return httpx.Request(method, url, headers=encoded, json=json)
     except (httpx.InvalidURL, UnicodeError) as error:
         raise InvalidUrlError(f"not a valid URL: {error}") from None
 
