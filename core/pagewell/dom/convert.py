@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import turbohtml
-
 if TYPE_CHECKING:
     import bs4
     import lxml.html
+    import turbohtml
 
 
 def to_lxml(dom: turbohtml.Element) -> lxml.html.HtmlElement:
+    """Return a copy of the body, inside an `html` root."""
     import lxml.html
+    from turbohtml import etree
 
-    parser = lxml.html.HTMLParser(huge_tree=True, encoding="utf-8")
-    return lxml.html.document_fromstring(dom.html.encode(errors="replace"), parser=parser).body
+    # Copied node by node: lxml's own parser would drop deep or very long text.
+    body = etree.to_lxml_html(etree.ElementView(dom))
+    lxml.html.Element("html").append(body)
+    return body
 
 
 def to_soup(dom: turbohtml.Element) -> bs4.BeautifulSoup:
     import bs4
 
-    return bs4.BeautifulSoup(dom.html, "lxml")
+    # This parser takes the nesting as it is written.
+    return bs4.BeautifulSoup(f"<html>{dom.html}</html>", "html.parser")

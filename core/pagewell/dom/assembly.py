@@ -1,0 +1,86 @@
+"""Put parts where the browser would: streamed fragments, shadow roots and fallback pictures."""
+
+from __future__ import annotations
+
+import re
+
+from turbohtml import Comment, Document, Element, Node
+
+from pagewell.dom.nodes import attribute, node_before, parent_of, replace, unwrap
+
+_SWAP_CALL = re.compile(r"""\$R[CRS]\(["']([\w:-]{1,40})["'],\s*["']([\w:-]{1,40})["']""")
+_SEGMENT_ID = re.compile(r"[\w-]{0,20}S:[\da-f]{1,8}")
+
+
+def place_streamed_parts(source: Document, body: Element) -> None:
+    """React sends late content in hidden elements, with a script that moves each into a slot."""
+    slots = {attribute(slot, "id"): slot for slot in body.iter_elements("template")}
+    if not any(":" in name for name in slots):
+        return
+    slot_names = {}
+    for script in source.iter_elements("script"):
+        for first, second in _SWAP_CALL.findall(script.text):
+            slot_names[first], slot_names[second] = second, first
+    for segment in body.select("[id*='S:']"):
+        name = attribute(segment, "id")
+        if not _SEGMENT_ID.fullmatch(name):
+            continue
+        candidates = (slot_names.get(name), name.replace("S:", "B:"), name.replace("S:", "P:"))
+        slot = next((slots.pop(each) for each in candidates if each in slots), None)
+        if slot is not None and slot.parent is not None and segment not in slot.ancestors:
+            if "P:" not in attribute(slot, "id"):
+                _drop_placeholder(slot)
+            slot.replace_with(segment)
+            segment.unwrap()
+
+
+def _drop_placeholder(slot: Element) -> None:
+    """Remove what stands between a slot and the comment that closes its boundary."""
+    placeholder: list[Node] = []
+    depth = 0
+    for sibling in slot.next_siblings:
+        if isinstance(sibling, Comment) and sibling.data.startswith(("$", "/$")):
+            depth += 1 if sibling.data[0] == "$" else -1
+        if depth < 0:
+            for node in placeholder:
+                node.extract()
+            return
+        if depth == 0 and isinstance(sibling, Element) and sibling.tag == "template":
+            return
+        if len(placeholder) > 200:
+            return
+        placeholder.append(sibling)
+
+
+def flatten_shadow_roots(body: Element) -> None:
+    """Show each host's shadow tree, with the host's own children in its slots."""
+    for template in reversed(body.select("template[shadowrootmode], template[shadowroot]")):
+        host = parent_of(template)
+        if host is None:
+            continue
+        template.extract()
+        light: dict[str, list[Node]] = {}
+        for child in list(host.children):
+            name = attribute(child, "slot") if isinstance(child, Element) else ""
+            light.setdefault(name, []).append(child.extract())
+        for content in list(template.children):
+            host.extend(list(content.children))
+        for slot in host.select("slot"):
+            assigned = light.pop(attribute(slot, "name"), [])
+            if any(isinstance(node, Element) or node.text.strip() for node in assigned):
+                slot.clear()
+                slot.extend(assigned)
+            unwrap(slot)
+
+
+def place_fallback_pictures(body: Element) -> None:
+    """Lazy loaders put the real picture in a `noscript` beside its placeholder."""
+    for fallback in list(body.iter_elements("noscript")):
+        picture = fallback.select_one("img[src]")
+        if picture is None or fallback.text.strip() or fallback.parent == body:
+            continue
+        placeholder = node_before(fallback)
+        if isinstance(placeholder, Element) and placeholder.tag == "img":
+            replace(placeholder, picture)
+        elif placeholder is None and fallback.next_sibling is None:
+            replace(fallback, picture)

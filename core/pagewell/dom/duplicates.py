@@ -1,0 +1,58 @@
+"""Keep one copy of what a page holds twice: for phones and desktops, or for a looping carousel."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from turbohtml import Element
+
+from pagewell.dom.classes import ClassIndex
+from pagewell.dom.nodes import outermost
+
+#: Classes of the copy that a wide screen does not show.
+_VARIANT = re.compile(
+    r"(?<!\S)(?:(?:sm|md|lg|xl|tablet|desktop|dark):(?:tw-)?hidden|d-(?:sm|md|lg|xl)-none"
+    r"|visible-(?:xs|sm|phone|mobile)(?:-block)?|(?:elementor-|is-)?hidden-(?:lg|desktop)"
+    r"|hide-(?:on-|for-)?(?:desktop|large|medium)|(?:only|show|show-on|show-for)-(?:mobile|small)"
+    r"|mobile-only|show-for-small-only|desktop-(?:hidden|hide)|(?:medium|large)-up--hide"
+    r"|large-hide|slick-cloned|swiper-slide-duplicate|cloned|splide__slide--clone)(?!\S)"
+)
+#: Shorter text repeats by chance: a price, a count.
+_SHORTEST_COPY = 20
+_SHARE_REPEATED = 0.9
+
+
+def variants_by_class(body: Element, classes: ClassIndex) -> list[Element]:
+    unspoken = [
+        element
+        for element in body.select("[aria-hidden=true]")
+        if len(element.text) > 2 * _SHORTEST_COPY
+    ]
+    return classes.having(set(_VARIANT.findall(" ".join(classes.names)))) + unspoken
+
+
+def drop_duplicates(body: Element, variants: list[Element]) -> None:
+    """Remove each variant whose text the page also has elsewhere."""
+    variants = [variant for variant in variants if body in variant.ancestors]
+    if not variants:
+        return
+    on_page = Counter(body.stripped_strings)
+    # Last first, so that of two equal variants the earlier stays.
+    for variant in reversed(outermost(variants)):
+        own = Counter(variant.stripped_strings)
+        size = sum(map(len, own))
+        repeated = sum(len(text) for text, count in own.items() if on_page[text] > count)
+        if size and repeated >= _SHARE_REPEATED * size and _is_copy(variant, size):
+            on_page.subtract(own)
+            variant.extract()
+
+
+def _is_copy(variant: Element, size: int) -> bool:
+    if variant.tag in ("td", "th"):
+        return False
+    if size >= _SHORTEST_COPY:
+        return True
+    text = variant.text.strip()
+    neighbours = (variant.previous_sibling, variant.next_sibling)
+    return any(node is not None and node.text.strip() == text for node in neighbours)

@@ -1,0 +1,80 @@
+"""Reduce each formula, however it was rendered, to one element that holds its TeX."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import unquote
+
+from turbohtml import Element
+
+from pagewell.dom.characters import visible
+from pagewell.dom.classes import ClassIndex
+from pagewell.dom.mathml import to_tex
+from pagewell.dom.nodes import attribute, make, node_before, outermost, replace
+
+#: Set on a formula's element, to "inline" or "display".
+FORMULA = "data-formula"
+
+_WRAPPER_CLASSES = frozenset(
+    {"katex", "katex-display", "mwe-math-element", "MathJax", "MathJax_Display", "MathJax_SVG"}
+    | {"MathJax_CHTML", "hurmet-tex", "math-inline", "math-block", "ztext-math"}
+)
+_TEX_ATTRIBUTES = ("data-math", "data-latex", "data-tex", "data-entry", "alttext")
+_DISPLAY = (
+    "[display=block], [display=true], .katex-display, .math-block, .MathJax_Display, "
+    ".mwe-math-fallback-image-display"
+)
+_PICTURES = "img:is([class*=tex], [class*=math], [src*=tex], [src*=math], [src*='%5C'])"
+_PICTURE_CLASSES = frozenset({"latex", "tex", "math", "ql-img-inline-formula"})
+_TEX_IN_URL = re.compile(r"(?:[?&](?:latex|tex|chl|math)=|latex\?|\.image\?)([^&]+)")
+_DISPLAY_STYLE = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
+
+
+def formula(tex: str, *, display: bool) -> Element:
+    kind = "display" if display else "inline"
+    return make("span", visible(tex).strip(), {"class": "math", FORMULA: kind})
+
+
+def convert_math_scripts(body: Element) -> None:
+    """MathJax 2 keeps the source in a script, after whatever it has drawn."""
+    for script in body.select("script[type^='math/tex']"):
+        while isinstance(drawn := node_before(script), Element) and drawn.matches(
+            "[class*=MathJax], .MJXc-display"
+        ):
+            drawn.extract()
+        replace(script, formula(script.text, display="display" in attribute(script, "type")))
+
+
+def convert_formulas(body: Element, classes: ClassIndex) -> None:
+    found = [*classes.having(_WRAPPER_CLASSES), *body.iter_elements(("math", "mjx-container"))]
+    for element in outermost(found):
+        if tex := _tex_of(element).strip():
+            display = element.matches(_DISPLAY) or element.select_one(_DISPLAY) is not None
+            styled = _DISPLAY_STYLE.fullmatch(tex)
+            replace(element, formula(styled[1] if styled else tex, display=display))
+    for picture in body.select(_PICTURES):
+        if tex := _tex_of_picture(picture):
+            replace(picture, formula(tex, display=False))
+
+
+def _tex_of(element: Element) -> str:
+    if annotation := element.select_one("annotation[encoding*=tex i]"):
+        return annotation.text
+    math = element if element.tag == "math" else element.select_one("math")
+    math = math or element.select_one("mjx-math")
+    for holder in (element, math or element):
+        for name in _TEX_ATTRIBUTES:
+            if tex := holder.attr(name):
+                return tex
+    if math is not None:
+        return to_tex(math)
+    picture = element.select_one("img[alt]")
+    return attribute(picture, "alt") if picture else ""
+
+
+def _tex_of_picture(picture: Element) -> str:
+    alt = attribute(picture, "alt")
+    if alt and not _PICTURE_CLASSES.isdisjoint(attribute(picture, "class").split()):
+        return alt
+    in_url = _TEX_IN_URL.search(attribute(picture, "src"))
+    return unquote(in_url[1]).replace("&space;", " ") if in_url else ""
