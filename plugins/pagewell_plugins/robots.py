@@ -1,0 +1,163 @@
+"""Refuses URLs that a site's robots.txt forbids, as RFC 9309 defines it."""
+
+from __future__ import annotations
+
+import asyncio
+import copy
+import re
+from typing import TYPE_CHECKING, ClassVar
+from urllib.parse import urlsplit
+from weakref import WeakValueDictionary
+
+import attrs
+from cachetools import TLRUCache
+
+from pagewell import (
+    FetchError,
+    LimitError,
+    NetworkError,
+    Reply,
+    Request,
+    RobotsError,
+    TlsError,
+    UnknownHostError,
+    hookimpl,
+)
+
+if TYPE_CHECKING:
+    from protego import Protego
+
+# RFC 9309 asks that at least this much of the file be read.
+_MAX_FILE_BYTES = 500 * 1024
+_CACHE_BYTES = 8_000_000
+_ENTRY_BYTES = 500
+_FAILURE_TTL = 5.0
+_RETRY_WAIT = 0.5
+_AGENT_LINE = re.compile(r"user[-\s]*agent[\s:]*(\*(?![\w*-])|[\w*-]*)", re.IGNORECASE)
+
+
+# These end the chain: a site whose robots.txt cannot be reached counts as closed.
+class _SiteUnreachable(NetworkError):
+    ends_chain = True
+
+
+class _SiteUnknown(UnknownHostError):
+    ends_chain = True
+
+
+@attrs.frozen
+class _Answer:
+    """What a site said. With neither rules nor a failure, everything is allowed."""
+
+    rules: Protego | None = None
+    failure: FetchError | None = None
+    size: int = 0
+
+
+@attrs.define(kw_only=True, eq=False)
+class Robots:
+    #: Whether calls that do not pass `robots=` obey. Batches pass it.
+    obey: bool = False
+    #: The name to look for in User-agent lines.
+    agent: str = attrs.field(default="Pagewell", validator=attrs.validators.matches_re(r"[\w-]+"))
+    #: Seconds that a site's rules are kept. RFC 9309 allows a day.
+    ttl: float = attrs.field(default=3600.0, validator=attrs.validators.ge(0))
+
+    priority: ClassVar[int] = 600
+
+    _answers: TLRUCache[object, _Answer] = attrs.field(init=False, repr=False)
+    _locks: WeakValueDictionary[object, asyncio.Lock] = attrs.field(init=False, repr=False)
+
+    def __attrs_post_init__(self) -> None:
+        self._answers = TLRUCache(
+            _CACHE_BYTES,
+            ttu=lambda _, answer, now: now + (_FAILURE_TTL if answer.failure else self.ttl),
+            getsizeof=lambda answer: _ENTRY_BYTES + answer.size,
+        )
+        self._locks = WeakValueDictionary()
+
+    @hookimpl
+    async def check_url(self, url: str, request: Request) -> None:
+        parts = urlsplit(url)
+        obey = self.obey if request.robots is None else request.robots
+        if not obey or parts.path == "/robots.txt":
+            return
+        location = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}/robots.txt"
+        answer = await self._answer(location, request)
+        if answer.failure:
+            raise copy.copy(answer.failure)
+        if answer.rules is None:
+            return
+        if not answer.rules.can_fetch(url, self.agent):
+            raise RobotsError(f"{location} forbids this URL to {self.agent}")
+        if delay := answer.rules.crawl_delay(self.agent):
+            request.note_pause(url, delay)
+
+    async def _answer(self, location: str, request: Request) -> _Answer:
+        key = (location, request.proxy_for(location))
+        # The loop is in the key because a forked child inherits locks that nobody will release.
+        async with self._locks.setdefault((asyncio.get_running_loop(), key), asyncio.Lock()):
+            if (answer := self._answers.get(key)) is None:
+                answer = self._answers[key] = await self._ask(location, request)
+            return answer
+
+    async def _ask(self, location: str, request: Request) -> _Answer:
+        try:
+            reply = await _get_with_one_retry(location, request)
+        except LimitError:
+            return _Answer()  # endless redirects, which count as no file
+        except UnknownHostError as error:
+            return _Answer(failure=_SiteUnknown(error.message))
+        except TlsError:
+            raise
+        except FetchError as error:
+            if error.ends_chain:
+                raise
+            return _Answer(failure=_SiteUnreachable(f"cannot read {location}: {error.message}"))
+        if _is_busy(reply):
+            fault = f"{location} answers HTTP {reply.status_code}, so the site counts as closed"
+            return _Answer(failure=RobotsError(f"{fault}; try again later"))
+        if not reply.body:
+            return _Answer()
+        rules = await asyncio.to_thread(_parse, reply.body, self.agent)
+        return _Answer(rules, size=len(reply.body))
+
+
+async def _get_with_one_retry(location: str, request: Request) -> Reply:
+    wait = _RETRY_WAIT
+    try:
+        reply = await request.get(location, keep_bytes=_MAX_FILE_BYTES)
+        wait = reply.retry_after or wait
+        if not _is_busy(reply) or wait >= request.remaining / 2:
+            return reply
+    except NetworkError as error:
+        if isinstance(error, TlsError | UnknownHostError) or wait >= request.remaining / 2:
+            raise
+    await asyncio.sleep(wait)
+    return await request.get(location, keep_bytes=_MAX_FILE_BYTES)
+
+
+def _is_busy(reply: Reply) -> bool:
+    return reply.status_code == 429 or reply.status_code >= 500
+
+
+def _parse(body: bytes, agent: str) -> Protego:
+    from protego import Protego
+    from w3lib.encoding import html_to_unicode
+
+    lines = html_to_unicode("text/plain; charset=utf-8", body)[1].splitlines()
+    if len(body) >= _MAX_FILE_BYTES:
+        lines.pop()  # half a rule would match more than the whole
+    return Protego.parse("\n".join(_for_agent(line.strip(), agent) for line in lines))
+
+
+def _for_agent(line: str, agent: str) -> str:
+    """Give all other crawlers one name.
+
+    Protego copies each rule for every name in its group, which a hostile file can make
+    quadratic, and it would take a group for "Page" as one for "Pagewell".
+    """
+    if (match := _AGENT_LINE.match(line)) is None:
+        return line
+    name = match[1].lower() if match[1] == "*" else match[1].lower().strip("*")
+    return f"user-agent: {name if name in ('*', agent.lower()) else '?'}"
