@@ -1,0 +1,126 @@
+"""Has Jina Reader, a third party, fetch and convert the page."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections.abc import Sequence
+from typing import ClassVar
+from urllib.parse import urlsplit
+
+import attrs
+
+from pagewell import NetworkError, Page, PluginError, Reply, Request, hookimpl, redact, setting
+from pagewell_plugins.jina.answer import complaint, is_poor, read_page
+from pagewell_plugins.jina.keys import Key, in_turn, key_for
+from pagewell_plugins.jina.privacy import reason_to_withhold
+
+_BROWSER = "browser"
+_SECOND_ENGINE = "cf-browser-rendering"
+# Seconds of rest for a key that is rejected, spent or rate-limited.
+_REST = {401: 3600.0, 402: 3600.0, 429: 60.0}
+_NAVIGATION_FAILED = 422
+# From 20 s up, Jina waits for the network to fall idle, which many pages never do.
+_LONGEST_RENDER = 15
+_SECONDS_TO_REPLY = 5.0
+_SECONDS_TO_EXTRACT = 0.3
+
+
+@attrs.frozen(kw_only=True)
+class Jina:
+    """Fetches through Jina Reader, which is told the URL."""
+
+    #: Several, in a list or between commas, are used in turn.
+    api_keys: str | Sequence[str] | None = setting(
+        env="JINA_API_KEY", argument="api_keys", secret=True
+    )
+    #: Join the automatic chain without a key, and carry on without one while all keys rest.
+    anonymous: bool = False
+    endpoint: str = attrs.field(default="https://r.jina.ai/", repr=lambda url: repr(redact(url)))
+
+    priority: ClassVar[int] = 900
+
+    def __attrs_post_init__(self) -> None:
+        url = urlsplit(self.endpoint)
+        if url.scheme not in ("http", "https") or not url.hostname:
+            raise ValueError("endpoint must be an http or https URL")
+
+    @property
+    def on_request(self) -> str | None:
+        if self._secrets or self.anonymous:
+            return None
+        return (
+            "it sends URLs to a third party; to put it in the automatic chain, set JINA_API_KEY, "
+            "or anonymous = true under [plugins.jina]"
+        )
+
+    @property
+    def _secrets(self) -> list[str]:
+        given = [self.api_keys] if isinstance(self.api_keys, str) else self.api_keys or ()
+        parts = (part.strip() for entry in given for part in entry.split(","))
+        return list(dict.fromkeys(filter(None, parts)))
+
+    @hookimpl
+    async def fetch(self, request: Request) -> Page:
+        if reason := await reason_to_withhold(request):
+            raise PluginError(f"the URL is not sent to Jina Reader: {reason}")
+        keys = [key_for(self.endpoint, secret) for secret in self._secrets]
+        keyless = [key_for(self.endpoint, "")] if self.anonymous or not keys else []
+
+        reply = await self._ask(request, _BROWSER, keys + keyless)
+        if reply.status_code not in (200, _NAVIGATION_FAILED):
+            raise PluginError(complaint(reply))
+        page = read_page(reply, request.url) if reply.status_code == 200 else None
+        # The second engine reports no status, so it would pass an error page off as content.
+        if page is None or (is_poor(page) and (page.status_code or 0) < 400):
+            page = await self._second_try(request, keys) or page
+        if page is None:
+            raise PluginError(complaint(reply))
+        await request.check_url(page.url or request.url)
+        return page
+
+    async def _second_try(self, request: Request, keys: list[Key]) -> Page | None:
+        """Return a good page or nothing, in time for the first one to be used."""
+        working = [key for key in keys if not key.rest_left(_BROWSER)]
+        with contextlib.suppress(PluginError, TimeoutError):
+            async with asyncio.timeout(request.remaining - _SECONDS_TO_EXTRACT):
+                page = read_page(await self._ask(request, _SECOND_ENGINE, working), request.url)
+            return None if is_poor(page) else page
+        return None
+
+    async def _ask(self, request: Request, engine: str, keys: list[Key]) -> Reply:
+        refusal = None
+        for key in in_turn(keys, engine):
+            reply = await self._post(request, engine, key)
+            if reply.status_code not in _REST:
+                return reply
+            key.rest(engine, reply.retry_after or _REST[reply.status_code])
+            refusal = complaint(reply)
+        wait = min((key.rest_left(engine) for key in keys), default=0)
+        cause = refusal or "Jina Reader turned the last request down"
+        remedy = "every key is resting" if self._secrets else "set JINA_API_KEY, or wait"
+        raise PluginError(f"{cause}; {remedy} for {wait:.0f} s")
+
+    async def _post(self, request: Request, engine: str, key: Key) -> Reply:
+        seconds = request.remaining - min(_SECONDS_TO_REPLY, request.remaining * 0.3)
+        headers = {
+            "accept": "application/json",
+            "x-engine": engine,
+            "x-timeout": str(max(1, min(int(seconds), _LONGEST_RENDER))),
+            "x-base": "final",
+            # Its snapshots are shared between engines, and between URLs that differ in case.
+            "x-no-cache": "true",
+            "dnt": "1",
+        }
+        if "text/markdown" in request.media_types and request.options.selector is None:
+            headers["x-remove-selector"] = "nav, footer, aside"
+        else:
+            headers["x-return-format"] = "html"
+        if key.secret:
+            headers["authorization"] = f"Bearer {key.secret}"
+        try:
+            return await request.call_service(
+                "POST", self.endpoint, headers=headers, json={"url": request.url}
+            )
+        except NetworkError as error:
+            raise PluginError(f"Jina Reader is out of reach: {error.message}") from None
