@@ -1,16 +1,119 @@
-"""Takes the page's main landmark."""
+"""The last resort: strips the site's furniture, then takes the usual content container."""
 
-from typing import ClassVar
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, ClassVar
 
 import attrs
 
-from pagewell import Extraction, Page, hookimpl
+from pagewell import Extraction, Options, Page, hookimpl
+
+if TYPE_CHECKING:
+    from bs4 import Tag
+
+CONTENT_SELECTORS = (
+    "main",
+    "[role=main]",
+    "article",
+    "#main-content",
+    ".main-content",
+    "#content",
+    ".content",
+    "#main",
+)
+FURNITURE_TAGS = frozenset({"nav", "footer", "aside", "sidebar", "dialog", "iframe", "button"})
+FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "dialog"})
+FURNITURE_NAME = re.compile(
+    r"(?:^|[\s_-])(?:ads?|advert\w*|sponsored|nav|navbar|navigation|menu|breadcrumbs?|footer"
+    r"|sidebar|cookies?|consent|modal|popup|newsletter|share|sharing|social|related|recommend\w*"
+    r"|pagination|copyright|skip|filters?|facets?|drawer|reviews)(?:$|[\s_-])"
+)
+COMMENTS_NAME = re.compile(r"(?:^|[\s_-])(?:comments?|commentlist|disqus|respond)(?:$|[\s_-])")
+#: A name inside these is about their content: a token, a column, a section's title.
+VERBATIM_TAGS = frozenset({"pre", "code", "math", "h1", "h2", "h3", "h4", "h5", "h6", "th"})
+#: A container must hold this share of the cleaned page, or it is a teaser or a widget.
+MIN_SHARE = 0.3
 
 
-@attrs.frozen
+@attrs.frozen(kw_only=True)
 class Soup:
+    """Takes the page's main landmark, less menus, adverts and comments."""
+
     priority: ClassVar[int] = 900
 
+    #: CSS selectors for the content, best first.
+    selectors: tuple[str, ...] = CONTENT_SELECTORS
+
     @hookimpl
-    def extract(self, page: Page) -> Extraction | None:
-        return Extraction(page.dom.select_one("main, article") or page.dom, confident=False)
+    def extract(self, page: Page, options: Options) -> Extraction | None:
+        body = page.soup.body or page.soup
+        _strip_furniture(body, keep_comments=options.comments)
+        lengths = _text_lengths(body)
+        if not lengths[id(body)]:
+            return None
+        for selector in self.selectors:
+            best = max(body.select(selector), key=lambda tag: lengths[id(tag)], default=None)
+            is_one_of_many = best is not None and best.name == "article" and _has_twin(best)
+            if best and lengths[id(best)] >= MIN_SHARE * lengths[id(body)]:
+                return Extraction(best.parent if is_one_of_many else best, confident=False)
+        return Extraction(body, confident=False)
+
+
+def _has_twin(article: Tag) -> bool:
+    return bool(article.find_next_sibling("article") or article.find_previous_sibling("article"))
+
+
+def _strip_furniture(body: Tag, keep_comments: bool) -> None:
+    lengths = _text_lengths(body)
+    landmarks = _holders_of(body.find_all(("main", "h1")))
+    pending = [(child, False) for child in _child_tags(body)]
+    while pending:
+        tag, in_content = pending.pop()
+        if tag.name in VERBATIM_TAGS:
+            continue
+        # A wrapper may be named for what it has beside the content: "page has-sidebar".
+        is_wrapper = id(tag) in landmarks and 2 * lengths[id(tag)] > lengths[id(body)]
+        if not is_wrapper and _is_furniture(tag, in_content, keep_comments):
+            # Emptied, not removed: removal searches the siblings, which is quadratic in a row.
+            tag.clear()
+            tag.name, tag.attrs = "span" if tag.name in ("a", "span", "button") else "div", {}
+        else:
+            in_content = in_content or tag.name in ("main", "article", "section")
+            pending += ((child, in_content) for child in _child_tags(tag))
+
+
+def _is_furniture(tag: Tag, in_content: bool, keep_comments: bool) -> bool:
+    names = " ".join([*tag.get_attribute_list("class"), str(tag.get("id", ""))])[:500].lower()
+    if "footnote" in names or tag.name in ("main", "article") and "comment" not in names:
+        return False
+    if tag.name in FURNITURE_TAGS or tag.get("role") in FURNITURE_ROLES:
+        return True
+    if not in_content and (tag.name == "header" or tag.get("id") in ("header", "masthead")):
+        return True
+    return bool(FURNITURE_NAME.search(names) or (not keep_comments and COMMENTS_NAME.search(names)))
+
+
+def _child_tags(tag: Tag) -> list[Tag]:
+    return [child for child in tag.contents if child.name]  # type: ignore[attr-defined, misc]
+
+
+def _holders_of(tags: list[Tag]) -> set[int]:
+    holders: set[int] = set()
+    for tag in tags:
+        for holder in tag.self_and_parents:
+            if id(holder) in holders:
+                break
+            holders.add(id(holder))
+    return holders
+
+
+def _text_lengths(body: Tag) -> dict[int, int]:
+    """Each tag's length of text, by `id`: a tag's own hash would serialise it."""
+    lengths: dict[int, int] = {}
+    for tag in reversed([body, *body.find_all(True)]):
+        lengths[id(tag)] = sum(
+            len(child.strip()) if isinstance(child, str) else lengths[id(child)]
+            for child in tag.contents
+        )
+    return lengths

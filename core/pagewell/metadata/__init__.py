@@ -25,7 +25,7 @@ def read_metadata(
     stated = Stated.read(source, url)
     site = Site.read(stated)
     title, heading = read_title(stated, site, dom)
-    byline = Byline(dom, heading)
+    byline = None if stated.is_catalogue() else Byline(dom, heading)
     language = read_language(stated, source)
     return {
         "title": title,

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 
 import turbohtml
 
 from pagewell.metadata.byline import Byline, short_text
-from pagewell.metadata.names import CREDIT, looks_like_person, names_in
+from pagewell.metadata.names import CREDIT, looks_like_person, names_in, visible_names_in
 from pagewell.metadata.site import Site
 from pagewell.metadata.stated import Stated, describes_something_else
-from pagewell.metadata.text import key, tidy
+from pagewell.metadata.text import key, pattern, tidy
 
 AUTHOR_TAGS = (
     "citation_author",
@@ -27,15 +26,15 @@ AUTHOR_TAGS = (
     "article:author_name",
 )
 _MARKED = (
-    "[rel~=author], [itemprop~=author], [class*=author i], [class*=byline i], [class*=autor i], "
-    "[class*=auteur], [id*=author], a[href*='/author/'], a[href*='/autor/']"
+    "[rel~=author], [itemprop~=author], [id*=author], a[href*='/author/'], a[href*='/autor/'], "
+    "[class*=author i], [class*=byline i], [class*=autor], [class*=auteur], .submitted"
 )
 _NAME_WITHIN = "[itemprop=name], [rel~=author], .fn, [class*=name i]"
 # After a date or a separator, "by" still introduces the author: "3 May 2024 by Ana Ruiz".
-_CREDIT_IN_LINE = re.compile(rf"(?:^|(?<=[\d|•·,–—-] )|(?<=Uhr ))(?:{CREDIT})", re.I)
+_CREDIT_IN_LINE = rf"(?i)(?:^|(?<=[\d|•·,–—-] )|(?<=Uhr ))(?:{CREDIT})"
 
 
-def read_author(stated: Stated, site: Site, byline: Byline) -> str | None:
+def read_author(stated: Stated, site: Site, byline: Byline | None) -> str | None:
     """The authors' names, joined by semicolons. A person is preferred to the site itself."""
     the_site = None
     for names in _candidates(stated, byline):
@@ -45,18 +44,19 @@ def read_author(stated: Stated, site: Site, byline: Byline) -> str | None:
     return the_site
 
 
-def _candidates(stated: Stated, byline: Byline) -> Iterator[list[str]]:
+def _candidates(stated: Stated, byline: Byline | None) -> Iterator[list[str]]:
     # A generator, so that the page is searched only when the cheap sources gave nothing.
     for values in stated.work_values("author"):
         yield _names_in_all(values)
     for tag in AUTHOR_TAGS:
         yield _names_in_all(stated.all_meta(tag))
+    if not byline:
+        return
     for element in byline.marked(_MARKED):
         if not describes_something_else(element):
             yield _marked_names(element)
-    for line in byline.lines:
-        if credit := _CREDIT_IN_LINE.search(line):
-            yield list(filter(looks_like_person, names_in(line[credit.start() :])))
+    for line in byline.lines():
+        yield list(filter(looks_like_person, _credited_in(line)))
 
 
 def _names_in_all(credits: Iterable[str]) -> list[str]:
@@ -70,7 +70,16 @@ def _marked_names(element: turbohtml.Element) -> list[str]:
     if names := _names_in_all(credits):
         return names
     text = short_text(element)
-    if credit := _CREDIT_IN_LINE.search(text):
-        return names_in(text[credit.start() :])
-    names = names_in(text)
-    return [name for name in names if " " not in name or looks_like_person(name)]
+    if names := _credited_in(text):
+        return names
+    # With no "by" to go on, one word is a name only if it is all that the element says.
+    return [
+        name
+        for name in visible_names_in(text)
+        if (looks_like_person(name) if " " in name else name == text)
+    ]
+
+
+def _credited_in(line: str) -> list[str]:
+    credit = pattern(_CREDIT_IN_LINE).search(line)
+    return visible_names_in(line[credit.start() :]) if credit else []

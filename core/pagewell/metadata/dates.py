@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
 
 from pagewell.metadata.months import MONTHS
+from pagewell.metadata.text import pattern
 
 #: Earlier years, and this day, are what templates print for "no date".
 FIRST_YEAR = 1800
@@ -25,6 +25,7 @@ _FORMS = (
     rf"(?<!\d)(?P<y5>\d{{4}})\.? (?P<m5>{_NAME})\.? (?P<d5>\d\d?)(?![\d:])",
     r"(?<!\d)(?P<d6>\d\d?) tháng (?P<m6>\d\d?),? (?:năm )?(?P<y6>\d{4})",
 )
+_ANY_FORM = "|".join(_FORMS)
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T?\d{4,6}\S{0,6})?")
 _TIMESTAMP = re.compile(r"(1\d{9})(?:\d{3})?")
 
@@ -49,7 +50,7 @@ def find_dates(text: str, language: str | None) -> Iterator[tuple[date, int]]:
     if not _DIGITS.search(text):
         return
     text, position = text.lower(), 0
-    while match := _pattern().search(text, position):
+    while match := pattern(_ANY_FORM).search(text, position):
         found = _read(match, language)
         if found:
             yield found, match.start()
@@ -66,11 +67,6 @@ def valid_date(year: str | int, month: str | int, day: str | int) -> date | None
     return found if is_real else None
 
 
-@cache
-def _pattern() -> re.Pattern[str]:
-    return re.compile("|".join(_FORMS))
-
-
 def _read(match: re.Match[str], language: str | None) -> date | None:
     if match["y2"]:
         return _read_numeric(match, language)
@@ -80,10 +76,14 @@ def _read(match: re.Match[str], language: str | None) -> date | None:
     return valid_date(match[f"y{form}"], number, match[f"d{form}"])
 
 
+def _is_english(language: str | None) -> bool:
+    return (language or "en").partition("-")[0] == "en"
+
+
 def _read_numeric(match: re.Match[str], language: str | None) -> date | None:
     first, second, year = int(match["a"]), int(match["b"]), int(match["y2"])
     if len(match["y2"]) == 2:
-        if "." in match["by"] and len(match["a"] + match["b"]) < 4:
+        if "." in match["by"] and len(match["a"] + match["b"]) < 4 and _is_english(language):
             return None  # More likely a version, such as 3.11.12.
         year += 2000
     if first > 12 or first == second:

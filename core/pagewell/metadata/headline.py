@@ -18,8 +18,8 @@ MAX_LENGTH = 300
 
 _MARKS = (
     "a.headerlink, a.anchor, a.hash-link, a.header-anchor, a.anchor-link, a.permalink, "
-    "a[href^='#'], [aria-hidden=true], .mw-editsection, .sr-only, .visually-hidden, "
-    ".screen-reader-text, button, rt"
+    "a[href^='#'], [aria-hidden=true], .mw-editsection, .sr-only, [class*=visually], "
+    "[class*=screen-reader], .element-invisible, button, rt"
 )
 _FURNITURE = "nav, aside, footer, dialog, [role=navigation], [role=dialog], [role=complementary]"
 _BRANDING = re.compile(r"logo|brand(?:ing)?$|(?:site|blog)[-_]?(?:title|name)|masthead-title", re.I)

@@ -23,6 +23,7 @@ _OTHER_WORKS = ("review", "creativework", "book", "episode", "dataset", "course"
 class JsonLd:
     #: The nodes that describe the page's content: articles first, then the page as such.
     works: list[Node]
+    has_article: bool
     _nodes: list[Node]
     _by_id: dict[str, Node]
 
@@ -43,7 +44,7 @@ class JsonLd:
         if len(others) > 1:
             others = []  # Customers' reviews, or a catalogue.
         by_id = {n["@id"]: n for n in nodes if isinstance(n.get("@id"), str) and "name" in n}
-        return cls([*articles, *others, *pages], nodes, by_id)
+        return cls([*articles, *others, *pages], bool(articles), nodes, by_id)
 
     def of_type(self, kind: str) -> Iterator[Node]:
         return (node for node in self._nodes if kind in types_of(node))

@@ -12,6 +12,7 @@ from pagewell.metadata.json_ld import JsonLd
 from pagewell.metadata.text import tidy_stated
 
 MAX_REPEATS = 50
+_CATALOGUE_TYPES = ("product", "productgroup", "collectionpage", "searchresultspage")
 _SCOPES_OF_OTHERS = ("comment", "review", "answer", "imageobject", "videoobject", "listitem")
 
 
@@ -26,19 +27,16 @@ class Stated:
 
     @classmethod
     def read(cls, source: turbohtml.Document, url: str | None) -> Stated:
-        title, scripts = "", []
         tags: dict[str, list[str]] = {}
-        for element in source.iter_elements(("meta", "title", "script")):
-            tag = element.tag
-            if tag == "meta":
-                if content := element.attr("content"):
-                    for name in _names_of(element):
-                        tags.setdefault(name, []).append(content)
-            elif tag == "script":
-                if "ld+json" in (element.attr("type") or "").lower():
-                    scripts.append(element.text)
-            elif not title and element.namespace is turbohtml.Namespace.HTML:
-                title = tidy_stated(element.text)
+        for meta in source.select("meta"):
+            if content := meta.attr("content"):
+                for name in _names_of(meta):
+                    tags.setdefault(name, []).append(content)
+        scripts = [
+            s.text for s in source.select("script") if "ld+json" in (s.attr("type") or "").lower()
+        ]
+        titles = (t for t in source.select("title") if t.namespace is turbohtml.Namespace.HTML)
+        title = next((tidy_stated(element.text) for element in titles), "")
         address = _split(url or next(iter(tags.get("og:url", ())), "") or _canonical(source))
         return cls(source, title, address, JsonLd.read(scripts), tags)
 
@@ -57,6 +55,13 @@ class Stated:
 
     def meta_names(self) -> list[str]:
         return list(self._tags)
+
+    def is_catalogue(self) -> bool:
+        """Whether the page is a product or an index, whose names and dates are other people's."""
+        kind = (self.meta("og:type") or "").lower()
+        if self.json_ld.has_article or kind == "article":
+            return False
+        return "product" in kind or any(any(self.json_ld.of_type(t)) for t in _CATALOGUE_TYPES)
 
     def work_values(self, name: str) -> Iterator[list[str]]:
         """A JSON-LD property's values, from each node that describes the page."""

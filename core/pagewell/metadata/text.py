@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from functools import cache
 
 #: No field is longer. It also bounds the work on hostile values.
 MAX_FIELD_LENGTH = 2000
@@ -15,6 +16,12 @@ _INVISIBLE = re.compile(
 )
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
 _WORD = re.compile(r"[^\W_]+")
+
+
+@cache
+def pattern(source: str) -> re.Pattern[str]:
+    """Compile on first use: the long patterns would otherwise slow `import pagewell`."""
+    return re.compile(source)
 
 
 def tidy(text: str) -> str:

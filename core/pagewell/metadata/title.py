@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 import turbohtml
 
 from pagewell.metadata.headline import Heading, choose_heading, likeness
 from pagewell.metadata.site import SEPARATOR, Site
 from pagewell.metadata.stated import Stated
-from pagewell.metadata.text import key
+from pagewell.metadata.text import key, tidy
 
 #: A heading this much like a stated title is that title, as its author wrote it for readers.
 MIN_LIKENESS = 0.3
@@ -21,11 +23,11 @@ def read_title(
     whole = _stated_titles(stated)
     bare = list(dict.fromkeys(_without_site(title, site) for title in whole))
     titles = [title for title in bare if not site.is_called(title)]
-    heading = choose_heading(dom, [*titles, *_longest_parts(titles, site)])
+    heading = choose_heading(dom, [*titles, *_main_parts(titles, site)])
     if heading and site.is_called(heading.text) and titles:
         heading = None
     if heading and _is_the_title(heading, titles):
-        return heading.text, heading.element
+        return _without_kicker(heading, titles), heading.element
     return next(iter(titles or bare), None), heading.element if heading else None
 
 
@@ -37,7 +39,12 @@ def _stated_titles(stated: Stated) -> list[str]:
         stated.meta("twitter:title", "dc.title", "dcterms.title"),
         stated.title,
     )
-    return list(dict.fromkeys(title[:MAX_STATED_LENGTH] for title in titles if title))
+    trimmed = (
+        title[:MAX_STATED_LENGTH].strip("|·").removesuffix(" -").strip()
+        for title in titles
+        if title
+    )
+    return list(dict.fromkeys(filter(None, trimmed)))
 
 
 def _is_the_title(heading: Heading, titles: list[str]) -> bool:
@@ -52,9 +59,24 @@ def _parts(title: str) -> list[str]:
     return SEPARATOR.split(title)[::2]
 
 
-def _longest_parts(titles: list[str], site: Site) -> list[str]:
-    longest = (max(parts, key=len) for parts in map(_parts, titles) if len(parts) > 1)
-    return [part for part in longest if not site.is_called(part)]
+def _main_parts(titles: list[str], site: Site) -> list[str]:
+    """The parts of the titles that are too long to be only a section's name."""
+    return [
+        part
+        for title in titles
+        for part in _parts(title)
+        if 3 * len(part) > len(title) > len(part) and not site.is_called(part)
+    ]
+
+
+def _without_kicker(heading: Heading, titles: list[str]) -> str:
+    """Leave out a label or a count that shares the heading, where a stated title does so too."""
+    if heading.key in map(key, titles):
+        return heading.text
+    parts = [tidy(child.text) for child in islice(heading.element, 10)]
+    stated = {key(part) for title in titles for part in (title, *_parts(title))}
+    main = max(parts, key=len, default="")
+    return main if key(main) in stated and heading.key not in stated else heading.text
 
 
 def _without_site(title: str, site: Site) -> str:
