@@ -42,7 +42,7 @@ class Panels:
         role = attribute(element, "role")
         if role == "tabpanel" or element.attr("hidden") == "until-found":
             return True
-        names = names_of(element)
+        names = f"{names_of(element)} {attribute(element, 'data-testid')}"
         if role in _OVERLAY_ROLES or element.tag in ("nav", "dialog") or _OVERLAY.search(names):
             return False
         if _PANEL.search(names) or element.attr("data-state") in ("closed", "inactive"):
@@ -78,9 +78,7 @@ def _has_opener(element: Element) -> bool:
     parent = parent_of(element)
     if parent is None or element.tag in ("span", "p"):
         return False
-    if isinstance(before, Element) and before.matches(
-        "[aria-expanded]:not([aria-haspopup], a), :has(> button[aria-expanded]:only-child)"
-    ):
+    if isinstance(before, Element) and _is_trigger(before):
         return True
     # Inside a panel, what is hidden stays hidden when the panel opens.
     names = names_of(parent)[:300]
@@ -89,6 +87,18 @@ def _has_opener(element: Element) -> bool:
         and parent.attr("role") != "tabpanel"
         and not (isinstance(before, Element) and before.tag == "p")
     )
+
+
+def _is_trigger(element: Element) -> bool:
+    if element.matches("[aria-expanded]:not([aria-haspopup], a)"):
+        return True
+    if element.matches(":has(> button[aria-expanded]:not([aria-haspopup]):only-child)"):
+        return True
+    # A question that is alone in a box with what it hides.
+    if element.tag == "p" or node_before(element) is not None:
+        return False
+    text = element.text.rstrip(" \t\n+")
+    return text.endswith("?") and len(text.lstrip()) <= 3 * _LONGEST_LABEL
 
 
 def label_tabs(body: Element) -> None:

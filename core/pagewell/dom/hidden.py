@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from turbohtml import Document, Element
 
@@ -30,13 +31,17 @@ _SHOWN_AGAIN = re.compile(
     r"[:_](?:tw-|!)?(?:block|flex|grid|inline|table|contents|visible|not-sr-only)"
     r"|\bd-(?:sm|md|lg|xl|xxl)-(?!none)|@(?:sm|md|lg|medium|large)|\b(?:show|visible)-"
 )
-_ANIMATION = re.compile(r"transition|anim|will-change|translate|fade|reveal|data-(?:w-id|aos|fram)")
+_ANIMATION = re.compile(
+    r"trans(?:ition|late)|matrix|anim|will-ch|fade|reveal|data-(?:w-id|aos|fram)"
+)
 #: With less text than this outside its links, a page has not shown its content yet.
 _LEAST_CONTENT = 250
+_LONGEST_ICON_NAME = 20
 
 
 def drop_hidden(source: Document, body: Element, classes: ClassIndex) -> None:
-    looks, variants = hidden_by_rules(source, body, classes)
+    by_rule, variants = hidden_by_rules(source, body, classes)
+    looks = dict(by_rule)
     for element in classes.having(_GONE_CLASSES | _CONCEALED_CLASSES):
         names = attribute(element, "class")
         if _SHOWN_AGAIN.search(names):
@@ -48,7 +53,12 @@ def drop_hidden(source: Document, body: Element, classes: ClassIndex) -> None:
 
     panels = Panels(body)
     hidden = [element for element, look in looks.items() if _stays_hidden(element, look, panels)]
-    for element in _without_cloaks(hidden, body):
+    if cloak := _cloak(hidden, body):
+        # One rule may cloak every section of the page.
+        shared = set(attribute(cloak, "class").split()) - _GONE_CLASSES
+        alike = set(classes.having(shared)).intersection(by_rule) if cloak in by_rule else set()
+        hidden = [element for element in hidden if element != cloak and element not in alike]
+    for element in hidden:
         element.extract()
     drop_duplicates(body, variants + variants_by_class(body, classes))
 
@@ -71,11 +81,20 @@ def _stays_hidden(element: Element, look: Look, panels: Panels) -> bool:
     if look is Look.TINY:
         return element.select_one("[class], [style]") is None
     if look is Look.CONCEALED:
+        if _stands_for_icon(element):
+            return False
         # Carousels slide their track sideways.
         return not re.search("track|slide|swiper|carousel|stage", names_of(element))
     if look is Look.FADED and _fades_in(element):
         return False
     return element not in panels
+
+
+def _stands_for_icon(element: Element) -> bool:
+    """A word or two, such as "Included", that is all that a table's cell says."""
+    text = element.text.strip()
+    cell = element.closest("td") if len(text) <= _LONGEST_ICON_NAME else None
+    return cell is not None and all(line == text for line in islice(cell.stripped_strings, 2))
 
 
 def _fades_in(element: Element) -> bool:
@@ -85,15 +104,15 @@ def _fades_in(element: Element) -> bool:
     return element.matches(HEADINGS) or element.select_one(f"{HEADINGS}, img") is not None
 
 
-def _without_cloaks(hidden: list[Element], body: Element) -> list[Element]:
-    """Spare the wrappers with which a page hides its whole content until a script has run."""
-    large = [element for element in outermost(hidden) if len(element.text) > _LEAST_CONTENT]
+def _cloak(hidden: list[Element], body: Element) -> Element | None:
+    """Find the wrapper with which a page hides its whole content until a script has run."""
+    large = outermost(element for element in hidden if len(element.text) > _LEAST_CONTENT)
     if not large:
-        return hidden
+        return None
     cloak = max(large, key=text_length)
     size = text_length(cloak)
     if size <= _LEAST_CONTENT or len(cloak.select("p, li, div, br")) < 2:
-        return hidden
+        return None
     doomed = set(hidden)
     if any(doomed.isdisjoint((h1, *h1.ancestors)) for h1 in body.select("h1")):
         # A page that shows its headline has shown its content, unless the rest is next to nothing.
@@ -102,7 +121,7 @@ def _without_cloaks(hidden: list[Element], body: Element) -> list[Element]:
         spare = size > _shown_length(body, hidden)
     else:
         spare = _shown_length(body, hidden) < min(_LEAST_CONTENT, size / 10)
-    return [element for element in hidden if element != cloak] if spare else hidden
+    return cloak if spare else None
 
 
 def _shown_length(body: Element, hidden: list[Element]) -> int:

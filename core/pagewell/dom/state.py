@@ -22,6 +22,10 @@ _NOT_CONTENT_KEY = re.compile(
     r"i18n|translat|messages|locale|cookie|consent|legal|footer|related|recommend|modal|error",
     re.IGNORECASE,
 )
+_ARTICLE_KEY = re.compile(
+    r"(?:blog|current)?_?(?:post|article|story|entry|doc|document)(?:_?(?:body|data|html))?(?:$|:)",
+    re.IGNORECASE,
+)
 _TITLE_KEYS = ("headline", "title", "name")
 _MARKUP = re.compile(r"<(?:p|div|h[1-6]|br|ul|ol|section)[\s/>]", re.IGNORECASE)
 _MARKDOWN = re.compile(r"^(?:#{1,4} |```)|\]\(|\*\*\w", re.MULTILINE)
@@ -47,7 +51,7 @@ def from_json_ld(source: Document) -> Embedded | None:
         (_title_of(record), body)
         for text in scripts
         if "Body" in text or '"text"' in text
-        for record in _records(_decode(text.strip()))
+        for _, record in _records(_decode(text.strip()))
         if (body := _json_ld_body(record))
     ]
     title, body = max(found, key=lambda pair: len(pair[1]), default=("", ""))
@@ -55,16 +59,18 @@ def from_json_ld(source: Document) -> Embedded | None:
 
 
 def from_state(source: Document) -> Embedded | None:
-    """Prefer the record that the page is titled after: state also holds its neighbours."""
+    """Take the record that the page is titled after, or else one that is called an article."""
     heading = source.select_one("title")
     page_title = flat_text(heading).lower()[:500] if heading else ""
     found = []
     for state in _states(source):
-        for record in _records(state):
+        for name, record in _records(state):
             for key, value in record.items():
                 if _BODY_KEY.fullmatch(key) and _is_prose(body := _body_of(value)):
                     title = _title_of(record)
-                    found.append((len(title) > 5 and title.lower() in page_title, title, body))
+                    titled = len(title) > 5 and title.lower() in page_title
+                    if titled or _ARTICLE_KEY.match(name) or _ARTICLE_KEY.match(key):
+                        found.append((titled, title, body))
     if not found:
         return None
     _, title, body = max(found, key=lambda entry: (entry[0], len(entry[2])))
@@ -93,15 +99,20 @@ def _decode(text: str, start: int = 0) -> Any:
         return None
 
 
-def _records(data: Any) -> Iterator[dict[str, Any]]:
-    waiting = [(data, 0)]
+def _records(data: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield each object, with the key that it is found under."""
+    waiting = [("", data)]
     while waiting:
-        value, depth = waiting.pop()
-        if isinstance(value, dict):
-            yield value
-            value = [item for key, item in value.items() if not _NOT_CONTENT_KEY.search(key)]
-        if isinstance(value, list) and depth < _DEEPEST:
-            waiting += [(item, depth + 1) for item in value if isinstance(item, dict | list)]
+        name, value = waiting.pop()
+        if isinstance(value, list):
+            waiting += [(name, item) for item in value if isinstance(item, dict | list)]
+        elif isinstance(value, dict):
+            yield name, value
+            waiting += [
+                (key, item)
+                for key, item in value.items()
+                if isinstance(item, dict | list) and not _NOT_CONTENT_KEY.search(key)
+            ]
 
 
 def _title_of(record: dict[str, Any]) -> str:

@@ -1,0 +1,68 @@
+"""Callouts as quotes, and lists that Markdown can hold."""
+
+from __future__ import annotations
+
+import re
+
+from turbohtml import Element, Text
+
+from pagewell.dom.nodes import attribute, is_blank, make, node_before, parent_of, unwrap
+
+_CALLOUTS = (
+    ":is(div, aside, section):is(.admonition, .callout, .alert, .markdown-alert, .notecard, "
+    ".admonitionblock, .theme-admonition, .starlight-aside, .custom-block, [data-callout], "
+    "[role=note], .note, .warning, .tip)"
+)
+_TITLE = ":is(p, div, span):is([class*=title i], [class*=heading i])"
+_KIND = re.compile(r"\b(note|tip|warning|caution|danger|important|info)\b")
+_LONGEST_TITLE = 80
+
+
+def mark_callouts(root: Element) -> None:
+    callouts = root.select(_CALLOUTS)
+    most = len(root.text) * 0.8 if callouts else 0
+    for callout in callouts:
+        text = callout.text.strip()
+        if not text or len(text) > max(most, 500) or callout.closest("td, blockquote"):
+            continue
+        callout.tag = "blockquote"
+        title = callout.select_one(_TITLE)
+        words = title.text.strip() if title else ""
+        kind = _KIND.search(f"{attribute(callout, 'data-callout')} {attribute(callout, 'class')}")
+        if title and 0 < len(words) <= _LONGEST_TITLE and text.startswith(words):
+            title.tag = "div"
+            title.wrap_children(Element("strong"))
+        elif kind and kind[1] not in text[:30].lower():
+            # The kind was shown by a colour or an icon.
+            label = make("strong", kind[1].title())
+            callout.insert(0, Element("p", {"data-label": ""}, [label]))
+
+
+def tidy_lists(root: Element) -> None:
+    for item in list(root.iter_elements("li")):
+        if not item.text.strip() and not item.select_one("img"):
+            item.extract()
+        elif (parent := parent_of(item)) and parent.tag not in ("ul", "ol", "menu"):
+            _adopt(item, parent)
+    for stray in root.select(":is(ul, ol) > :not(li)"):
+        if stray.select_one("li") and stray.tag not in ("ul", "ol"):
+            unwrap(stray)
+    for numbered in root.select("ol[start], li[value], ol[reversed]"):
+        for name in ("start", "value"):
+            if not re.fullmatch(r"[0-9]{1,8}", attribute(numbered, name)):
+                numbered.attrs.pop(name, None)
+
+
+def _adopt(item: Element, parent: Element) -> None:
+    """Give a list to an item that has none."""
+    grandparent = parent_of(parent)
+    if grandparent is not None and grandparent.tag in ("ul", "ol") and parent.tag != "li":
+        return
+    before = node_before(item)
+    if isinstance(before, Element) and before.tag == "ul":
+        gap = item.previous_sibling
+        before.append(item)
+        if isinstance(gap, Text) and is_blank(gap):
+            gap.extract()
+    else:
+        item.wrap(Element("ul"))

@@ -1,0 +1,96 @@
+"""The passes that turn an extraction into output, in order."""
+
+from __future__ import annotations
+
+import copy
+import html
+from typing import TYPE_CHECKING
+
+import attrs
+from turbohtml import Element
+
+from pagewell.dom import parse
+from pagewell.dom.characters import drop_invisible_characters, strip_controls
+from pagewell.dom.reading import UNREAD
+from pagewell.render import blocks, foreign_markdown, headings, inline, links, pictures, tables
+from pagewell.render.footnotes import link_footnotes
+from pagewell.render.gathering import gather
+from pagewell.render.tex import mark_formulas
+from pagewell.render.urls import Resolver
+from pagewell.render.vocabulary import drop_controls, restrict_tags
+from pagewell.render.write_html import write_html
+from pagewell.render.write_markdown import write_markdown
+from pagewell.render.write_text import write_text
+
+if TYPE_CHECKING:
+    from pagewell.page import Page
+    from pagewell.values import Extraction, Options
+
+
+@attrs.frozen
+class Rendered:
+    #: In the format that the caller asked for.
+    content: str
+    #: The same as plain text, for classifiers.
+    text: str
+
+
+def render(extraction: Extraction, page: Page, options: Options) -> Rendered:
+    """Write the extraction out. Its elements are used up."""
+    if extraction.elements:
+        return _from_elements(extraction, page, options)
+    if extraction.markdown:
+        return _from_markdown(extraction.markdown, page, options)
+    text = strip_controls(extraction.text)
+    if options.format == "html" and text:
+        return Rendered(f"<pre>{html.escape(text, quote=False)}</pre>", text)
+    return Rendered(text, text)
+
+
+def _from_elements(extraction: Extraction, page: Page, options: Options) -> Rendered:
+    headline = page.headline
+    root = gather(extraction.elements)
+    resolver = Resolver(page.url, page.source if page.is_html else None)
+    _normalise(root, page, resolver, options)
+    if headline and (root.text.strip() or root.select_one("img")):
+        headings.open_with(root, headline)
+    return _write(root, page, options)
+
+
+def _from_markdown(markdown: str, page: Page, options: Options) -> Rendered:
+    markdown = foreign_markdown.defuse(strip_controls(markdown))
+    document = parse(foreign_markdown.to_html(markdown), page.limits)
+    root = gather(document.select("body"))
+    _normalise(root, page, Resolver(page.url, None), options)
+    if options.format != "markdown":
+        return _write(root, page, options)
+    content = foreign_markdown.without(markdown, links=not options.links, images=not options.images)
+    return Rendered(content, write_text(root, page.limits))
+
+
+def _normalise(root: Element, page: Page, resolver: Resolver, options: Options) -> None:
+    root.remove(UNREAD)
+    drop_invisible_characters(root)
+    drop_controls(root)
+    headings.tidy_headings(root)
+    link_footnotes(root, page)
+    mark_formulas(root)
+    blocks.mark_callouts(root)
+    tables.adopt_aria_tables(root)
+    pictures.resolve_pictures(root, resolver, keep=options.images)
+    inline.separate_neighbours(root)
+    links.resolve_links(root, resolver, keep=options.links)
+    tables.unroll_layout_tables(root)
+    blocks.tidy_lists(root)
+    restrict_tags(root)
+    inline.tidy_emphasis(root)
+
+
+def _write(root: Element, page: Page, options: Options) -> Rendered:
+    if options.format == "text":
+        text = write_text(root, page.limits)
+        return Rendered(text, text)
+    text = write_text(copy.deepcopy(root), page.limits)
+    if options.format == "html":
+        return Rendered(write_html(root), text)
+    return Rendered(write_markdown(root, page.limits), text)

@@ -1,0 +1,72 @@
+"""Write the tree as a fragment of allow-listed HTML."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from turbohtml import Element, Text
+
+from pagewell.dom.maths import FORMULA
+from pagewell.dom.nodes import BLOCK_TAGS, BLOCKS, is_blank, replace, unwrap
+from pagewell.render.grid import span
+from pagewell.render.urls import SCHEMES
+from pagewell.render.vocabulary import NOTE, NOTE_MARK, TAGS
+
+if TYPE_CHECKING:
+    from turbohtml.clean import Sanitizer
+
+_ATTRIBUTES = {
+    "a": {"href"},
+    "img": {"src", "alt"},
+    "ol": {"start"},
+    "li": {"value"},
+    "td": {"colspan", "rowspan"},
+    "th": {"colspan", "rowspan"},
+    "code": {"class"},
+}
+
+
+def write_html(root: Element) -> str:
+    """The tree is used up."""
+    for formula in root.select(f"[{FORMULA}]"):
+        fence = "$$" if formula.attr(FORMULA) == "display" else "$"
+        replace(formula, Text(f"{fence}{formula.text}{fence}"))
+    for mark in root.select(f"sup[{NOTE_MARK}]"):
+        mark.text = f"[{mark.text}]"
+    for note in root.select(f"[{NOTE}]"):
+        note.tag = "li"
+        if isinstance(notes := note.parent, Element):
+            notes.tag = "ol"
+    for code in root.select(":not(pre) > code[class]"):
+        del code.attrs["class"]
+    for cell in root.select("[colspan]"):
+        cell.attrs["colspan"] = str(span(cell, "colspan") or 1)
+    _replace_divisions(root)
+    return _sanitizer().sanitize(root).strip()
+
+
+def _replace_divisions(root: Element) -> None:
+    """A `div` becomes a paragraph if it holds words alone, and goes if it holds blocks alone."""
+    for division in reversed(root.select("div")):
+        children = [child for child in division.children if not is_blank(child)]
+        if children and all(isinstance(c, Element) and c.tag in BLOCK_TAGS for c in children):
+            unwrap(division)
+        elif not children:
+            replace(division, Text("\n"))
+        elif not division.select_one(BLOCKS):
+            division.tag = "p"
+
+
+@cache
+def _sanitizer() -> Sanitizer:
+    from turbohtml.clean import OnDisallowed, Policy, Sanitizer
+
+    return Sanitizer(
+        Policy(
+            tags=TAGS,
+            attributes={tag: frozenset(names) for tag, names in _ATTRIBUTES.items()},
+            url_schemes=SCHEMES,
+            on_disallowed_tag=OnDisallowed.STRIP,
+        )
+    )

@@ -1,0 +1,62 @@
+"""Write the tree as plain text: its words and lines, with no markup."""
+
+from __future__ import annotations
+
+import re
+
+from turbohtml import Element, PlainText, Text
+
+from pagewell.dom.nodes import make, replace
+from pagewell.limits import Limits
+from pagewell.render.grid import Layout
+from pagewell.render.vocabulary import NOTE, NOTE_MARK
+
+_OPTIONS = PlainText(layout="strict", bullet="")
+_EXPONENT = re.compile(r"[-+−–]?\d[\d.]*|[a-z]")
+_BLANK_LINES = re.compile(r"\n(?:[ \t]*\n){2,}")
+
+
+def write_text(root: Element, limits: Limits) -> str:
+    """The tree is used up."""
+    root.remove("[data-player], p[data-label]")
+    for element in list(root.iter_elements(("ol", "blockquote", "img", "sup", "q"))):
+        _simplify(element)
+    for note in root.select(f"[{NOTE}]"):
+        first = note.select_one("p") or note.select_one("div") or note
+        first.insert(0, Text(f"[{note.attr(NOTE)}] "))
+    layout = Layout(limits, repeat=False)
+    for table in list(root.iter_elements("table")):
+        rows = layout.grid(table, _cell_text).rows
+        replace(table, make("pre", "\n".join("\t".join(row).rstrip() for row in rows)))
+    text = root.to_text(_OPTIONS).replace("\xa0", " ")
+    return _BLANK_LINES.sub("\n\n", text).strip("\n").rstrip()
+
+
+def _simplify(element: Element) -> None:
+    if element.tag == "img":
+        replace(element, Text(" "))
+    elif element.tag == "sup":
+        element.text = _raised(element)
+    elif element.tag == "q":
+        element.insert_before(Text("“"))
+        element.insert_after(Text("”"))
+    else:
+        element.tag = "ul" if element.tag == "ol" else "div"
+
+
+def _raised(element: Element) -> str:
+    """Keep 10 to the 6th from reading as 106. Ordinals and trade marks need no sign."""
+    text = element.text
+    bare = text.strip()
+    if element.attr(NOTE_MARK):
+        return f"[{bare}]"
+    if _EXPONENT.fullmatch(bare):
+        return text.replace(bare, f"^{bare}")
+    if bare[:1].isalnum() and not bare.isalpha():
+        return text.replace(bare, f"^({bare})")
+    return text
+
+
+def _cell_text(cell: Element) -> str:
+    text = cell.to_text(_OPTIONS) if cell.select_one("li") else cell.to_text()
+    return " ".join(text.split())
