@@ -62,6 +62,8 @@ class Extraction:
     text: str = attrs.field(default="", kw_only=True)
     #: If true and no classifier objects, later extractors are skipped.
     confident: bool = attrs.field(default=True, kw_only=True)
+    #: The user named this very content, so it may be short, and no later extractor is tried.
+    exact: bool = attrs.field(default=False, kw_only=True)
     #: The extractor's own reason to call this low quality. No later extractor is tried.
     doubt: str | None = attrs.field(default=None, kw_only=True)
     #: JSON values to lay over the page's metadata.

@@ -96,7 +96,11 @@ class Attempts:
             log.debug("%s", self.clean("".join(traceback.format_exception(error))))
         message = self.clean(f"the plugin {plugin!r} raised {type(error).__name__}: {error}")
         log.warning("%s", message)
-        return PluginError(message)
+        failure = PluginError(message)
+        # A traceback helps the plugin's author, unless it would show a secret.
+        if str(error) in message:
+            failure.__cause__ = error
+        return failure
 
 
 def expect(answer: Any, kind: type[T]) -> T | None:

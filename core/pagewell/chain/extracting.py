@@ -65,7 +65,7 @@ class _Reader:
                 best = candidate
                 break
             best = better(best, candidate)
-            if extraction.doubt or self.page.doubt or candidate.page_at_fault:
+            if extraction.exact or extraction.doubt or self.page.doubt or candidate.page_at_fault:
                 break
         best = best or self._title_only()
         return attrs.evolve(best, metadata={**self.scores, **best.metadata})
@@ -132,7 +132,7 @@ class _Reader:
 
     def _title_only(self) -> Candidate:
         """With nothing extracted, offer the title if a classifier can say what the page is."""
-        if self.failure:
+        if self.failure and not self.page.is_html:
             raise self.failure
         title = self.page.metadata.get("title") or ""
         heading = Extraction(turbohtml.Element("h1", children=[turbohtml.Text(title)]), text=title)
@@ -140,7 +140,7 @@ class _Reader:
         content = render(heading, self.page, self.options).content
         candidate = self._judge(tried[-1] if tried else self.options.strategy, heading, content)
         if not candidate.page_at_fault:
-            raise NoContentError(f"no content was found by {', '.join(tried) or 'any extractor'}")
+            raise self.failure or NoContentError(f"no content was found by {', '.join(tried)}")
         if not title:
             raise NoContentError(f"no content was found: {candidate.reason}")
         return candidate

@@ -8,6 +8,7 @@ from io import TextIOWrapper
 
 import click
 
+from pagewell.cli.explain import explain
 from pagewell.cli.failures import ReportingGroup
 from pagewell.cli.fetch import fetch
 from pagewell.cli.plugins import plugins
@@ -27,4 +28,5 @@ def main() -> None:
 
 
 main.add_command(fetch)
+main.add_command(explain)
 main.add_command(plugins)

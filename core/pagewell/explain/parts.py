@@ -1,0 +1,83 @@
+"""Divides a page into blocks of text, and the containers that group them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import attrs
+import turbohtml
+
+_BLOCK_TAGS = (
+    "address article aside blockquote body caption center dd details dialog div dl dt fieldset "
+    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup legend li main menu nav ol p "
+    "pre section summary table tbody td tfoot th thead tr ul"
+)
+_BLOCKS = frozenset(_BLOCK_TAGS.split())
+
+
+@attrs.define(eq=False)
+class Part:
+    """A block, which has `text`, or a container, which has two or more `children`."""
+
+    element: turbohtml.Element
+    text: str = ""
+    children: list[Part] = attrs.Factory(list)
+    kept: bool = False
+
+    @cached_property
+    def length(self) -> int:
+        return len(self.text) + sum(child.length for child in self.children)
+
+    @cached_property
+    def kept_length(self) -> int:
+        return len(self.text) * self.kept + sum(child.kept_length for child in self.children)
+
+    def blocks(self) -> Iterator[Part]:
+        waiting = [self]
+        while waiting:
+            part = waiting.pop()
+            waiting += reversed(part.children)
+            if part.text:
+                yield part
+
+    def largest_wholly(self, *, kept: bool) -> Iterator[Part]:
+        """Yield the outermost parts that were kept whole, or dropped whole."""
+        if self.kept_length == (self.length if kept else 0):
+            yield self
+        else:
+            for child in self.children:
+                yield from child.largest_wholly(kept=kept)
+
+
+def divide(element: turbohtml.Element) -> Part | None:
+    """Return the part for an element, or None if it has no text."""
+    children: list[Part] = []
+    run: list[str] = []
+
+    def end_run() -> None:
+        if text := " ".join("".join(run).split()):
+            children.append(Part(element, text))
+        run.clear()
+
+    for node in element:
+        if isinstance(node, turbohtml.Text):
+            run.append(node.data)
+        elif isinstance(node, turbohtml.Element):
+            if node.tag in _BLOCKS or next(node.iter_elements(_BLOCKS), None):
+                end_run()
+                children += filter(None, [divide(node)])
+            else:
+                run.append(_inline_text(node))
+    end_run()
+    if len(children) > 1:
+        return Part(element, children=children)
+    return children[0] if children else None
+
+
+def _inline_text(element: turbohtml.Element) -> str:
+    nodes = (element, *element.descendants)
+    return "".join(
+        node.data if isinstance(node, turbohtml.Text) else " " * (getattr(node, "tag", "") == "br")
+        for node in nodes
+    )
