@@ -10,6 +10,7 @@ import typing
 from collections.abc import (
     AsyncIterable,
     AsyncIterator,
+    Callable,
     Coroutine,
     Iterable,
     Iterator,
@@ -114,6 +115,7 @@ class Fetch:
         selector: str | None = None,
         robots: bool | None = None,
         executor: Executor | None = None,
+        on_pause: Callable[[str, float], None] | None = None,
     ) -> FetchResult:
         """Fetch an http or https URL and return its main content, or raise `FetchError`.
 
@@ -128,9 +130,12 @@ class Fetch:
             selector: A CSS selector that names the content.
             robots: Whether to obey robots.txt. By default, as the config says.
             executor: Where to extract, such as a process pool. By default, in a thread.
+            on_pause: Told a URL and a number of seconds when its site asks to be left alone, by
+                Retry-After or Crawl-delay. It is called on Pagewell's loop, and must not block.
         """
         options = self._options(strategy, format, links, images, comments, selector)
-        return runtime.run_sync(self._call(url, timeout, proxy, options, headers, robots, executor))
+        call = self._call(url, timeout, proxy, options, headers, robots, executor, on_pause)
+        return runtime.run_sync(call)
 
     async def afetch_content(
         self,
@@ -147,10 +152,11 @@ class Fetch:
         selector: str | None = None,
         robots: bool | None = None,
         executor: Executor | None = None,
+        on_pause: Callable[[str, float], None] | None = None,
     ) -> FetchResult:
         """`fetch_content` for asyncio. Cancelling the call closes its connections."""
         options = self._options(strategy, format, links, images, comments, selector)
-        call = self._call(url, timeout, proxy, options, headers, robots, executor)
+        call = self._call(url, timeout, proxy, options, headers, robots, executor, on_pause)
         return await asyncio.wrap_future(runtime.submit(call))
 
     def fetch_many(self, urls: Iterable[str], **options: Unpack[BatchOptions]) -> Iterator[Row]:
@@ -246,6 +252,7 @@ class Fetch:
         headers: Mapping[str, str] | None,
         robots: bool | None,
         executor: Executor | None,
+        on_pause: Callable[[str, float], None] | None,
     ) -> Coroutine[Any, Any, FetchResult]:
         started = time.monotonic()
         if not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
@@ -267,6 +274,7 @@ class Fetch:
                     headers=checked_headers(headers),
                     proxy=proxy,
                     robots=robots,
+                    on_pause=on_pause,
                     timeout=timeout,
                     started=started,
                     attempts=attempts,

@@ -10,6 +10,7 @@ HTML_TYPES = ("text/html", "application/xhtml+xml")
 MARKDOWN_TYPE = "text/markdown"
 BINARY_TYPE = "application/octet-stream"
 
+_PLACEHOLDERS = ("*/*", "unknown/unknown", "application/unknown")
 _TEXTUAL = ("text/*", "*json*", "*xml", "*yaml", "*toml", "*script", "*/sql", "*/x-sh", "*tex")
 _SIGNATURES = {
     b"%PDF-": "application/pdf",
@@ -29,8 +30,10 @@ SNIFFED_LENGTH = 2048
 
 
 def media_type_of(content_type: str) -> str:
+    """Return the bare type of a Content-Type header, or "" if it names none."""
     # Some servers send the header twice, which arrives joined by a comma.
-    return content_type.partition(";")[0].partition(",")[0].strip().lower()
+    name = content_type.partition(";")[0].partition(",")[0].strip().lower()
+    return "" if "/" not in name or name in _PLACEHOLDERS else name
 
 
 def covers(patterns: Iterable[str], media_type: str) -> bool:

@@ -67,9 +67,14 @@ class Request:
             url or self.url, headers, self._check_url, self._check_type
         )
 
-    async def get(self, url: str, headers: Mapping[str, str] = {}) -> Reply:
-        """GET anything else, under the same policy and limits. An error reply has no body."""
-        return await self._session.get(url, headers)
+    async def get(
+        self, url: str, headers: Mapping[str, str] = {}, *, keep_bytes: int | None = None
+    ) -> Reply:
+        """GET anything else, under the same policy and limits. An error reply has no body.
+
+        With `keep_bytes`, only that much of the body is returned.
+        """
+        return await self._session.get(url, headers, keep_bytes)
 
     async def call_service(
         self, method: str, url: str, *, headers: Mapping[str, str] = {}, json: object = None
@@ -105,3 +110,7 @@ class Request:
     def note_host(self, host: str) -> None:
         """Record, for the attempts, a host that was contacted by some other means."""
         self._session.connections.hosts.append(host)
+
+    def note_pause(self, url: str, seconds: float) -> None:
+        """Tell the caller's `on_pause` that the site of `url` asks to be left alone a while."""
+        self._session.note_pause(url, seconds)

@@ -14,7 +14,18 @@ from typing import Any, TypeAlias
 
 import httpx
 
-from pagewell import Fetch, FetchError, FetchResult, NoContentError, PluginError, Verdict
+from pagewell import (
+    Extraction,
+    Fetch,
+    FetchError,
+    FetchResult,
+    NoContentError,
+    Page,
+    PluginError,
+    Verdict,
+    hookimpl,
+)
+from pagewell.chain.attempts import expect
 from pagewell.net.urls import normalize_url
 from pagewell.plugins.discovery import name_of
 
@@ -60,14 +71,14 @@ def run_extractor(
 def run_fetcher(
     plugin: object,
     url: str,
-    pages: Mapping[str, Saved | httpx.Response] | SavedSite = {},
+    pages: Mapping[str, Saved | httpx.Response] | SavedSite | None = None,
     **options: Any,
 ) -> FetchResult | None:
     """Return the result of this fetcher alone, or None if it declines. `pages` is its whole web.
 
     `options` are keywords of `Fetch.fetch_content`.
     """
-    site = pages if isinstance(pages, SavedSite) else SavedSite(pages)
+    site = pages if isinstance(pages, SavedSite) else SavedSite(pages or {})
     fetcher, name = _fetcher_with(plugin, "fetch", site)
     return _unless_declined(name, lambda: fetcher.fetch_content(url, strategy=name, **options))
 
@@ -77,13 +88,21 @@ def run_classifier(
 ) -> Verdict | None:
     """Return this classifier's verdict on a page's first extraction, or None if it has none."""
     fetcher, name = _fetcher_with(plugin, "classify_quality")
-    attempts = fetcher.extract_content(_content(page), url, **options)["metadata"]["attempts"]
-    own = next(a for a in attempts if (a["plugin"], a["hook"]) == (name, "classify_quality"))
-    if own["outcome"] == "failed":
-        raise AssertionError(own["reason"])
-    if own["outcome"] == "declined":
-        return None
-    return Verdict("high" if own["outcome"] == "ok" else "low", own["reason"])
+    classifier = fetcher._registry.implementing("classify_quality", name)[0]
+    judged: list[dict[str, object]] = []
+
+    class Witness:
+        priority = -1
+
+        @hookimpl
+        def classify_quality(self, extraction: Extraction, page: Page) -> None:
+            judged.append({"extraction": extraction, "page": page})
+
+    Fetch(config={}, plugins=[Witness]).extract_content(_content(page), url, **options)
+    try:
+        return expect(classifier.call("classify_quality", **judged[0]), Verdict)
+    except Exception as error:
+        raise AssertionError(f"the plugin {name!r} raised {error!r}") from error
 
 
 def assert_content(result: FetchResult | None, expected: Path) -> None:
@@ -110,7 +129,7 @@ def _content(page: Saved) -> bytes | str:
 def _fetcher_with(plugin: object, hook: str, site: SavedSite | None = None) -> tuple[Fetch, str]:
     name = name_of(plugin)
     fetcher = Fetch(
-        config={"enable": [name], "plugins": {name: {"priority": -1}}},
+        config={"enable": [name]},
         plugins=[plugin],
         allow_private=True,  # so that no name is looked up
         transport=site or SavedSite({}),

@@ -134,7 +134,7 @@ def _select(page: Page, selectors: tuple[str, ...], owner: str) -> Extraction:
     elements = [page.dom] if page.dom.matches(selector) else page.dom.select(selector)
     if not elements:
         raise NoContentError(f"{owner} matches nothing at {_listed(selectors)}")
-    return Extraction(elements)
+    return Extraction(elements, exact=True)
 
 
 def _listed(selectors: list[str] | tuple[str, ...]) -> str:

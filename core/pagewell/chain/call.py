@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
@@ -34,6 +34,7 @@ class Call:
     headers: Mapping[str, str]
     proxy: str | None
     robots: bool | None
+    on_pause: Callable[[str, float], None] | None
     timeout: float
     started: float
     attempts: Attempts

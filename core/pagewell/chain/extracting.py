@@ -99,7 +99,7 @@ class _Reader:
         reason = verdict.reason if verdict and low else None
         if doubt := extraction.doubt or self.page.doubt:
             self.attempts.add(strategy, "classify_quality", Step("low", doubt))
-        stated = {key: value for key, value in extraction.metadata.items() if value is not None}
+        stated = {k: v for k, v in extraction.metadata.items() if v or k not in _PAGE_FIELDS}
         return Candidate(
             strategy=strategy,
             content=content,

@@ -49,7 +49,8 @@ class Fetching:
         call = self._call
         config = call.registry.config
         connections = Connections(config.network, call.policy, call.proxy, call.transport)
-        request = self._request(Session(connections, config.limits, call.url, call.headers))
+        session = Session(connections, config.limits, call.url, call.headers, call.on_pause)
+        request = self._request(session)
         try:
             async with asyncio.timeout(call.remaining):
                 await self._walk(request, connections)

@@ -10,15 +10,13 @@ import httpcore
 import httpx
 
 from pagewell.config import Network
-from pagewell.errors import BlockedUrlError, InvalidUrlError, LimitError, NetworkError, TlsError
-from pagewell.net.decompression import codings_of, decompress
+from pagewell.errors import BlockedUrlError, InvalidUrlError, NetworkError, TlsError
 from pagewell.net.policy import AddressPolicy, as_address, is_local_name, is_public_address
 from pagewell.net.proxies import proxy_for
 from pagewell.net.resolver import vet
 from pagewell.net.tls import ssl_context
 from pagewell.net.transport import GuardedTransport
 from pagewell.net.urls import host_of
-from pagewell.runtime import in_extraction_thread
 
 _ANY_ADDRESS = AddressPolicy(allow_private=True)
 _FAULTS = (
@@ -97,26 +95,6 @@ def build_request(
         return httpx.Request(method, url, headers=encoded, json=json)
     except (httpx.InvalidURL, UnicodeError) as error:
         raise InvalidUrlError(f"not a valid URL: {error}") from None
-
-
-async def read_body(response: httpx.Response, limit: int) -> bytes:
-    if response.is_stream_consumed:  # by a caller's own transport, which also decompressed it
-        if len(response.content) > limit:
-            raise LimitError.body_over(limit)
-        return response.content
-    codings = codings_of(response.headers.get("content-encoding", ""))
-    declared = response.headers.get("content-length", "")
-    if declared.isdecimal() and float(declared) > limit:
-        raise LimitError.body_over(limit)
-    received = bytearray()
-    async for chunk in response.aiter_raw():
-        received += chunk
-        if len(received) > limit:
-            raise LimitError.body_over(limit)
-    body = bytes(received)
-    if codings and body:
-        return await in_extraction_thread(lambda: decompress(body, codings, limit))
-    return body
 
 
 def _is_nearby(host: str) -> bool:

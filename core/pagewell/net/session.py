@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Awaitable, Callable, Mapping
-from typing import TypeAlias
 
+import attrs
 import httpx
 
 from pagewell.errors import BlockedUrlError, InvalidUrlError, LimitError
 from pagewell.limits import Limits
 from pagewell.media import media_type_of
-from pagewell.net.connections import Connections, build_request, read_body
+from pagewell.net.body import read_body
+from pagewell.net.connections import Connections, build_request
 from pagewell.net.decompression import ACCEPT_ENCODING
 from pagewell.net.headers import basic_auth, checked_headers, same_origin
 from pagewell.net.refresh import may_refresh, refresh_target
@@ -20,32 +21,56 @@ from pagewell.net.urls import join_url, normalize_url, without_credentials, with
 from pagewell.page import Page
 from pagewell.runtime import in_extraction_thread
 
-UrlCheck: TypeAlias = Callable[[str], Awaitable[None]]
-TypeCheck: TypeAlias = Callable[[str], None]
-
 _REDIRECTS = (301, 302, 303, 307, 308)
+_BUSY = (429, 503)
 _DEFAULT_HEADERS = {"accept": "*/*", "user-agent": "Pagewell"}
 # Of a plugin's headers, only these follow a redirect to another origin.
 _PUBLIC_HEADERS = ("accept", "accept-language", "user-agent")
 
 
+@attrs.frozen
+class _Errand:
+    """How a GET is to be made, at each of its hops."""
+
+    headers: Mapping[str, str]
+    check_url: Callable[[str], Awaitable[None]] | None = None
+    #: Sees the media type before the body is read, and may raise.
+    check_type: Callable[[str], None] | None = None
+    keep_bytes: int | None = None
+
+
 class Session:
     def __init__(
-        self, connections: Connections, limits: Limits, url: str, headers: Mapping[str, str]
+        self,
+        connections: Connections,
+        limits: Limits,
+        url: str,
+        headers: Mapping[str, str],
+        on_pause: Callable[[str, float], None] | None,
     ) -> None:
         self.connections = connections
+        self._on_pause = on_pause
         self._limits = limits
         self._home = url
         self._private_headers = {**basic_auth(url), **headers}
         self._cookies = httpx.Cookies()
 
+    def note_pause(self, url: str, seconds: float) -> None:
+        if self._on_pause:
+            self._on_pause(url, seconds)
+
     async def download(
-        self, url: str, headers: Mapping[str, str], check_url: UrlCheck, check_type: TypeCheck
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        check_url: Callable[[str], Awaitable[None]],
+        check_type: Callable[[str], None],
     ) -> Page:
         """Follow HTTP and `<meta>` redirects to a page."""
+        errand = _Errand(headers, check_url, check_type)
         trail = [normalize_url(url)]
         while True:
-            reply = await self._follow(trail, headers, check_url, check_type)
+            reply = await self._follow(trail, errand)
             if not 200 <= reply.status_code < 300:
                 raise status_error(reply.status_code, reply.headers)
             page = Page(
@@ -63,8 +88,8 @@ class Session:
                 return page
             self._extend(trail, target)
 
-    async def get(self, url: str, headers: Mapping[str, str]) -> Reply:
-        return await self._follow([normalize_url(url)], headers, None, None)
+    async def get(self, url: str, headers: Mapping[str, str], keep_bytes: int | None) -> Reply:
+        return await self._follow([normalize_url(url)], _Errand(headers, keep_bytes=keep_bytes))
 
     async def call_service(
         self, method: str, url: str, headers: Mapping[str, str], json: object
@@ -77,18 +102,12 @@ class Session:
             body = await read_body(response, self._limits.max_body_bytes)
         return Reply(without_credentials(url), response.status_code, dict(response.headers), body)
 
-    async def _follow(
-        self,
-        trail: list[str],
-        headers: Mapping[str, str],
-        check_url: UrlCheck | None,
-        check_type: TypeCheck | None,
-    ) -> Reply:
+    async def _follow(self, trail: list[str], errand: _Errand) -> Reply:
         while True:
             try:
-                if check_url:
-                    await check_url(trail[-1])
-                reply = await self._exchange(trail[-1], trail[0], headers, check_type)
+                if errand.check_url:
+                    await errand.check_url(trail[-1])
+                reply = await self._exchange(trail[-1], trail[0], errand)
             except BlockedUrlError as error:
                 if len(trail) > 1:
                     error.message = f"it redirects to {trail[-1]}, but {error.message}"
@@ -107,22 +126,23 @@ class Session:
             message = f"it redirects to {location[:200]!r}, which is refused: {error.message}"
             raise BlockedUrlError(message) from None
 
-    async def _exchange(
-        self, url: str, first_url: str, headers: Mapping[str, str], check_type: TypeCheck | None
-    ) -> Reply:
+    async def _exchange(self, url: str, first_url: str, errand: _Errand) -> Reply:
         """Make one request. Only a successful reply's body is read."""
         bare_url = without_fragment(without_credentials(url))
-        request = build_request("GET", bare_url, self._headers_for(url, first_url, headers))
+        request = build_request("GET", bare_url, self._headers_for(url, first_url, errand.headers))
         self._add_cookies(request)
         async with self.connections.open(request, guarded=True) as response:
             if "set-cookie" in response.headers:
                 self._cookies.extract_cookies(response)
             body = b""
             if response.is_success:
-                if check_type:
-                    check_type(media_type_of(response.headers.get("content-type", "")))
-                body = await read_body(response, self._limits.max_body_bytes)
-        return Reply(bare_url, response.status_code, dict(response.headers), body)
+                if errand.check_type:
+                    errand.check_type(media_type_of(response.headers.get("content-type", "")))
+                body = await read_body(response, self._limits.max_body_bytes, errand.keep_bytes)
+        reply = Reply(bare_url, response.status_code, dict(response.headers), body)
+        if reply.status_code in _BUSY and reply.retry_after:
+            self.note_pause(bare_url, reply.retry_after)
+        return reply
 
     def _headers_for(self, url: str, first_url: str, headers: Mapping[str, str]) -> dict[str, str]:
         sent = checked_headers(headers)

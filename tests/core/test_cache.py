@@ -1,0 +1,136 @@
+import asyncio
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from pagewell import DeadlineError, Fetch, HttpStatusError
+from tests.support.pages import ARTICLE, OPENING, SHELL
+from tests.support.plugins import plugin
+
+
+def caching(**settings):
+    return Fetch(allow_private=True, config={"plugins": {"cache": settings}})
+
+
+def slowly(body=ARTICLE, status=200, seconds=0.4):
+    return lambda exchange: exchange.pause(seconds) and exchange.reply(body, status)
+
+
+def test_a_repeat_comes_from_the_cache_of_that_instance_alone(server, fetcher):
+    url = server.serve("/", ARTICLE)
+    first, second = fetcher.fetch_content(url), fetcher.fetch_content(f" {url}#part")
+    assert (first["cached"], second["cached"], len(server.requests)) == (False, True, 1)
+    assert (second["content"], second["url"]) == (first["content"], f" {url}#part")
+    assert not caching().fetch_content(url)["cached"]
+
+
+def test_editing_a_result_does_not_change_the_cache(server, fetcher):
+    url = server.serve("/", ARTICLE)
+    for _ in range(3):
+        result = fetcher.fetch_content(url)
+        assert OPENING in result["content"]
+        assert result["metadata"]["title"] == "The harbour wall"
+        result["content"] = result["metadata"]["title"] = "edited"
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"format": "text"},
+        {"strategy": "soup"},
+        {"links": False},
+        {"images": False},
+        {"comments": True},
+        {"selector": "article"},
+        {"headers": {"Accept-Language": "fr"}},
+        {"robots": True},
+    ],
+)
+def test_whatever_shapes_the_result_is_in_the_key(server, fetcher, keywords):
+    url = server.serve("/", ARTICLE)
+    fetcher.fetch_content(url)
+    assert [fetcher.fetch_content(url, **keywords)["cached"] for _ in "12"] == [False, True]
+
+
+def test_the_proxy_and_credentials_are_in_the_key(server, fetcher):
+    server.serve("*", ARTICLE)
+    fetcher.fetch_content(server.origin)
+    assert not fetcher.fetch_content(server.origin, proxy=server.origin)["cached"]
+    assert not fetcher.fetch_content(server.origin.replace("//", "//me:pw@"))["cached"]
+
+
+def test_failures_and_poor_results_are_not_kept(server, fetcher):
+    url = server.serve("/", status=401)
+    with pytest.raises(HttpStatusError):
+        fetcher.fetch_content(url)
+    server.serve("/", SHELL)
+    assert fetcher.fetch_content(url)["quality"] == "low"
+    server.serve("/", ARTICLE)
+    assert fetcher.fetch_content(url)["quality"] == "high"
+
+
+def test_entries_expire(server):
+    fetcher, url = caching(ttl=0.05), server.serve("/", ARTICLE)
+    fetcher.fetch_content(url)
+    time.sleep(0.1)
+    assert not fetcher.fetch_content(url)["cached"]
+
+
+def test_the_least_recently_used_entry_goes(server):
+    fetcher = caching(max_entries=2)
+    server.serve("*", ARTICLE)
+    for path in "abacab":
+        fetcher.fetch_content(f"{server.origin}/{path}")
+    assert server.paths == ["/a", "/b", "/c", "/b"]
+
+
+def test_concurrent_calls_share_one_fetch_but_not_one_result(server, fetcher):
+    url = server.route("/", slowly())
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(fetcher.fetch_content, [url] * 8))
+    assert len(server.requests) == 1
+    assert len({id(result["metadata"]) for result in results}) == 8
+
+
+def test_concurrent_calls_share_a_failure(server, fetcher):
+    url = server.route("/", slowly(status=401))
+
+    async def together():
+        calls = (fetcher.afetch_content(url) for _ in range(4))
+        return await asyncio.gather(*calls, return_exceptions=True)
+
+    assert [(e.status_code, e.url) for e in asyncio.run(together())] == [(401, url)] * 4
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("hasty_first", [True, False])
+def test_each_sharer_keeps_its_own_deadline(server, fetcher, hasty_first):
+    url = server.route("/", slowly(seconds=0.8))
+
+    async def together():
+        timeouts = [0.3, 20] if hasty_first else [20, 0.3]
+        calls = (fetcher.afetch_content(url, timeout) for timeout in timeouts)
+        outcomes = await asyncio.gather(*calls, return_exceptions=True)
+        return outcomes if hasty_first else outcomes[::-1]
+
+    hasty, patient = asyncio.run(together())
+    assert isinstance(hasty, DeadlineError)
+    assert OPENING in patient["content"]
+
+
+def test_a_shared_store_keeps_configurations_apart(server):
+    stored = {}
+    store = plugin(
+        "cache",
+        lookup_result=lambda key: stored.get(key),
+        store_result=lambda key, result: stored.update({key: result}),
+    )
+    url = server.serve("/", ARTICLE)
+
+    def cached(**config):
+        return Fetch(allow_private=True, plugins=[store], config=config).fetch_content(url)[
+            "cached"
+        ]
+
+    assert [cached(), cached(), cached(disable=["learned"])] == [False, True, False]
