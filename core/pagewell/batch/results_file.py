@@ -1,0 +1,152 @@
+"""The JSON Lines file that a batch appends to. It is also the only record of what is done."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping
+from io import FileIO
+from pathlib import Path
+from typing import Any
+
+from pagewell import ConfigError
+from pagewell.batch.lines import from_line, is_torn, to_line
+from pagewell.batch.rows import Row
+
+_SECONDS_BETWEEN_SYNCS = 1.0
+_BLANK = b"\xef\xbb\xbf \t\r\n"
+
+
+class ResultsFile:
+    """Holds the file's lock while open. Nothing is changed until every line has been checked."""
+
+    def __init__(self, path: str | os.PathLike[str], shape: Mapping[str, Any]) -> None:
+        self._name, self._shape = os.fspath(path), shape
+        self._path = Path(path).resolve()
+        self._file = self._open_locked(self._path)
+        self._synced_at = time.monotonic()
+
+    def close(self) -> None:
+        with self._file, self._named_errors():
+            os.fsync(self._file.fileno())
+
+    def resume(
+        self, keep: Callable[[dict[str, Any]], bool], note: Callable[[dict[str, Any]], None]
+    ) -> None:
+        """Check the file, mend its end, and drop the rows not to `keep`. `note` gets the rest."""
+        length, ends_line, dropping = 0, True, False
+        for line, row in self._lines():
+            length, ends_line = length + len(line), line.endswith(b"\n")
+            if row and keep(row):
+                note(row)
+            elif row:
+                dropping = True
+        with self._named_errors():
+            if length < os.fstat(self._file.fileno()).st_size:
+                self._file.truncate(length)
+            if not ends_line:
+                self._file.write(b"\n")
+            if dropping:
+                self._rewrite(keep)
+
+    def append(self, row: Row) -> None:
+        """Hand a row to the operating system, whole or not at all."""
+        rest = memoryview(to_line(row, self._shape))
+        with self._named_errors():
+            length = self._file.seek(0, os.SEEK_END)
+            try:
+                while rest:
+                    rest = rest[self._file.write(rest) :]
+            except OSError:
+                self._file.truncate(length)
+                raise
+            if time.monotonic() - self._synced_at > _SECONDS_BETWEEN_SYNCS:
+                os.fsync(self._file.fileno())
+                self._synced_at = time.monotonic()
+
+    def _lines(self) -> Iterator[tuple[bytes, dict[str, Any] | None]]:
+        """Yield each line but a torn last one, with its row unless it is blank."""
+        after_rows = False
+        with os.fdopen(self._file.fileno(), "rb", closefd=False) as reader:
+            reader.seek(0)
+            for number, line in enumerate(reader, 1):
+                if row := from_line(line):
+                    self._require_same_shape(row, number)
+                    after_rows = True
+                elif is_torn(line, after_rows=after_rows):
+                    return
+                elif line.strip(_BLANK):
+                    remedy = "mend or delete that line" if after_rows else "choose another output"
+                    raise ConfigError(
+                        f"{self._name}: line {number} is not a row that `pagewell batch` wrote, "
+                        f"so the file is left as it is; {remedy}"
+                    )
+                yield line, row
+
+    def _require_same_shape(self, row: dict[str, Any], number: int) -> None:
+        stored = None if "error" in row else row["metadata"].get("options")
+        for name, value in self._shape.items() if isinstance(stored, dict) else ():
+            if stored and stored.get(name, value) != value:
+                raise ConfigError(
+                    f"{self._name}: line {number} was made with {name} = {json.dumps(stored[name])}"
+                    f", not {json.dumps(value)}; use the same options, or another output"
+                )
+
+    def _rewrite(self, keep: Callable[[dict[str, Any]], bool]) -> None:
+        """Replace the file in one step, so that a crash leaves either the old or the new."""
+        descriptor, name = tempfile.mkstemp(".tmp", f".{self._path.name}.", self._path.parent)
+        draft = Path(name)
+        with contextlib.ExitStack() as undo:
+            undo.callback(draft.unlink, missing_ok=True)
+            with os.fdopen(descriptor, "wb") as writer:
+                writer.writelines(line for line, row in self._lines() if not row or keep(row))
+                writer.flush()
+                os.fsync(descriptor)
+            shutil.copymode(self._path, draft)
+            if sys.platform == "win32":  # where an open file can be neither moved nor replaced
+                self._file.close()
+                replacement = self._open_locked(draft.replace(self._path))
+            else:
+                replacement = undo.enter_context(self._open_locked(draft))
+                draft.replace(self._path)
+            undo.pop_all()
+        self._file.close()
+        self._file = replacement
+
+    def _open_locked(self, path: Path) -> FileIO:
+        file = FileIO(path, "a+")
+        # Another run may have replaced the file between our opening it and our locking it.
+        if _lock(file) and os.path.samestat(os.fstat(file.fileno()), path.stat()):
+            return file
+        file.close()
+        raise ConfigError(f"{self._name}: another `pagewell batch` is writing to this file")
+
+    @contextlib.contextmanager
+    def _named_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            message = f"{error.strerror}; the rows so far are safe, and another run will resume"
+            raise OSError(error.errno, message, self._name) from None
+
+
+def _lock(file: FileIO) -> bool:
+    """Take a lock that the system releases when the process ends, however it ends."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(2**31 - 2)  # a locked byte cannot be read, so not one near the start
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

@@ -1,0 +1,69 @@
+"""What a batch yields for each URL, and which URLs count as the same."""
+
+from __future__ import annotations
+
+import re
+from typing import TypeAlias, TypedDict
+
+import pagewell
+from pagewell import FetchError, FetchResult, InvalidUrlError, normalize_url, redact
+
+# As lenient as URL parsers are about the slashes, since the text may be anything.
+_USER_INFO = re.compile(r"^([^/\\@:?#]*:[/\\]+|\W*https?:|//)?([^/\\?#]*)@", re.IGNORECASE)
+
+
+class Failure(TypedDict):
+    """The row of a URL that gave no result."""
+
+    url: str
+    #: The cause and, if there is one, the remedy.
+    error: str
+    #: The name of the error's class, such as "NotFoundError".
+    error_type: str
+    #: The HTTP status, if the site answered with an error.
+    status_code: int | None
+
+
+Row: TypeAlias = FetchResult | Failure
+
+
+def failure_row(url: str, error: Exception) -> Failure:
+    if isinstance(error, FetchError):
+        kind = next(c.__name__ for c in type(error).__mro__ if c.__name__ in pagewell.__all__)
+        message = error.message
+    else:
+        kind, message = FetchError.__name__, redact(f"{type(error).__name__}: {error}")
+    status = getattr(error, "status_code", None) or None
+    return Failure(url=url, error=message, error_type=kind, status_code=status)
+
+
+def without_password(url: str) -> str:
+    """Mask a URL's password, or its user name if that stands alone, as tokens do."""
+
+    def masked(match: re.Match[str]) -> str:
+        user, colon, _ = match[2].partition(":")
+        if not match[1] and (not colon or user.lower() == "mailto"):
+            return match[0]
+        return f"{match[1] or ''}{user + colon if colon else ''}***@"
+
+    return _USER_INFO.sub(masked, url)
+
+
+def identity(url: str) -> str:
+    """Return the same text for every spelling of one page's URL, with its password or without."""
+    url = without_password(url)
+    try:
+        page, _, fragment = normalize_url(url).partition("#")
+    except InvalidUrlError:
+        return url
+    # Script applications keep their routes in the fragment.
+    return f"{page}#{fragment}" if fragment.startswith(("/", "!")) else page
+
+
+def site_of(url: str) -> str | None:
+    """Return the host that politeness is owed to, with any port. None if the URL is invalid."""
+    try:
+        authority = normalize_url(url).split("/")[2]
+    except InvalidUrlError:
+        return None
+    return authority.rpartition("@")[2].removeprefix("www.").rstrip(".")

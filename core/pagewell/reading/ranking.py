@@ -1,0 +1,92 @@
+"""Ranks passages against a query with BM25, in any script and with no dictionary."""
+
+from __future__ import annotations
+
+import functools
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+_K1, _B = 1.2, 0.75
+_TITLE_WEIGHT, _ANCESTOR_WEIGHT = 3.0, 0.5
+# A match this far below the best shares only common words with the query.
+_SHARE_OF_BEST = 0.25
+
+# Scripts with no spaces between words, and Korean, which joins particles to them.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_UNSPACED += "\U00020000-\U000323af"
+_TERM = re.compile(f"([{_UNSPACED}]+)|[^ {_UNSPACED}]+")
+_IDEOGRAPH = re.compile("[\u3400-\u9fff\uac00-\ud7af\U00020000-\U000323af]")
+_LINK_TARGET = re.compile(r"\]\([^()\s]{1,2000}\)")
+# Latin accents, and the vowel points of Hebrew and Arabic, which people seldom type.
+_OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]")
+_ENDINGS = ("ations", "ation", "ings", "ing", "ies", "ied", "ed", "es", "s", "e", "y")
+_QUESTION_WORDS = {
+    "a", "an", "and", "are", "can", "do", "does", "for", "how", "i", "in", "is", "it", "my", "of",
+    "on", "or", "the", "to", "what", "when", "where", "which", "who", "why", "with",
+}  # fmt: skip
+
+
+@attrs.frozen
+class _Entry:
+    weights: dict[str, float]
+    length: int
+
+
+class Index:
+    def __init__(self, passages: Sequence[tuple[Sequence[str], str]]) -> None:
+        """Each passage is the path of headings above it, and its text."""
+        self._entries = [_entry(headings, text) for headings, text in passages]
+        lengths = [entry.length for entry in self._entries]
+        self._mean_length = max(1.0, sum(lengths) / max(1, len(lengths)))
+
+    def best(self, query: str, limit: int) -> list[int]:
+        """Return the positions of the passages that match, best first."""
+        telling = " ".join(w for w in query.split() if w.lower().strip("?") not in _QUESTION_WORDS)
+        scores: dict[int, float] = {}
+        for term in dict.fromkeys(_terms(telling or query)):
+            holders = [(n, e) for n, e in enumerate(self._entries) if term in e.weights]
+            rarity = math.log(1 + (len(self._entries) - len(holders) + 0.5) / (len(holders) + 0.5))
+            for n, entry in holders:
+                weight = entry.weights[term]
+                damping = _K1 * (1 - _B + _B * entry.length / self._mean_length)
+                scores[n] = scores.get(n, 0.0) + rarity * weight / (weight + damping)
+        ranked = sorted(scores, key=lambda n: (-scores[n], n))[:limit]
+        return [n for n in ranked if scores[n] >= scores[ranked[0]] * _SHARE_OF_BEST]
+
+
+def _entry(headings: Sequence[str], text: str) -> _Entry:
+    counts = Counter(_terms(_LINK_TARGET.sub(" ", text)))
+    weights: dict[str, float] = dict(counts)
+    for depth, title in enumerate(headings, 1):
+        weight = _TITLE_WEIGHT if depth == len(headings) else _ANCESTOR_WEIGHT
+        for term in _terms(title):
+            weights[term] = weights.get(term, 0) + weight
+    return _Entry(weights, counts.total())
+
+
+def _terms(text: str) -> Iterator[str]:
+    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    text = unicodedata.normalize("NFC", bare)
+    separators = {ord(c): " " for c in set(text) if unicodedata.category(c)[0] not in "LMN"}
+    for match in _TERM.finditer(text.translate(separators)):
+        if run := match[1]:
+            yield from (run[n : n + 2] for n in range(len(run) - 1))
+            yield from _IDEOGRAPH.findall(run) if len(run) > 1 else run
+        else:
+            yield _stem(match[0])
+
+
+@functools.lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    """Drop the commonest English endings. Crude, but the query is treated alike."""
+    for ending in _ENDINGS:
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
+            word = word.removesuffix(ending)
+            break
+    # "running" and "run", "class" and "classes"
+    return word[:-1] if len(word) > 3 and word[-1] == word[-2] and word.isalpha() else word

@@ -1,0 +1,86 @@
+"""What a reader is shown, within a budget: the page, its outline, a section or some matches."""
+
+from __future__ import annotations
+
+import attrs
+
+from pagewell import ConfigError
+from pagewell.reading.cutting import Part
+from pagewell.reading.document import Chunk, Document
+from pagewell.reading.sections import PATH_SEPARATOR, Section
+
+_OTHERS_NAMED = 5
+
+
+@attrs.frozen(kw_only=True)
+class View:
+    """What a reader asks for. `start_index` counts within the outline, section or matches."""
+
+    max_length: int | None = None
+    start_index: int = 0
+    outline: bool = False
+    section: str | None = None
+    query: str | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if sum(map(bool, (self.outline, self.section, self.query))) > 1:
+            raise ConfigError("ask for only one of outline, section and query")
+
+    @property
+    def is_selective(self) -> bool:
+        return bool(self.outline or self.section or self.query)
+
+    @property
+    def is_follow_up(self) -> bool:
+        """Whether this may continue an earlier reading, whose offsets a new fetch could move."""
+        return self.is_selective or self.start_index > 0
+
+    def of(self, document: Document) -> Excerpt:
+        selected, note = self._select(document)
+        part = selected.read(self.max_length or len(selected.content) or 1, self.start_index)
+        if not part.text and not note:
+            note = f"No more content: it ends at character {part.total}."
+        return Excerpt(part, note)
+
+    def _select(self, document: Document) -> tuple[Document, str | None]:
+        if self.outline:
+            sections = document.outline()
+            note = None if sections else "The page has no headings."
+            return Document(_as_outline(sections), format="text"), note
+        if self.section:
+            first, *others = document.sections(self.section)
+            return Document(first.text), _mention(others)
+        if self.query:
+            matches = document.search(self.query)
+            note = (
+                None if matches else "Nothing matches the query. Try other words, or the outline."
+            )
+            return Document("\n\n".join(map(_as_match, matches))), note
+        return document, None
+
+
+@attrs.frozen
+class Excerpt:
+    part: Part
+    #: What the reader should know, beside how to continue.
+    note: str | None = None
+
+
+def _as_outline(sections: list[Section]) -> str:
+    return "".join(
+        f"{'  ' * (len(s.headings) - 1)}- {s.title} (at {s.start}, {s.end - s.start} characters)\n"
+        for s in sections
+    )
+
+
+def _as_match(chunk: Chunk) -> str:
+    path = PATH_SEPARATOR.join(chunk["headings"]) or "Top of the page"
+    text = chunk["text"].lstrip("\r\n").rstrip()
+    return f"[{path} (at {chunk['start']})]\n\n{text}"
+
+
+def _mention(others: list[Section]) -> str | None:
+    if not others:
+        return None
+    named = (f"{PATH_SEPARATOR.join(s.headings)!r} (at {s.start})" for s in others[:_OTHERS_NAMED])
+    return f"This is the first of {len(others) + 1} such sections. Others: {', '.join(named)}."
