@@ -9,8 +9,6 @@ import attrs
 
 from pagewell import NotConfigured, Page, Request, hookimpl, setting
 
-LOCAL = "local"
-
 
 # No repr: a debugger URL is a credential, even without a token.
 @attrs.frozen(kw_only=True, repr=False)
@@ -36,12 +34,17 @@ class Cdp:
             )
         url = urlsplit(self.endpoint)
         is_address = url.scheme in ("ws", "wss", "http", "https") and url.hostname
-        if self.endpoint != LOCAL and not is_address:
+        if not (self.is_local or is_address):
             raise ValueError('endpoint must be "local", or an address such as ws://localhost:9222')
+
+    @property
+    def is_local(self) -> bool:
+        return self.endpoint == "local"
 
     @hookimpl
     async def fetch(self, request: Request) -> Page:
-        from pagewell_plugins.cdp.browsers import browser_for
+        from pagewell_plugins.cdp.browsers import fresh_context
         from pagewell_plugins.cdp.rendering import render
 
-        return await render(browser_for(self, request), request, self.max_wait)
+        async with fresh_context(self, request) as context:
+            return await render(context, request, self.max_wait)

@@ -1,0 +1,157 @@
+"""Decides on each request that a page makes: whether it goes out, and with which headers."""
+
+from __future__ import annotations
+
+import base64
+from urllib.parse import unquote, urlsplit
+
+from pagewell import BlockedUrlError, LimitError, Request
+from pagewell_plugins.cdp.protocol import Json
+from pagewell_plugins.cdp.tab import Tab
+from pagewell_plugins.cdp.upstream import basic_credentials
+
+_UNWANTED = ("Font", "Media", "Ping", "CSPViolationReport", "Manifest", "TextTrack")
+# A failed image would run the page's error handlers, which often remove it or swap its address.
+_BLANK_IMAGE = {
+    "responseCode": 200,
+    "responseHeaders": [{"name": "Content-Type", "value": "image/svg+xml"}],
+    "body": base64.b64encode(b'<svg xmlns="http://www.w3.org/2000/svg"/>').decode(),
+}
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def host_of(url: str) -> str:
+    return urlsplit(url).hostname or ""
+
+
+def without_credentials(url: str) -> str:
+    netloc = urlsplit(url).netloc
+    return url.replace(netloc, netloc.rpartition("@")[2], 1)
+
+
+class Guard:
+    def __init__(self, tab: Tab, request: Request) -> None:
+        self._tab, self._request = tab, request
+        self._send = tab.connection.send
+        credentials = basic_credentials(urlsplit(request.url))
+        login = {"authorization": credentials} if credentials else {}
+        self._private_headers = {**login, **request.headers}
+        self._navigations = 0
+        self._is_home = False
+        self._permitted: set[str] = set()
+        self._challenged: set[str] = set()
+        self._sockets: dict[str, str] = {}
+        tab.on("Fetch.requestPaused", self._on_request)
+        tab.on("Fetch.authRequired", self._on_challenge)
+        tab.on("Page.frameNavigated", self._on_arrival)
+        if not tab.context.is_filtered:
+            tab.on("Network.webSocketCreated", self._on_socket)
+            tab.on("Network.webSocketHandshakeResponseReceived", self._on_socket_open)
+
+    async def _on_request(self, session: str, params: Json) -> None:
+        if "responseStatusCode" in params or "responseErrorReason" in params:
+            return
+        paused, kind, url = params["requestId"], params["resourceType"], params["request"]["url"]
+        is_navigation = kind == "Document" and params["frameId"] == self._tab.id
+        if kind == "Image":
+            self._send(session, "Fetch.fulfillRequest", requestId=paused, **_BLANK_IMAGE)
+            return
+        if is_navigation:
+            await self._check_navigation(url)
+        if kind in _UNWANTED or not await self._permits(url):
+            self._send(session, "Fetch.failRequest", requestId=paused, errorReason="Aborted")
+            return
+        changes = {}
+        if self._private_headers and self._is_for_home(params, is_navigation):
+            changes["headers"] = self._with_private_headers(params["request"]["headers"])
+        self._send(session, "Fetch.continueRequest", requestId=paused, **changes)
+
+    async def _check_navigation(self, url: str) -> None:
+        """Raise, which ends the render, unless the page may move to `url`."""
+        self._navigations += 1
+        if self._navigations == 1:
+            return  # the chain has checked the first
+        if self._navigations > (limit := self._request.limits.max_redirects) + 1:
+            raise LimitError(
+                f"too many redirects: stopped after {limit} (max_redirects in [limits])"
+            )
+        try:
+            await self._request.vet(host_of(url))
+            await self._request.check_url(url)
+        except BlockedUrlError as error:
+            error.message = f"it redirects to {url[:500]}, but {error.message}"
+            raise
+
+    async def _permits(self, url: str) -> bool:
+        if urlsplit(url).scheme not in _DEFAULT_PORTS:
+            return url.startswith(("blob:", "data:"))
+        if self._tab.context.is_filtered or (host := host_of(url)) in self._permitted:
+            return True
+        try:
+            await self._request.vet(host)
+        except BlockedUrlError:
+            return False
+        self._permitted.add(host)
+        self._request.note_host(host)
+        return True
+
+    def _is_for_home(self, params: Json, is_navigation: bool) -> bool:
+        """Whether a request may carry the caller's headers. Other sites cannot borrow them."""
+        request = params["request"]
+        if not self._at_home(request["url"]):
+            return False
+        if is_navigation and request["method"] == "GET":
+            return True
+        origin = request["headers"].get("Origin")
+        from_the_page = self._is_home and params["frameId"] == self._tab.id
+        return from_the_page and (origin is None or self._at_home(origin))
+
+    def _at_home(self, url: str) -> bool:
+        home, other = _origin(self._request.url), _origin(url)
+        return other == home or (home, other) == (("http", home[1], 80), ("https", home[1], 443))
+
+    def _with_private_headers(self, own: dict[str, str]) -> list[Json]:
+        kept = {
+            name: value for name, value in own.items() if name.lower() not in self._private_headers
+        }
+        added = {name.title(): value for name, value in self._private_headers.items()}
+        if "Cookie" in added and "Cookie" in own:
+            added["Cookie"] += f"; {own['Cookie']}"
+        return [{"name": name, "value": value} for name, value in (kept | added).items()]
+
+    def _on_arrival(self, session: str, params: Json) -> None:
+        if params["frame"]["id"] == self._tab.id:
+            self._is_home = self._at_home(params["frame"]["url"])
+
+    def _on_challenge(self, session: str, params: Json) -> None:
+        paused, proxy = params["requestId"], self._tab.context.proxy
+        answer = {"response": "CancelAuth"}
+        from_proxy = params["authChallenge"].get("source") == "Proxy"
+        if from_proxy and proxy and proxy.username and paused not in self._challenged:
+            self._challenged.add(paused)
+            answer = {
+                "response": "ProvideCredentials",
+                "username": unquote(proxy.username),
+                "password": unquote(proxy.password or ""),
+            }
+        self._send(
+            session, "Fetch.continueWithAuth", requestId=paused, authChallengeResponse=answer
+        )
+
+    def _on_socket(self, session: str, params: Json) -> None:
+        self._sockets[params["requestId"]] = host_of(params["url"])
+
+    async def _on_socket_open(self, session: str, params: Json) -> None:
+        """A WebSocket cannot be stopped from here, but what it brought need not be handed on."""
+        if host := self._sockets.pop(params["requestId"], None):
+            self._request.note_host(host)
+            try:
+                await self._request.vet(host)
+            except BlockedUrlError as error:
+                error.message = f"the page opened a WebSocket, but {error.message}"
+                raise
+
+
+def _origin(url: str) -> tuple[str, str | None, int | None]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.hostname, parts.port or _DEFAULT_PORTS.get(parts.scheme)

@@ -1,0 +1,161 @@
+"""Follows the main frame: where it is, what the server said, and why it failed."""
+
+from __future__ import annotations
+
+import asyncio
+import base64
+from fnmatch import fnmatchcase
+
+import attrs
+
+from pagewell import (
+    HTML_TYPES,
+    FetchError,
+    LimitError,
+    NetworkError,
+    Page,
+    Request,
+    TlsError,
+    UnknownHostError,
+)
+from pagewell_plugins.cdp.guard import host_of, without_credentials
+from pagewell_plugins.cdp.protocol import Json
+from pagewell_plugins.cdp.tab import Tab
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+_NO_CONTENT = (204, 205)
+_CHUNK = 256 * 1024
+
+
+class Navigation:
+    def __init__(self, tab: Tab, request: Request) -> None:
+        self._tab, self._request = tab, request
+        self._asked = without_credentials(request.url)
+        self._answered = Page(self._asked, "")
+        self._error = "it gave no reason"
+        #: The document on show, without its body. None until the first one arrives.
+        self.current: Page | None = None
+        #: Rises with each new document.
+        self.count = 0
+        #: Holds a reply that there is no point in rendering: a file, or an empty error.
+        self.unrendered: asyncio.Future[Page] = asyncio.get_running_loop().create_future()
+        tab.on("Fetch.requestPaused", self._on_reply)
+        tab.on("Network.responseReceived", self._on_security_state)
+        tab.on("Network.loadingFailed", self._on_failure)
+        tab.on("Page.frameNavigated", self._on_arrival)
+        tab.on("Page.navigatedWithinDocument", self._on_new_address)
+
+    async def start(self) -> None:
+        outcome = await self._tab.call("Page.navigate", url=self._asked)
+        if error := outcome.get("errorText"):
+            self._error = error
+            self._end_in_failure(self._answered.url or self._asked)
+
+    async def _on_reply(self, session: str, params: Json) -> None:
+        if "responseStatusCode" not in params and "responseErrorReason" not in params:
+            return
+        paused, send = params["requestId"], self._tab.connection.send
+        if params["frameId"] == self._tab.id:
+            page = self._answered = _described(params)
+            if page.status_code and not _is_redirect(page) and not _is_shown(page):
+                if self.current is None or (self._is_readable(page) and not _is_download(page)):
+                    await self._take_as_it_is(page, paused)
+                else:  # as from a page that says "your download has started"
+                    send(session, "Fetch.failRequest", requestId=paused, errorReason="Aborted")
+                return
+        send(session, "Fetch.continueRequest", requestId=paused)
+
+    def _is_readable(self, page: Page) -> bool:
+        patterns = self._request.media_types
+        return any(fnmatchcase(page.media_type, pattern) for pattern in patterns)
+
+    async def _take_as_it_is(self, page: Page, paused: str) -> None:
+        """Read a file's bytes. Given a type that it cannot read, the chain says so."""
+        body = bytearray()
+        if self._is_readable(page) and page.status_code not in _NO_CONTENT:
+            taken = await self._tab.call("Fetch.takeResponseBodyAsStream", requestId=paused)
+            chunk: Json = {}
+            while not chunk.get("eof"):
+                chunk = await self._tab.call("IO.read", handle=taken["stream"], size=_CHUNK)
+                data = chunk["data"]
+                body += base64.b64decode(data) if chunk.get("base64Encoded") else data.encode()
+                if len(body) > (limit := self._request.limits.max_body_bytes):
+                    raise LimitError.body_over(limit)
+        self._settle(attrs.evolve(page, body=bytes(body)))
+
+    def _settle(self, page: Page) -> None:
+        if not self.unrendered.done():
+            self.unrendered.set_result(page)
+
+    def _on_security_state(self, session: str, params: Json) -> None:
+        """Catch a remote browser that was started with --ignore-certificate-errors."""
+        response = params["response"]
+        if response["url"].startswith("https:") and response.get("securityState") == "insecure":
+            raise TlsError(
+                f"the certificate of {host_of(response['url'])} cannot be verified, "
+                "although the browser is set to accept it"
+            )
+
+    def _on_failure(self, session: str, params: Json) -> None:
+        if session == self._tab.session and params.get("type") == "Document":
+            self._error = params["errorText"]
+
+    def _on_arrival(self, session: str, params: Json) -> None:
+        frame = params["frame"]
+        if frame["id"] != self._tab.id:
+            return
+        if unreachable := frame.get("unreachableUrl"):
+            self._end_in_failure(unreachable)
+        elif frame["url"].startswith(("http:", "https:")):
+            self.count += 1
+            url = frame["url"] + frame.get("urlFragment", "")
+            self.current = attrs.evolve(self._answered, url=url)
+
+    def _on_new_address(self, session: str, params: Json) -> None:
+        if self.current and params["frameId"] == self._tab.id and params["url"].startswith("http"):
+            self.current = attrs.evolve(self.current, url=params["url"])
+
+    def _end_in_failure(self, url: str) -> None:
+        if "ERR_HTTP_RESPONSE_CODE_FAILURE" in self._error or "_AUTH_" in self._error:
+            if (self._answered.status_code or 0) >= 400:
+                self._settle(self._answered)
+                return
+        host = host_of(url)
+        raise self._tab.context.failures.get(host) or _explained(self._error, host)
+
+
+def _described(params: Json) -> Page:
+    headers = {entry["name"].lower(): entry["value"] for entry in params.get("responseHeaders", ())}
+    return Page(
+        params["request"]["url"],
+        "",
+        headers.get("content-type", ""),
+        status_code=params.get("responseStatusCode"),
+        headers=headers,
+    )
+
+
+def _is_redirect(page: Page) -> bool:
+    return page.status_code in _REDIRECTS and "location" in page.headers
+
+
+def _is_download(page: Page) -> bool:
+    return page.headers.get("content-disposition", "").lstrip().lower().startswith("attachment")
+
+
+def _is_shown(page: Page) -> bool:
+    is_markup = page.media_type in ("", *HTML_TYPES)
+    return is_markup and not _is_download(page) and page.status_code not in _NO_CONTENT
+
+
+def _explained(error: str, host: str) -> FetchError:
+    if "ERR_CERT" in error:
+        return TlsError(
+            f"the browser cannot verify the certificate of {host} ({error}); for a private "
+            "authority, set ca_file under [network], or install it in a remote browser"
+        )
+    if "ERR_NAME_NOT_RESOLVED" in error:
+        return UnknownHostError(f"the browser did not find the host {host}; check its spelling")
+    if "ERR_TOO_MANY_REDIRECTS" in error:
+        return LimitError("too many redirects for the browser")
+    return NetworkError(f"the browser could not load the page from {host}: {error}")

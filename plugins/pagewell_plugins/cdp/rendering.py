@@ -1,0 +1,149 @@
+"""One render, from an empty tab to the page's HTML."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import time
+from typing import Any
+
+import attrs
+
+from pagewell import LimitError, Page, Request
+from pagewell_plugins.cdp.browsers import Context
+from pagewell_plugins.cdp.guard import Guard
+from pagewell_plugins.cdp.navigation import Navigation
+from pagewell_plugins.cdp.protocol import Oversized, Refused
+from pagewell_plugins.cdp.readiness import Glimpse, Readiness
+from pagewell_plugins.cdp.tab import Tab
+from pagewell_plugins.cdp.traffic import Traffic
+
+_SECONDS_BETWEEN_GLIMPSES = 0.1
+# Kept back from the deadline, to take the HTML and to extract from it.
+_RESERVED_SECONDS = 2.0
+_RESERVED_SHARE = 0.25
+_SECONDS_BEFORE_STOPPING_SCRIPTS = 0.2
+
+_UNFINISHED = "the page was still loading when time ran out; a longer timeout may help"
+_FROZEN = "a script kept the page busy and was stopped, so content may be missing"
+
+
+async def render(context: Context, request: Request, max_wait: float) -> Page:
+    tab = Tab(context)
+    Guard(tab, request)
+    navigation = Navigation(tab, request)
+    work = asyncio.create_task(_Render(tab, navigation, request, max_wait).run())
+    ends: list[asyncio.Future[Any]] = [work, tab.fault, navigation.unrendered, tab.connection.ended]
+    try:
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+        if tab.fault.done():
+            raise tab.fault.result()
+        if navigation.unrendered.done():
+            return navigation.unrendered.result()
+        if work.done():
+            return work.result()
+        raise tab.connection.failure
+    except Oversized:
+        raise LimitError.body_over(request.limits.max_body_bytes) from None
+    finally:
+        work.cancel()
+        tab.close()
+
+
+class _Render:
+    def __init__(self, tab: Tab, navigation: Navigation, request: Request, max_wait: float) -> None:
+        self._tab, self._navigation, self._request = tab, navigation, request
+        self._max_wait = max_wait
+        self._traffic = Traffic(tab, request.limits)
+        self._latest = Glimpse()
+        self._asked_at: float | None = None
+
+    async def run(self) -> Page:
+        await self._tab.open()
+        await self._navigation.start()
+        doubt = await self._wait()
+        while True:
+            count = self._navigation.count
+            with contextlib.suppress(Refused):
+                html, frozen = await self._html()
+                if (page := self._navigation.current) and count == self._navigation.count:
+                    doubt = _FROZEN if frozen and doubt else doubt
+                    return attrs.evolve(page, body=html, content_type="text/html", doubt=doubt)
+            # The page moved on at the last moment.
+            doubt = await self._wait()
+            await asyncio.sleep(_SECONDS_BETWEEN_GLIMPSES)
+
+    async def _wait(self) -> str | None:
+        """Wait until the page is done, or else say why it may not be."""
+        remaining = self._request.remaining
+        try:
+            async with asyncio.timeout(
+                remaining - min(_RESERVED_SECONDS, remaining * _RESERVED_SHARE)
+            ):
+                await self._watch()
+        except TimeoutError:
+            page = self._latest
+            if not (page.parsed and page.has_content) or self._traffic.is_leaving:
+                return _UNFINISHED
+        return None
+
+    async def _watch(self) -> None:
+        count, readiness = self._navigation.count, Readiness(self._max_wait)
+        while True:
+            self._latest = await self._glimpse()
+            if count != self._navigation.count:
+                count, readiness = self._navigation.count, Readiness(self._max_wait)
+            elif not self._traffic.is_leaving and readiness.is_done(self._latest, time.monotonic()):
+                return
+            await asyncio.sleep(_SECONDS_BETWEEN_GLIMPSES)
+
+    async def _glimpse(self) -> Glimpse:
+        try:
+            answer = await self._tab.call(
+                "Runtime.evaluate",
+                expression='window[Symbol.for("pagewell.probe")]()',
+                returnByValue=True,
+            )
+        except Refused:  # between two documents
+            return Glimpse()
+        traffic = self._traffic
+        match answer["result"].get("value"):
+            case {"text": int(text), "elements": int(elements)} as seen:
+                self._check_size(elements)
+            case _:  # the page broke the probe, so its traffic is all that there is to go by
+                text, seen = 0, {"parsed": True, "scripted": True}
+        return Glimpse(
+            text=text,
+            placeholder=bool(seen.get("placeholder")),
+            parsed=bool(seen.get("parsed")),
+            scripted=bool(seen.get("scripted")),
+            downloading=traffic.is_busy,
+            new_request=traffic.awaits_news,
+            new_timer=bool(seen.get("newTimers")),
+            listening=bool(seen.get("timers")) or traffic.has_channel,
+        )
+
+    def _check_size(self, elements: int) -> None:
+        if elements > (limit := self._request.limits.max_elements):
+            raise LimitError(
+                f"the page has over {limit:,} elements; raise max_elements under [limits]"
+            )
+
+    async def _html(self) -> tuple[str, bool]:
+        """Return the document's HTML, and whether a script had to be stopped to get it."""
+        tab, frozen = self._tab, False
+        asking = asyncio.create_task(tab.call("DOM.getDocument", depth=0))
+        try:
+            while not (await asyncio.wait([asking], timeout=_SECONDS_BEFORE_STOPPING_SCRIPTS))[0]:
+                frozen = True
+                tab.connection.send(tab.session, "Emulation.setScriptExecutionDisabled", value=True)
+                tab.connection.send(tab.session, "Runtime.terminateExecution")
+        finally:
+            asking.cancel()
+        root = asking.result()["root"]["nodeId"]
+        html = (await tab.call("DOM.getOuterHTML", nodeId=root, includeShadowDOM=True))["outerHTML"]
+        # Scripts can leave half of a surrogate pair, which no encoder takes.
+        encoded = html.encode("utf-8", "ignore")
+        if len(encoded) > (limit := self._request.limits.max_body_bytes):
+            raise LimitError.body_over(limit)
+        return encoded.decode(), frozen

@@ -1,0 +1,84 @@
+"""A Chromium for tests to treat as remote, and pages that only a browser can read."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import time
+
+from websockets.sync.client import connect
+
+from pagewell_plugins.cdp.launch import find_program
+from tests.support.pages import PARAGRAPHS
+
+CONTENT = "<h1>The harbour wall</h1>" + "".join(f"<p>{text}</p>" for text in PARAGRAPHS)
+#: Every other name and address fails before a packet is sent.
+LOOPBACK_ONLY = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.2, EXCLUDE localhost"
+
+
+def app(script="show()", body='<div id="root">Loading...</div>', head=""):
+    """A shell whose script can call `show()` to fill in the article."""
+    return (
+        f"<!DOCTYPE html><html><head><title>The harbour wall</title>{head}</head><body>{body}"
+        f"<script>const CONTENT = {json.dumps(CONTENT)};\n"
+        "const show = (extra = '') => "
+        "{ root.innerHTML = `<article>${CONTENT}<p>${extra}</p></article>` };\n"
+        f"{script}</script></body></html>"
+    )
+
+
+def eventually(condition, seconds=15):
+    deadline = time.monotonic() + seconds
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return outcome
+
+
+class Chromium:
+    """Started as automation tools start it: with a port, and with pop-ups allowed."""
+
+    def __init__(self, folder, *flags):
+        self.process = subprocess.Popen(
+            [
+                find_program(None),
+                "--headless",
+                "--remote-debugging-port=0",
+                f"--user-data-dir={folder}",
+                f"--host-resolver-rules={LOOPBACK_ONLY}",
+                "--no-proxy-server",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-features=MediaRouter,WebRtcHideLocalIpsWithMdns",
+                "--disable-popup-blocking",
+                "--disable-gpu",
+                "--no-first-run",
+                *["--no-sandbox"] * (os.geteuid() == 0),
+                *flags,
+                "about:blank",
+            ],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        announced = folder / "DevToolsActivePort"
+        eventually(lambda: announced.exists() and "/devtools/" in announced.read_text(), 60)
+        self.port, path = announced.read_text().split()
+        self.endpoint = f"ws://127.0.0.1:{self.port}"
+        self.debugger = self.endpoint + path
+
+    def ask(self, method):
+        with connect(self.debugger, proxy=None) as websocket:
+            websocket.send(json.dumps({"id": 1, "method": method}))
+            return json.loads(websocket.recv())["result"]
+
+    @property
+    def contexts(self):
+        return self.ask("Target.getBrowserContexts")["browserContextIds"]
+
+    def kill(self):
+        if self.process.returncode is None:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
