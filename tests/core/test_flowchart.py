@@ -163,7 +163,7 @@ def test_an_explicit_fetcher_runs_alone(server):
 
 
 def test_asking_for_markdown_from_a_server_without_it_is_an_error(server):
-    with pytest.raises(UnsupportedContentError, match="text/html.*'markdown'"):
+    with pytest.raises(UnsupportedContentError, match=r"text/html.*'markdown'"):
         chain().fetch_content(server.serve("/", ARTICLE), strategy="markdown")
 
 

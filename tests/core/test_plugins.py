@@ -176,7 +176,7 @@ def test_check_url_sees_each_redirect_and_can_refuse(server):
 
     server.serve("/private", ARTICLE)
     fetcher = Fetch(allow_private=True, plugins=[plugin("guard", check_url=check_url)])
-    with pytest.raises(BlockedUrlError, match="redirects to .*/private, but not that part"):
+    with pytest.raises(BlockedUrlError, match=r"redirects to .*/private, but not that part"):
         fetcher.fetch_content(server.redirect("/", "/private"))
     assert server.paths == ["/"]
 

@@ -38,7 +38,8 @@ def test_a_failure_is_explained_too(server):
 
 def test_the_same_words_are_told_apart_by_where_they_stand():
     contents = "<nav><ul><li>Stones</li><li>Boats</li></ul></nav>"
-    body = f"<h2>Stones</h2><p>{PARAGRAPHS[1]}</p><div class=ad>Buy</div><h2>Boats</h2><div>Share</div><p>{PARAGRAPHS[2]}</p>"
+    body = f"<h2>Stones</h2><p>{PARAGRAPHS[1]}</p><div class=ad>Buy</div>"
+    body += f"<h2>Boats</h2><div>Share</div><p>{PARAGRAPHS[2]}</p>"
     explanation = explained(
         f"{contents}<p>Intro</p><p>More</p><main>{body}</main>", selector="main > h2, main > p"
     )
@@ -87,7 +88,8 @@ def test_each_selector_in_the_report_picks_out_its_block(html):
 
 
 def test_the_report_is_inert():
-    hostile = '&lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt; <img src="//a.example/t.png" onerror=x> <a href="//a.example">link</a>'
+    hostile = "&lt;/pre&gt;&lt;script&gt;alert(1)&lt;/script&gt; "
+    hostile += '<img src="//a.example/t.png" onerror=x> <a href="//a.example">link</a>'
     html = article("&lt;img src=x&gt;", [f"{text} {hostile}" for text in PARAGRAPHS])
     report = turbohtml.parse(html_report(explained(html, format="html")))
     assert "<script>alert(1)</script>" in report.text

@@ -81,7 +81,7 @@ def test_a_bomb_is_refused_without_being_inflated(server, fetcher, coding):
     url = serve(server, bomb(coding), coding)
     tracemalloc.start()
     try:
-        with pytest.raises(LimitError, match="20,000,000 bytes.*max_body_bytes"):
+        with pytest.raises(LimitError, match=r"20,000,000 bytes.*max_body_bytes"):
             fetcher.fetch_content(url)
         assert tracemalloc.get_traced_memory()[1] < 100_000_000
     finally:
@@ -147,8 +147,7 @@ def test_the_body_limit_is_configurable_and_applies_to_pages_in_hand(server):
         b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n" % (len(PAGE), PAGE),
         b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n" + PAGE,
         b"HTTP/1.1 200 OK\r\n" + b"Padding: more\r\n" * 50_000,
-        b"HTTP/1.1 206 Partial Content\r\nContent-Range: bytes 0-%d/9999\r\n\r\n" % (len(PAGE) - 1)
-        + PAGE,
+        b"HTTP/1.1 206 Partial Content\r\nContent-Range: bytes 0-99/9999\r\n\r\n" + PAGE[:100],
         b"SSH-2.0-server\r\n\r\n",
         b"",
     ],
