@@ -2,8 +2,8 @@
 
     python -m benchmarks.metadata CORPORA_DIR [--show FIELD]
 
-A field is right when its lower-cased words equal the label's. The rules were written while
-looking at the "tuning" half of each corpus only; the "unseen" half shows how they generalise.
+A field is right when its lower-cased words equal the label's. Mend rules from the mistakes
+on the "tuning" half of each corpus only; the "unseen" half then shows how they generalise.
 """
 
 from __future__ import annotations
@@ -59,6 +59,13 @@ def describe(readings: list[Reading], field: str) -> str:
     return f"{field} {right:.3f} of {len(labelled):4} (+{extra:<3})"
 
 
+def show_mistakes(readings: list[Reading], field: str) -> None:
+    for reading in readings:
+        label = reading.labels[field]
+        if label and not reading.is_right(field):
+            print(f"  {reading.sample.name}: found {reading.found[field]!r}, labelled {label!r}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
@@ -73,11 +80,8 @@ def main() -> None:
             scores = "  ".join(describe(part, field) for field in FIELDS)
             milliseconds = 1000 * fmean(reading.seconds for reading in part)
             print(f"{corpus:12} {name:7} {scores}  {milliseconds:.2f} ms")
-        for reading in parts["tuning"] if (field := arguments.show) else ():
-            if reading.labels[field] and not reading.is_right(field):
-                print(
-                    f"  {reading.sample.name}: {reading.found[field]!r} != {reading.labels[field]!r}"
-                )
+        if arguments.show:
+            show_mistakes(parts["tuning"], arguments.show)
 
 
 if __name__ == "__main__":

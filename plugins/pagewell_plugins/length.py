@@ -24,7 +24,7 @@ class Length:
     @hookimpl
     def classify_quality(self, extraction: Extraction, page: Page) -> Verdict | None:
         # JSON, plain text and files come through whole, so brevity is no sign of a failure.
-        if not (page.is_html or page.media_type.endswith("markdown")):
+        if extraction.exact or not (page.is_html or page.media_type.endswith("markdown")):
             return None
         opening = " ".join(extraction.text.split(maxsplit=self.min_length))[: self.min_length]
         worth = sum(WIDE_CHARACTER_WORTH if east_asian_width(c) == "W" else 1 for c in opening)

@@ -27,13 +27,14 @@ FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementa
 FURNITURE_NAME = re.compile(
     r"(?:^|[\s_-])(?:ads?|advert\w*|sponsored|nav|navbar|navigation|menu|breadcrumbs?|footer"
     r"|sidebar|cookies?|consent|modal|popup|newsletter|share|sharing|social|related|recommend\w*"
-    r"|pagination|copyright|skip|filters?|facets?|drawer|reviews)(?:$|[\s_-])"
+    r"|pagination|copyright|skip-?links?|filters?|facets?|drawer|reviews)(?:$|[\s_-])"
 )
 COMMENTS_NAME = re.compile(r"(?:^|[\s_-])(?:comments?|commentlist|disqus|respond)(?:$|[\s_-])")
 #: A name inside these is about their content: a token, a column, a section's title.
 VERBATIM_TAGS = frozenset({"pre", "code", "math", "h1", "h2", "h3", "h4", "h5", "h6", "th"})
 #: A container must hold this share of the cleaned page, or it is a teaser or a widget.
 MIN_SHARE = 0.3
+MIN_MENU_LINKS = 4
 
 
 @attrs.frozen(kw_only=True)
@@ -44,6 +45,10 @@ class Soup:
 
     #: CSS selectors for the content, best first.
     selectors: tuple[str, ...] = CONTENT_SELECTORS
+
+    def __attrs_post_init__(self) -> None:
+        if self.selectors != CONTENT_SELECTORS:
+            _check_selectors(self.selectors)
 
     @hookimpl
     def extract(self, page: Page, options: Options) -> Extraction | None:
@@ -58,6 +63,16 @@ class Soup:
             if best and lengths[id(best)] >= MIN_SHARE * lengths[id(body)]:
                 return Extraction(best.parent if is_one_of_many else best, confident=False)
         return Extraction(body, confident=False)
+
+
+def _check_selectors(selectors: tuple[str, ...]) -> None:
+    import soupsieve
+
+    for selector in selectors:
+        try:
+            soupsieve.compile(selector)
+        except (soupsieve.SelectorSyntaxError, NotImplementedError):
+            raise ValueError(f"{selector!r}, in selectors, is not a CSS selector") from None
 
 
 def _has_twin(article: Tag) -> bool:
@@ -77,7 +92,8 @@ def _strip_furniture(body: Tag, keep_comments: bool) -> None:
         if not is_wrapper and _is_furniture(tag, in_content, keep_comments):
             # Emptied, not removed: removal searches the siblings, which is quadratic in a row.
             tag.clear()
-            tag.name, tag.attrs = "span" if tag.name in ("a", "span", "button") else "div", {}
+            tag.name = "span" if tag.name in ("a", "button", "iframe") else tag.name
+            tag.attrs = {}
         else:
             in_content = in_content or tag.name in ("main", "article", "section")
             pending += ((child, in_content) for child in _child_tags(tag))
@@ -85,13 +101,22 @@ def _strip_furniture(body: Tag, keep_comments: bool) -> None:
 
 def _is_furniture(tag: Tag, in_content: bool, keep_comments: bool) -> bool:
     names = " ".join([*tag.get_attribute_list("class"), str(tag.get("id", ""))])[:500].lower()
-    if "footnote" in names or tag.name in ("main", "article") and "comment" not in names:
+    if "footnote" in names or (tag.name in ("main", "article") and "comment" not in names):
         return False
     if tag.name in FURNITURE_TAGS or tag.get("role") in FURNITURE_ROLES:
         return True
     if not in_content and (tag.name == "header" or tag.get("id") in ("header", "masthead")):
         return True
+    if not in_content and _is_bare_menu(tag):
+        return True
     return bool(FURNITURE_NAME.search(names) or (not keep_comments and COMMENTS_NAME.search(names)))
+
+
+def _is_bare_menu(tag: Tag) -> bool:
+    """Several links with no words between them, as old pages lay out their menus."""
+    parts = [part for part in tag.children if not isinstance(part, str) or part.strip(" \n\t|·")]
+    names = [getattr(part, "name", None) for part in parts]
+    return names.count("a") >= MIN_MENU_LINKS and set(names) <= {"a", "br"} and not tag.find("p")
 
 
 def _child_tags(tag: Tag) -> list[Tag]:

@@ -23,8 +23,9 @@ INDEX_ENTRY_DEPTH = 6
 _LINKED_HEADING = ":is(h2, h3) > a[href]:not([href*='#']), a :is(h2, h3)"
 
 _BLOCKS = frozenset(
-    "p div li ul ol dl dd dt td tr table br section article header footer figure figcaption "
-    "address blockquote h1 h2 h3 h4 h5 h6 nav aside main".split()
+    {"p", "div", "li", "ul", "ol", "dl", "dd", "dt", "td", "tr", "table", "br", "section", "main"}
+    | {"article", "header", "footer", "figure", "figcaption", "address", "blockquote", "nav"}
+    | {"aside", "h1", "h2", "h3", "h4", "h5", "h6"}
 )
 _ELSEWHERE_TAGS = frozenset({"nav", "aside", "figure", "blockquote", "dialog"})
 _ELSEWHERE = re.compile(

@@ -15,6 +15,8 @@ from pagewell.metadata.text import key, tidy, words
 MAX_HEADINGS = 12
 MAX_LESSER_HEADINGS = 40
 MAX_LENGTH = 300
+#: How like the title an `h1` must be to beat a lesser heading that says it, or another `h1`.
+ALIKE, RELATED = 0.5, 0.25
 
 _MARKS = (
     "a.headerlink, a.anchor, a.hash-link, a.header-anchor, a.anchor-link, a.permalink, "
@@ -53,14 +55,14 @@ def choose_heading(dom: turbohtml.Element, titles: Sequence[str]) -> Heading | N
             majors.append(heading)
     majors = [heading for heading in majors if not _is_furniture(heading.element)]
     best = max(majors, key=lambda heading: likeness(heading.text, titles), default=None)
-    if best and likeness(best.text, titles) >= 0.5:
+    if best and likeness(best.text, titles) >= ALIKE:
         return best
-    if keys:
-        for heading in _headings(dom, ("h2", "h3"), MAX_LESSER_HEADINGS):
-            if heading.key in keys and not _is_branding(heading.element, says_title=True):
-                if not _is_furniture(heading.element):
-                    return heading
-    if best and likeness(best.text, titles) >= 0.25:
+    for heading in _headings(dom, ("h2", "h3"), MAX_LESSER_HEADINGS) if keys else ():
+        if heading.key in keys and not (
+            _is_branding(heading.element, says_title=True) or _is_furniture(heading.element)
+        ):
+            return heading
+    if best and likeness(best.text, titles) >= RELATED:
         return best
     within_content = (h for h in majors if h.element.closest("main, article, [role=main]"))
     return next(within_content, None) or next(filter(_stands_outside_banner, majors), None)

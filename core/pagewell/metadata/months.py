@@ -21,7 +21,8 @@ _NAMES = (
     "januar februar marts april maj juni juli august september oktober november december",
     "tammikuuta helmikuuta maaliskuuta huhtikuuta toukokuuta kesäkuuta heinäkuuta elokuuta "
     "syyskuuta lokakuuta marraskuuta joulukuuta",
-    "stycznia/styczeń/sty lutego/luty/lut marca/marzec kwietnia/kwiecień/kwi maja czerwca/czerwiec/cze "
+    "stycznia/styczeń/sty lutego/luty/lut marca/marzec kwietnia/kwiecień/kwi maja "
+    "czerwca/czerwiec/cze "
     "lipca/lipiec/lip sierpnia/sierpień/sie września/wrzesień/wrz października/październik/paź "
     "listopada/listopad/lis grudnia/grudzień/gru",
     "ledna února března dubna května června července srpna září října listopadu prosince",

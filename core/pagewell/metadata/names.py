@@ -46,7 +46,7 @@ _NOBODY = (
     r"|(?:about|view|see|more|all|read|alle|mehr|über|share|follow|(?:log|sign) ?(?:in|up))\b.*"
 )
 _NOT_IN_NAMES = r"://|www\.|^@|^\d+ |[{}<>=%$©!?]|\w@\w"
-_PARTICLES = "van von der den de del della di da dos du la le al el bin ben zu ter".split()  # noqa: SIM905
+_PARTICLE = "v[ao]n|de[lnr]?|della|d[aiu]|dos|l[ae]|[ae]l|b[ie]n|zu|ter"
 
 
 def names_in(credit: str) -> list[str]:
@@ -73,7 +73,7 @@ def looks_like_person(name: str) -> bool:
     parts = name.split()
     if name[0] >= "\u2e80":
         return len(name) <= 8
-    capitalised = all(part[0].isupper() or part in _PARTICLES for part in parts)
+    capitalised = all(part[0].isupper() or pattern(_PARTICLE).fullmatch(part) for part in parts)
     return capitalised and len(parts) <= 4 and parts[-1][0].isupper()
 
 

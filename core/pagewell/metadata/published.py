@@ -8,7 +8,7 @@ from itertools import islice
 
 import turbohtml
 
-from pagewell.metadata.byline import MAX_LINE, Byline, short_text
+from pagewell.metadata.byline import Byline, short_text
 from pagewell.metadata.dates import find_dates, parse_date, valid_date
 from pagewell.metadata.stated import Stated, describes_something_else
 from pagewell.metadata.text import pattern, tidy

@@ -85,13 +85,13 @@ def _without_site(title: str, site: Site) -> str:
     if len(pieces) == 1:
         prefix, _, rest = title.partition(": ")
         return rest if rest and site.is_called(prefix) else title
+    opens_with_site = site.is_called(pieces[0])
     for at in range(2, len(pieces), 2):
         is_last = at == len(pieces) - 1
-        named = site.is_mentioned_by if is_last else site.is_called
-        if named(pieces[at]) or site.is_called("".join(pieces[at:])):
-            if not (site.is_called(pieces[0]) and not site.is_called(pieces[at])):
-                return "".join(pieces[: at - 1]) or title
-    if site.is_called(pieces[0]):
+        is_site = site.is_called(pieces[at]) or site.is_called("".join(pieces[at:]))
+        if is_site or (is_last and not opens_with_site and site.is_mentioned_by(pieces[at])):
+            return "".join(pieces[: at - 1]) or title
+    if opens_with_site:
         return "".join(pieces[2:]) or title
     # A bar is never part of a sentence, as a dash may be.
     if "|" in pieces[-2] or "｜" in pieces[-2]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from datetime import date, datetime
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -111,6 +111,6 @@ def _as_text(value: Any) -> str:
 
 def _iso_date(text: str) -> str:
     try:
-        return (date if len(text) <= 10 else datetime).fromisoformat(text).isoformat()
+        return datetime.fromisoformat(text).date().isoformat()
     except ValueError:
         return ""

@@ -9,16 +9,16 @@ import attrs
 
 from pagewell import Extraction, Options, Page, hookimpl
 from pagewell_plugins.readability.boxes import Box, build, measure
-from pagewell_plugins.readability.cleaning import drop_clutter, drop_furniture
+from pagewell_plugins.readability.cleaning import drop_clutter, drop_discussion, drop_furniture
 from pagewell_plugins.readability.selection import Choice, choose
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
-logger = logging.getLogger("pagewell.plugins.readability")
+logger = logging.getLogger(__name__)
 
 #: Less text than this suggests that a misleading class name has cost us the article.
-MIN_TRUSTED_LENGTH = 500
+MIN_TRUSTED_LENGTH = 250
 #: How much more a reading that ignores class names must find to be preferred.
 RETRY_GAIN = 2
 
@@ -61,7 +61,8 @@ class Readability:
 def _read(body: HtmlElement, comments: bool, trust_names: bool) -> Choice:
     boxes = build(body)
     measure(boxes)
-    discussion = drop_furniture(boxes, trust_names)
+    drop_furniture(boxes, trust_names)
+    discussion = drop_discussion(boxes)
     measure(boxes)
     choice = choose(boxes, trust_names)
     for box in choice.boxes:

@@ -19,9 +19,13 @@ INLINE = frozenset(
 )
 #: Their insides are never judged: a "comment" in code is a token, not a reader's remark.
 ATOMIC = frozenset({"pre", "code", "math"})
+MIN_PROSE_RUN = 80
 #: A link within the page, such as a footnote's, is a weaker sign of a menu.
 FRAGMENT_LINK_WEIGHT = 0.3
 
+_TOPIC_PREFIXES = ("tag-", "category-", "has-", "no-", "with-", "is-", "author-")
+_TITLED_TAGS = HEADINGS | {"section", "dt"}
+_PLAIN_IDS = ("comments", "respond", "sidebar", "footer", "related")
 _COMMA = re.compile("[,،、，。]")
 _WIDE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _NAME_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -111,9 +115,6 @@ def build(body: HtmlElement) -> list[Box]:
     return boxes
 
 
-MIN_PROSE_RUN = 80
-
-
 def measure(boxes: list[Box]) -> None:
     """Total each box's statistics over the descendants that are not dropped."""
     for box in reversed(boxes):
@@ -155,10 +156,6 @@ def _names(element: HtmlElement) -> frozenset[str]:
         return frozenset()
     # Blog engines copy a post's tags and categories into its classes, and a heading into an id.
     kept = [name for name in classes[:500].split() if not name.startswith(_TOPIC_PREFIXES)]
-    if element.tag not in HEADINGS and element.tag not in ("section", "dt") or identifier in _IDS:
+    if element.tag not in _TITLED_TAGS or identifier in _PLAIN_IDS:
         kept.append(identifier[:100])
     return frozenset(word.lower() for word in _NAME_WORD.findall(" ".join(kept)))
-
-
-_TOPIC_PREFIXES = ("tag-", "category-", "has-", "no-", "with-", "is-", "author-")
-_IDS = ("comments", "respond", "sidebar", "footer", "related")

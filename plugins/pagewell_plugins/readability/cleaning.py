@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from pagewell_plugins.readability.boxes import HEADINGS, Box
+from itertools import islice
+
+from pagewell_plugins.readability.boxes import HEADINGS, MIN_PROSE_RUN, Box
 from pagewell_plugins.readability.vocabulary import (
     CONTROLS,
     DISCUSSION,
@@ -11,9 +13,14 @@ from pagewell_plugins.readability.vocabulary import (
     FURNITURE_TAGS,
     LAYOUT,
     NEGATIVE,
+    NEVER_CONTENT,
+    NOTES,
 )
 
 CONTAINERS = frozenset({"div", "section", "ul", "ol", "form", "fieldset", "header", "table"})
+STRUCTURE = HEADINGS | {"pre", "math", "tr", "td", "th", "thead", "tbody", "dt", "dd"}
+MIN_FRAME_PROSE = 1500
+MIN_ARTICLE_PROSE = 150
 #: Whatever it is called, a box with this share of the page's prose and its headline is content.
 MAIN_SHARE = 0.5
 #: A container with this many commas is prose, however many links it has.
@@ -21,27 +28,62 @@ PROSE_COMMAS = 10
 MAX_LINK_DENSITY = 0.5
 
 
-def drop_furniture(boxes: list[Box], trust_names: bool) -> list[Box]:
-    """Drop menus, footers and the like. Return the boxes of readers' comments among them."""
+def drop_furniture(boxes: list[Box], trust_names: bool) -> None:
+    """Drop menus, footers, banners and the like."""
     body = boxes[0]
-    discussion = []
     for box in body.walk():
         if box is body or box.tag == "main" or _is_note(box):
             continue
-        if box.has_h1 and box.prose > MAIN_SHARE * body.prose:
+        is_major = box.prose > MAIN_SHARE * body.prose
+        if box.has_h1 and is_major:
             continue
         if box.tag in FURNITURE_TAGS or box.element.get("role") in FURNITURE_ROLES:
-            box.dropped = trust_names or box.prose <= MAIN_SHARE * body.prose
-        elif trust_names and box.is_block and box.tag not in _STRUCTURE:
-            if box.names & DISCUSSION:
-                box.dropped = True
-                discussion.append(box)
-            elif box.names & FURNITURE and not (box.names & LAYOUT and box.prose):
-                box.dropped = not box.has_data or box.link_density > 0.2
+            box.dropped = trust_names or not is_major or box.tag != "aside"
+        elif _can_be_named(box):
+            if "header" in box.names and _opens_content(box):
+                box.names -= {"header"}
+            box.dropped = _is_named_furniture(box, trust_names, is_major)
+
+
+def _opens_content(header: Box) -> bool:
+    """A section's header has its heading or its summary. The site's has a logo and links."""
+    return header.link_density < 0.25 and (bool(header.prose) or _wraps_heading(header))
+
+
+def _can_be_named(box: Box) -> bool:
+    return bool(box.names) and box.is_block and box.tag not in STRUCTURE
+
+
+def _is_named_furniture(box: Box, trust_names: bool, is_major: bool) -> bool:
+    named = box.names & (FURNITURE if trust_names else NEVER_CONTENT)
+    if not named or (box.has_data and box.link_density <= 0.2):
+        return False
+    if box.names & LAYOUT and box.prose and not named & NEVER_CONTENT:
+        return False
+    # "sidebar-layout" may be the frame around both the sidebar and the article.
+    return not (is_major and named == {"sidebar"} and box.prose >= MIN_FRAME_PROSE)
+
+
+def drop_discussion(boxes: list[Box]) -> list[Box]:
+    """Drop and return readers' comments, unless nothing precedes them: then they are a thread."""
+    body = boxes[0]
+    discussion: list[Box] = []
+    opening = 0
+    for box in body.walk():
+        if discussion and discussion[-1].holds(box):
+            continue
+        is_wrapper = box is body or (box.has_h1 and box.prose > MAIN_SHARE * body.prose)
+        if _can_be_named(box) and box.names & DISCUSSION and not is_wrapper:
+            discussion.append(box)
+        elif box.is_block and box.run_length >= MIN_PROSE_RUN and box.link_density < 0.5:
+            opening += box.run_length
+    if opening < MIN_ARTICLE_PROSE < sum(box.prose for box in discussion):
+        for box in boxes:
+            box.names -= DISCUSSION
+        return []
+    for box in discussion:
+        box.dropped = True
     return discussion
-
-
-_STRUCTURE = HEADINGS | {"pre", "math", "tr", "td", "th", "thead", "tbody", "dt", "dd"}
 
 
 def drop_clutter(root: Box, core: Box, trust_names: bool) -> None:
@@ -66,13 +108,18 @@ def _is_clutter(box: Box, root: Box, trust_names: bool) -> bool:
         return True
     if box.tag == "form":
         return is_minor
-    if box.tag == "p" or box.commas >= PROSE_COMMAS or _wraps_heading(box):
+    if box.tag == "p" or box.commas >= PROSE_COMMAS or _is_linked_heading(box):
         return False
     return box.link_density > MAX_LINK_DENSITY and not (box.parent and box.parent.tag == "li")
 
 
-def _wraps_heading(box: Box) -> bool:
+def _is_linked_heading(box: Box) -> bool:
     return any(child.tag in HEADINGS and child.length == box.length for child in box.children)
+
+
+def _wraps_heading(box: Box) -> bool:
+    parts = islice(box.walk(), 10)
+    return any(part.tag in HEADINGS and 2 * part.length > box.length for part in parts)
 
 
 def _is_data_table(table: Box) -> bool:
@@ -85,7 +132,4 @@ def _is_data_table(table: Box) -> bool:
 def _is_note(box: Box) -> bool:
     """Footnotes and callouts are content, though they sit in an `aside` or a `footer`."""
     role = box.element.get("role", "")
-    return role.startswith(("doc-", "note")) or not box.names.isdisjoint(_NOTES)
-
-
-_NOTES = frozenset({"footnote", "footnotes", "callout", "admonition"})
+    return role.startswith(("doc-", "note")) or not box.names.isdisjoint(NOTES)

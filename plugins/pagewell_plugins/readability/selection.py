@@ -14,6 +14,9 @@ MIN_PARAGRAPH = 25
 SHARES = (1, 1 / 2, 1 / 6, 1 / 9, 1 / 12)
 TAG_POINTS = {"div": 5, "article": 10, "main": 5, "td": 3, "blockquote": 3, "ul": -3, "ol": -3}
 NAME_POINTS = 25
+TABLE_PARTS = ("tr", "tbody", "thead")
+#: An ancestor is taken if posts like the best one make up this share of what it adds.
+TWIN_SHARE = 0.35
 #: A sibling with this share of the best score is part of the same content.
 SIBLING_SHARE = 0.2
 #: An ancestor is taken instead if it has this many times the prose...
@@ -49,14 +52,10 @@ def choose(boxes: list[Box], trust_names: bool) -> Choice:
         return Choice([body], body, 0)
     core = max(candidates, key=lambda box: box.score)
     chosen = _widen(_with_twins(core, candidates))
-    while chosen.parent and chosen.parent.length == chosen.length or chosen.tag in _TABLE_PARTS:
-        if not chosen.parent:
-            break
+    # A bare wrapper hides the true siblings, and a row cannot stand without its table.
+    while chosen.parent and (chosen.parent.length == chosen.length or chosen.tag in TABLE_PARTS):
         chosen = chosen.parent
     return Choice(_with_siblings(chosen, core), core, core.score)
-
-
-_TABLE_PARTS = ("tr", "tbody", "thead")
 
 
 def _score(body: Box, trust_names: bool) -> list[Box]:
@@ -89,7 +88,7 @@ def _with_twins(core: Box, candidates: list[Box]) -> Box:
     chosen = core
     for ancestor in islice(core.ancestors(), 8):
         held = sum(twin.length for twin in twins if ancestor.holds(twin) and not chosen.holds(twin))
-        if held > 0.35 * (ancestor.length - chosen.length):
+        if held > TWIN_SHARE * (ancestor.length - chosen.length):
             chosen = ancestor
     return chosen
 

@@ -13,8 +13,11 @@ FURNITURE = _words(
     "ad ads advert advertisement adsense banner breadcrumb breadcrumbs cookie cookies consent gdpr "
     "footer header masthead menu nav navbar navigation modal popup newsletter pager pagination "
     "related recommended recommendations sidebar social sponsor sponsored share sharing "
-    "sharedaddy skip toolbar outbrain taboola subscribe signup drawer"
+    "sharedaddy skiplink toolbar outbrain taboola subscribe signup drawer"
 )
+#: Dropped even when a page seems to have nothing else.
+NEVER_CONTENT = _words("cookie cookies consent gdpr footer modal popup")
+NOTES = _words("footnote footnotes callout admonition")
 #: A furniture word beside one of these may name a layout: "content-with-sidebar".
 LAYOUT = _words("article body column content main")
 POSITIVE = _words("article body content entry hentry main page post text blog story prose")
@@ -22,7 +25,8 @@ POSITIVE = _words("article body content entry hentry main page post text blog st
 NEGATIVE = (
     FURNITURE
     | DISCUSSION
-    | _words("contact foot meta promo shopping tags widget byline bio teaser toc tools login")
+    | _words("contact foot meta promo shopping tags widget byline bio toc tools login")
+    | _words("author cta gallery slideshow rating copyright credit")
 )
 FURNITURE_TAGS = _words("nav footer aside dialog")
 FURNITURE_ROLES = _words(

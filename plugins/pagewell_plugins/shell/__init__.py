@@ -18,7 +18,10 @@ MAX_NOTICE_LENGTH = 400
 #: Shorter lines are labels: menu items, buttons, a copyright.
 MIN_PROSE_LINE = 50
 #: This much text in short lines is content too, such as a price list or a poem.
-MAX_LABELS_LENGTH = 500
+MAX_LABELS = 250
+MAX_LABELS_BESIDE_DEMAND = 500
+#: Less than this is too little to be content, so the markup is asked why.
+NEXT_TO_NOTHING = 100
 
 MOUNT_POINTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, #react-root, #react-app, "
@@ -44,11 +47,11 @@ class Shell:
     def classify_quality(self, extraction: Extraction, page: Page) -> Verdict | None:
         if not (page.is_html or page.media_type.endswith("markdown")):
             return None
-        if self._has_content(extraction.text):
+        if self._has_content(extraction.text) and not _is_only_title(extraction, page):
             return None
         sign = self._notice_in(extraction.text)
-        if not sign and page.is_html:
-            sign = self._sign_in_markup(page, extraction.text)
+        if not sign and page.is_html and not extraction.exact:
+            sign = self._sign_in_markup(page, extraction)
         if not sign:
             return None
         if page.is_html and self._has_content(_text_outside_menus(page)):
@@ -65,9 +68,12 @@ class Shell:
     def _has_content(self, text: str) -> bool:
         if len(text) > MAX_SHELL_LENGTH:
             return True
-        sizes = [_size(line) for line in _lines(text) if not self._notice(line)]
-        prose = sum(size for size in sizes if size >= MIN_PROSE_LINE)
-        return prose >= self.min_content or sum(sizes) > MAX_LABELS_LENGTH
+        lines = _lines(text)
+        rest = [line for line in lines if not self._notice(line)]
+        # A placeholder says less than a demand does: sound pages have them too, for a widget.
+        has_demand = len(rest) < len(lines) and _demand_pattern().search(text.lower())
+        most_labels = MAX_LABELS_BESIDE_DEMAND if has_demand else MAX_LABELS
+        return _prose(rest) >= self.min_content or sum(map(_size, rest)) > most_labels
 
     def _notice_in(self, text: str) -> str | None:
         phrase = next(filter(None, map(self._notice, _lines(text))), None)
@@ -78,34 +84,49 @@ class Shell:
         if len(line) > MAX_NOTICE_LENGTH:
             return None
         said = QUOTATION.sub(" ", line.lower().replace("’", "'"))
-        if found := _notice_pattern().search(said):
+        if found := _demand_pattern().search(said) or _placeholder_pattern().search(said):
             return found[0]
         return next((phrase for phrase in self.phrases if phrase.lower() in said), None)
 
-    def _sign_in_markup(self, page: Page, text: str) -> str | None:
+    def _sign_in_markup(self, page: Page, extraction: Extraction) -> str | None:
+        text = "" if _is_only_title(extraction, page) else extraction.text
         if len(UNFILLED_TEMPLATE.findall(text)) >= 2 and not page.dom.select_one("code, pre"):
             return "its templates are unfilled"
         # A short page may well carry an empty widget, so markup counts only with no prose at all.
-        if sum(size for size in map(_size, _lines(text)) if size >= MIN_PROSE_LINE) >= 100:
+        if _prose(_lines(text)) >= NEXT_TO_NOTHING:
             return None
         for mount in page.dom.select(MOUNT_POINTS)[:10]:
             held = " ".join(mount.text.split())
             if not held or (len(held) < MIN_PROSE_LINE and self._notice(held)):
                 return "the element that its scripts fill is empty"
-        if _size(text) < 100:
-            fallbacks = page.source.select("noscript")[:10]
-            if notice := self._notice_in("\n".join(tag.text[:2000] for tag in fallbacks)):
-                return notice
-            if not page.dom.text.strip() and page.source.select_one("script[src]"):
-                return "it holds scripts and no text"
-        return None
+        if _size(text) >= NEXT_TO_NOTHING:
+            return None
+        fallbacks = "\n".join(tag.text[:2000] for tag in page.source.select("noscript")[:10])
+        has_only_scripts = not text and page.source.select_one("script[src]")
+        return self._notice_in(fallbacks) or (
+            "it has scripts and no content" if has_only_scripts else None
+        )
 
 
 @cache
-def _notice_pattern() -> re.Pattern[str]:
+def _demand_pattern() -> re.Pattern[str]:
+    return re.compile("|".join(DEMANDS))
+
+
+@cache
+def _placeholder_pattern() -> re.Pattern[str]:
     waiting = "|".join(WAITING)
-    placeholders = (rf"(?<![a-z])(?:{waiting}) ?(?:\.\.\.|…)", rf"^(?:loading|{waiting})$")
-    return re.compile("|".join((*DEMANDS, *placeholders)))
+    return re.compile(rf"(?<![a-z])(?:{waiting}) ?(?:\.\.\.|…)|^(?:loading|please wait)$")
+
+
+def _is_only_title(extraction: Extraction, page: Page) -> bool:
+    return len(extraction.text) < MAX_SHELL_LENGTH and (
+        extraction.text == (page.metadata.get("title") or "") and not page.headline
+    )
+
+
+def _prose(lines: list[str]) -> int:
+    return sum(size for size in map(_size, lines) if size >= MIN_PROSE_LINE)
 
 
 def _text_outside_menus(page: Page) -> str:

@@ -20,7 +20,8 @@ DEMANDS = (
     # French, Spanish, Portuguese, Italian
     r"(?:activ(?:er|ez|ar|a|e)|habilit(?:ar|a|e)|ativ(?:ar|e)|(?:abilit|attiv)(?:are|a)"
     r"|nécessite|requiere|requer|richiede) (?:le |el |o |il )?javascript",
-    r"javascript(?: \w+){0,3} (?:(?:dés|des|dis)?(?:activ|ativ|attiv|h?abilit)(?:é|ado|ato)|requis\b)",
+    r"javascript(?: \w+){0,3} (?:(?:dés|des|dis)?(?:activ|ativ|attiv|h?abilit)(?:é|ado|ato)"
+    r"|requis\b)",
     # Polish, Czech, Turkish, Russian, Ukrainian, Indonesian, Vietnamese, Arabic
     r"(?:włącz\w*|wymaga|povolte|zapněte|включит[еь]|требуется|увімкн\w+|aktifkan|bật|تفعيل|تمكين)"
     r"(?: \w+){0,2} (?:javascript|جافا)",
@@ -31,7 +32,7 @@ DEMANDS = (
     r"자바스크립트를 (?:활성화|켜)",
 )
 
-#: A placeholder. It counts only with an ellipsis after it, or as a whole line.
+#: A placeholder. It counts only with an ellipsis after it.
 WAITING = (
     r"loading(?: \w+){0,3}",
     r"please wait",

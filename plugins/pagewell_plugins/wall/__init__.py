@@ -36,11 +36,12 @@ class Wall:
             return None
         if not (page.is_html or page.media_type.endswith("markdown")):
             return None
-        evidence = Evidence(extraction, page)
-        for kind in KINDS:
+        evidence = Evidence.of(extraction, page)
+        # What the user selected may well be a banner or a form.
+        for kind in (BOT_CHECK, ERROR_PAGE) if extraction.exact else KINDS:
             if evidence.shows(kind):
                 return _verdict(kind, page_at_fault=not evidence.page_holds_more(kind))
-        return _verdict(PAYWALL) if evidence.stops_at(PAYWALL) else None
+        return _verdict(PAYWALL) if not extraction.exact and evidence.stops_at(PAYWALL) else None
 
 
 def _verdict(kind: Kind, page_at_fault: bool = True) -> Verdict:

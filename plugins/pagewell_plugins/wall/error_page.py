@@ -18,7 +18,8 @@ _ERRORS = (
     r"page (?:introuvable|non trouvée)|erreur|página (?:no|não) encontrada|pagina non trovata",
     r"pagina niet gevonden|sidan (?:hittades inte|kunde inte hittas)|nie znaleziono strony",
     r"stránka nenalezena|sayfa bulunamadı|страница не найдена|сторінку не знайдено|ошибка",
-    r"(?:页面|頁面|网页)(?:不存在|未找到)|找不到(?:页面|頁面|网页)|ページが見つかりません(?:でした)?",
+    r"(?:页面|頁面|网页)(?:不存在|未找到)|找不到(?:页面|頁面|网页)|ページが見つかりません"
+    r"(?:でした)?",
     r"페이지를 찾을 수 없습니다|الصفحة غير موجودة|halaman tidak ditemukan",
 )
 
@@ -31,7 +32,8 @@ ERROR_PAGE = Kind(
     phrases=(
         r"(?:page|url|article|file|resource|content|product)"
         r"(?: (?:that )?you(?:'re| are| were|'ve| have)? (?:\w+ ){1,3}?)? ?"
-        r"(?:(?:could not|couldn't|cannot|can't|can not) be found|(?:does not|doesn't) (?:seem to )?exist"
+        r"(?:(?:could not|couldn't|cannot|can't|can not) be found|(?:does not|doesn't) "
+        r"(?:seem to )?exist"
         r"|(?:was )?not found|no longer exists|is no longer available|(?:is not|isn't) available"
         r"|(?:may|might) have been (?:re)?moved|has been (?:removed|deleted))",
         r"we (?:can't|cannot|couldn't|could not|were unable to|are unable to) (?:seem to )?"
@@ -43,13 +45,18 @@ ERROR_PAGE = Kind(
         r"something went wrong(?: on our (?:end|side)|[.!]?$)|please try again later",
         r"(?:undergoing|down for|unavailable for) (?:scheduled |planned )?maintenance",
         r"(?:this )?domain (?:name )?(?:is|may be) for sale",
-        r"seite(?: \w+){0,2} (?:nicht gefunden|existiert (?:leider )?nicht)|ein fehler (?:ist )?aufgetreten",
-        r"page(?: \w+){0,4} (?:n'existe (?:pas|plus)|est introuvable)|une erreur (?:s'est produite|est survenue)",
-        r"p[áa]gina(?: \w+){0,4} (?:no existe|não existe|non esiste|não foi encontrada|non è stata trovata)",
+        r"seite(?: \w+){0,2} (?:nicht gefunden|existiert (?:leider )?nicht)|ein fehler "
+        r"(?:ist )?aufgetreten",
+        r"page(?: \w+){0,4} (?:n'existe (?:pas|plus)|est introuvable)|une erreur "
+        r"(?:s'est produite|est survenue)",
+        r"p[áa]gina(?: \w+){0,4} "
+        r"(?:no existe|não existe|non esiste|não foi encontrada|non è stata trovata)",
         r"no (?:hemos podido|pudimos|se pudo) encontrar la página|se ha producido un error",
-        r"pagina(?: \w+){0,4} (?:bestaat niet|niet (?:worden )?gevonden)|strona(?: \w+){0,3} nie istnieje",
+        r"pagina(?: \w+){0,4} (?:bestaat niet|niet (?:worden )?gevonden)|strona"
+        r"(?: \w+){0,3} nie istnieje",
         r"страниц[аы](?: \w+){0,3} не (?:найдена|существует)|произошла ошибка|sayfa bulunamadı",
-        r"(?:页面|頁面|网页)(?:不存在|未找到|已被?删除)|ページ[はが]見つかりません|페이지를 찾을 수 없",
+        r"(?:页面|頁面|网页)(?:不存在|未找到|已被?删除)|ページ[はが]見つかりません"
+        r"|페이지를 찾을 수 없",
     ),
     vocabulary=r"pag[ei]|página|seite|страниц|页面|ページ|페이지|err[oe]|fehler|sorry|\burl\b|link|home"
     r"|search|server|try |40\d|50\d|address|maintenance",

@@ -13,6 +13,8 @@ from pagewell_plugins.wall.kind import Kind
 
 #: With no more text than this, a wall's title or markup is proof enough.
 BARE_LENGTH = 300
+NEXT_TO_NOTHING = 100
+MAX_WHOLE_PAGE = 10_000
 #: Sentences off the wall's subject that a wall may have, in characters.
 MAX_OWN_TEXT = 100
 #: The share of an untitled wall's text that is on its subject.
@@ -34,12 +36,23 @@ REPORTING = re.compile(
 
 @attrs.frozen
 class Evidence:
-    extraction: Extraction
+    text: str
+    stated_title: str | None
     page: Page
+
+    @classmethod
+    def of(cls, extraction: Extraction, page: Page) -> Evidence:
+        text = extraction.text
+        # Extractors drop dialogs and forms, which may be all that a wall consists of.
+        if page.is_html and not extraction.exact and _size(text) < NEXT_TO_NOTHING:
+            whole = page.private_copy().dom.remove("nav, footer")
+            if len(whole.text) < MAX_WHOLE_PAGE:
+                text = max(text, "\n".join(whole.stripped_strings), key=len)
+        return cls(text, extraction.metadata.get("title"), page)
 
     def shows(self, kind: Kind) -> bool:
         """Whether the extracted text is a wall of this kind."""
-        if len(self.extraction.text) > kind.max_length:
+        if len(self.text) > kind.max_length:
             return False
         is_bare = self._length <= BARE_LENGTH
         if is_bare and kind.markup and self.page.is_html and self._has(kind.markup):
@@ -64,13 +77,13 @@ class Evidence:
 
     def stops_at(self, kind: Kind) -> bool:
         """Whether the text ends in the kind's prompt, or the page goes on with one."""
-        if len(self.extraction.text) > kind.max_length:
+        if len(self.text) > kind.max_length:
             return False
-        ending = f"{self.extraction.text[-PROMPT_REACH:]}\n{self._what_follows()}"
+        ending = f"{self.text[-PROMPT_REACH:]}\n{self._what_follows()}"
         return any(_said(kind, sentence) for sentence in _sentences(ending))
 
     def _what_follows(self) -> str:
-        last_words = self.extraction.text.split()[-4:]
+        last_words = self.text.split()[-4:]
         if not self.page.is_html or not last_words:
             return ""
         whole = " ".join(" ".join(self.page.dom.stripped_strings).split())
@@ -97,7 +110,7 @@ class Evidence:
 
     @cached_property
     def _sentences(self) -> list[str]:
-        return _sentences(self.extraction.text)
+        return _sentences(self.text)
 
     @cached_property
     def _length(self) -> int:
@@ -105,12 +118,12 @@ class Evidence:
 
     @cached_property
     def _page_titles(self) -> list[str]:
-        stated = (self.extraction.metadata.get("title"), self.page.metadata.get("title"))
+        stated = (self.stated_title, self.page.metadata.get("title"))
         return _title_parts(*stated, self.page.headline)
 
     @cached_property
     def _titles(self) -> list[str]:
-        first_line = self.extraction.text.strip().partition("\n")[0]
+        first_line = self.text.strip().partition("\n")[0]
         return self._page_titles + _title_parts(first_line)
 
 

@@ -1,0 +1,178 @@
+"""Groups lines into headings, paragraphs, list items and code, by their fonts and spacing."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+import attrs
+
+from pagewell_plugins.pdf.joining import Joiner
+from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line, body_size
+
+HEADING_SCALE = 1.15
+MAX_HEADING_LENGTH = 150
+#: Lines this much further apart than usual belong to different paragraphs.
+PARAGRAPH_GAP = 1.2
+#: The same, in mid-sentence or where a superscript has pushed the lines apart.
+STRETCHED_GAP = 1.45
+NEIGHBOURS = 6
+
+BULLET = re.compile(r"\s*(?:[•◦▪■●○‣\uf0b7\uf0a7]\s*|[-–*] )")
+_ENUMERATOR = re.compile(r"\s*(?:\(?(?:[0-9]{1,3}|[a-z])[.)]|\[[0-9]{1,3}\]) ")
+_SECTION_NUMBER = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,2}){0,4}\.? \w")
+_LEADER = re.compile(r"(?:\. ?){5}")
+_SENTENCE_ENDS = tuple('.!?:。！？”"')
+
+
+@attrs.frozen
+class Block:
+    #: "h1" to "h6", "p", "li" or "pre".
+    kind: str
+    text: str
+
+
+def into_blocks(lines: list[Line]) -> list[Block]:
+    lines = _whole_rows(lines)
+    size = body_size(lines)
+    # In a typewritten document, the font says nothing about code.
+    if 2 * sum(len(ln.text) for ln in lines if ln.monospaced) > sum(len(ln.text) for ln in lines):
+        lines = [attrs.evolve(line, monospaced=False) for line in lines]
+    groups = _Layout(lines, size, _usual_leading(lines, size)).groups()
+    joiner = Joiner.for_document(line.text for line in lines)
+    heading_sizes = sorted({g[0].size for g in groups if _is_heading(g, size)}, reverse=True)
+    levels = {each: min(level, 6) for level, each in enumerate(heading_sizes, start=1)}
+    blocks = []
+    for group in groups:
+        text = joiner.join([line.text for line in group])
+        if _is_heading(group, size):
+            is_large = group[0].size >= HEADING_SCALE * size
+            blocks.append(Block(f"h{max(levels[group[0].size], 1 if is_large else 2)}", text))
+        elif all(line.monospaced for line in group):
+            blocks.append(Block("pre", _code(group)))
+        elif bullet := BULLET.match(text):
+            blocks.append(Block("li", text[bullet.end() :]))
+        else:
+            blocks.append(Block("p", text))
+    return [block for block in blocks if block.text.strip()]
+
+
+@attrs.frozen
+class _Layout:
+    lines: list[Line]
+    body_size: float
+    #: The usual distance between baselines, in font sizes.
+    leading: float
+
+    def groups(self) -> list[list[Line]]:
+        groups: list[list[Line]] = []
+        for at, line in enumerate(self.lines):
+            if groups and self._continues(groups[-1], at):
+                groups[-1].append(line)
+            else:
+                groups.append([line])
+        return groups
+
+    def _continues(self, group: list[Line], at: int) -> bool:
+        last, line = group[-1], self.lines[at]
+        drop = (last.baseline - line.baseline) / line.size
+        starts_column = line.page != last.page or drop < 0
+        if group[0].monospaced and line.monospaced:
+            return starts_column or drop < 2.5 * self.leading
+        if group[0].monospaced or abs(line.size - last.size) > 0.6 or BULLET.match(line.text):
+            return False
+        ends_sentence = last.text.endswith(_SENTENCE_ENDS)
+        if line.bold != last.bold and not line.text[:1].islower():
+            return False
+        is_stretched = _runs_on(last, line) or any(c in SUPERSCRIPTS for c in line.text)
+        gap = STRETCHED_GAP if is_stretched else PARAGRAPH_GAP
+        if not starts_column and drop > gap * self.leading:
+            return False
+        if line.size >= HEADING_SCALE * self.body_size:
+            return not starts_column and not _SECTION_NUMBER.match(line.text)
+        if not self._is_full(at - 1) or (ends_sentence and _ENUMERATOR.match(line.text)):
+            return False
+        if starts_column:
+            return not ends_sentence
+        is_item = len(group) == 1 and (BULLET.match(last.text) or _ENUMERATOR.match(last.text))
+        return not (ends_sentence and line.left > last.left + 0.8 * line.size and not is_item)
+
+    def _is_full(self, at: int) -> bool:
+        """Whether the line ended for lack of room, so that the next one carries on from it."""
+        line, following = self.lines[at], self.lines[at + 1]
+        width = line.right - line.left
+        if _LEADER.search(line.text) or line.is_table_row:
+            return False
+        if line.text.endswith(("-", "\xad")):
+            return True
+        nearby = self.lines[max(0, at - NEIGHBOURS) : at + NEIGHBOURS]
+        margin = max(n.right for n in nearby if abs(n.left - line.left) < 4 * line.size)
+        next_word = following.text.lstrip().partition(" ")[0]
+        letters = 2 if next_word >= "\u2e80" else len(next_word)
+        # A sentence that goes on in lower case outweighs a ragged margin.
+        slack = max(8, width / line.size / 3) if _runs_on(line, following) else 1.5
+        return width > 10 * line.size and margin - line.right < (0.6 * letters + slack) * line.size
+
+
+def _runs_on(line: Line, following: Line) -> bool:
+    return following.text.lstrip()[:1].islower() and not line.text.endswith(_SENTENCE_ENDS)
+
+
+def _whole_rows(lines: list[Line]) -> list[Line]:
+    """Put back together a row that PDFium broke at a superscript or a change of font."""
+    rows: list[list[Line]] = []
+    for line in lines:
+        last = rows[-1][-1] if rows else None
+        size = max(line.size, last.size) if last else 0
+        is_level = last and last.page == line.page and abs(last.baseline - line.baseline) < size / 2
+        if last and is_level and line.left > last.right - size:
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [
+        attrs.evolve(
+            max(row, key=lambda part: len(part.text)),
+            text=" ".join(part.text for part in row),
+            left=row[0].left,
+            right=row[-1].right,
+        )
+        for row in rows
+    ]
+
+
+def _usual_leading(lines: list[Line], size: float) -> float:
+    drops = Counter(
+        round((above.baseline - below.baseline) / size, 1)
+        for above, below in pairwise(lines)
+        if above.size == below.size == size and not above.text.endswith(_SENTENCE_ENDS)
+    )
+    return next((drop for drop, _ in drops.most_common() if 0.9 <= drop <= 2.5), 1.3)
+
+
+def _is_heading(group: list[Line], size: float) -> bool:
+    if len(group) > 3 or sum(len(line.text) for line in group) > MAX_HEADING_LENGTH:
+        return False
+    first = group[0]
+    if _LEADER.search(group[-1].text) or first.monospaced or not any(map(str.isalpha, first.text)):
+        return False
+    stands_out = all(line.bold for line in group) and first.size >= size and len(group) == 1
+    if first.is_table_row and first.size < HEADING_SCALE * size:
+        return False
+    is_sentence = group[-1].text.endswith((".", ",", ";", ":"))
+    return first.size >= HEADING_SCALE * size or (stands_out and not is_sentence)
+
+
+def _code(group: list[Line]) -> str:
+    """Indentation and blank lines, recovered from where the lines stand."""
+    pitch = 0.6 * group[0].size
+    edge = min(line.left for line in group)
+    drops = [above.baseline - below.baseline for above, below in pairwise(group)]
+    step = min((drop for drop in drops if drop > 0), default=0)
+    rows = [
+        "\n" * (drop > 1.6 * step)
+        + " " * min(round((line.left - edge) / pitch), 80)
+        + line.text.lstrip()
+        for line, drop in zip(group, [0, *drops], strict=True)
+    ]
+    return "\n".join(rows)

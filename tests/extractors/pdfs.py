@@ -1,0 +1,54 @@
+"""Writes small PDF files."""
+
+from typing import NamedTuple
+
+FONTS = {"plain": "Helvetica", "bold": "Helvetica-Bold", "mono": "Courier"}
+PICTURE = "q 500 0 0 700 50 50 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q"
+#: A standard security handler whose check value the empty password does not match.
+ENCRYPTED = (
+    f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'11' * 32}> /U <{'22' * 32}> >> "
+    f"/ID [<{'33' * 16}> <{'33' * 16}>]"
+)
+
+
+class Run(NamedTuple):
+    text: str
+    y: float
+    x: float = 72
+    size: float = 10
+    font: str = "plain"
+
+    def __str__(self):
+        written = self.text.encode("cp1252").hex()
+        return f"BT /{self.font} {self.size} Tf {self.x} {self.y} Td <{written}> Tj ET"
+
+
+def lines(*texts, top=700, **style):
+    return [Run(text, top - 12 * row, **style) for row, text in enumerate(texts)]
+
+
+def pdf(*pages, info="", trailer=""):
+    fonts = " ".join(
+        f"/{name} << /Type /Font /Subtype /Type1 /BaseFont /{base} /Encoding /WinAnsiEncoding >>"
+        for name, base in FONTS.items()
+    )
+    kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
+        f"<< {info} >>",
+    ]
+    for page in pages:
+        stream = "\n".join(map(str, page))
+        objects += [
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] "
+            f"/Contents {len(objects) + 2} 0 R "
+            f"/Resources << /Font << {fonts} >> >> >>",
+            f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
+        ]
+    body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
+    for number, content in enumerate(objects, start=1):
+        table += f"{len(body):010} 00000 n \n"
+        body += f"{number} 0 obj\n{content}\nendobj\n"
+    ending = f"trailer\n<< /Size {len(objects) + 1} /Root 1 0 R /Info 3 0 R {trailer} >>\n"
+    return f"{body}{table}{ending}startxref\n{len(body)}\n%%EOF\n".encode("latin-1")

@@ -1,0 +1,217 @@
+import json
+
+import pytest
+
+from pagewell import Page
+
+PROSE = (
+    "<p>" + "The ferry crosses the sound twice a day in winter, weather permitting. " * 3 + "</p>"
+)
+URL = "https://www.harbournews.example/ferries/winter"
+
+
+def page(head="", body="", lang="en", url=URL):
+    return Page(url, f'<html lang="{lang}"><head>{head}</head><body>{body}</body></html>')
+
+
+def meta(name, content):
+    return f'<meta name="{name}" content="{content}">'
+
+
+def json_ld(data):
+    return f'<script type="application/ld+json">{json.dumps(data)}</script>'
+
+
+def article(byline):
+    return f"<article><h1>Winter ferry times</h1>{byline}{PROSE}</article>"
+
+
+def test_what_a_page_does_not_give_is_none():
+    assert set(Page(URL, PROSE).metadata.values()) == {None}
+
+
+def test_json_ld_graph_with_references():
+    graph = [
+        {"@type": "ImageObject", "author": "A Photographer", "datePublished": "2019-01-01"},
+        {"@type": "WebSite", "name": "Harbour News"},
+        {"@type": "Person", "@id": "#ana", "name": "Ana Ruiz"},
+        {
+            "@type": ["NewsArticle"],
+            "headline": "Ferries &amp; tides",
+            "author": [{"@id": "#ana"}, {"givenName": "Li", "familyName": "Wei"}],
+            "datePublished": "2024-02-19T23:30:00-05:00",
+            "dateModified": "2024-06-03",
+            "description": "When they sail.",
+            "inLanguage": "en_gb",
+        },
+    ]
+    assert page(json_ld({"@graph": graph}), lang="").metadata == {
+        "title": "Ferries & tides",
+        "author": "Ana Ruiz; Li Wei",
+        "published": "2024-02-19",
+        "language": "en-GB",
+        "description": "When they sail.",
+        "site_name": "Harbour News",
+    }
+
+
+@pytest.mark.parametrize(
+    ("stated", "title"),
+    [
+        ("Winter ferry times | Harbour News", "Winter ferry times"),
+        ("Harbour News » Winter ferry times", "Winter ferry times"),
+        ("Harbour News: Winter ferry times", "Winter ferry times"),
+        ("Winter ferry times - Harbour News - All the news afloat", "Winter ferry times"),
+        ("Ferries: a ten-week trial - and why it failed", None),
+        ("Oban – Mull in an hour", None),
+        ("Harbour News", None),
+        ("冬季渡轮时刻表_Harbour News", "冬季渡轮时刻表"),
+    ],
+)
+def test_title_loses_the_site_name_and_nothing_else(stated, title):
+    assert page(f"<title>{stated}</title>").metadata["title"] == (title or stated)
+
+
+def test_headline_settles_which_part_is_the_title():
+    found = page("<title>Winter ferry times - The Gazette</title>", article(""), url=None)
+    assert found.metadata["title"] == "Winter ferry times"
+
+
+def test_kicker_inside_the_heading_is_not_part_of_the_title():
+    body = "<h1><span>Transport</span> <span>Winter ferry times</span></h1>"
+    assert (
+        page(meta("og:title", "Winter ferry times"), body).metadata["title"] == "Winter ferry times"
+    )
+
+
+def test_an_icons_title_is_not_the_pages():
+    assert page(body="<svg><title>Search</title></svg>").metadata["title"] is None
+
+
+@pytest.mark.parametrize(
+    ("body", "headline"),
+    [
+        (
+            '<h1>Winter\n ferry times<a class="headerlink" href="#w">¶</a></h1>',
+            "Winter ferry times",
+        ),
+        ('<h1><a href="#w">Winter ferry times</a></h1>', "Winter ferry times"),
+        ("<h1>Winter<br>ferry times</h1>", "Winter ferry times"),
+        ("<h1>Learning C#</h1>", "Learning C#"),
+        ('<h1><a href="/">Gazette</a></h1><h2>Winter ferry times</h2>', "Winter ferry times"),
+        ('<h1 class="logo">Gazette</h1><main><h1>When to sail</h1></main>', "When to sail"),
+        ('<h1 class="site-title">Gazette</h1><h2>Archive</h2>', None),
+        ("<header><h1>Gazette</h1><nav>Home</nav></header>", None),
+        ("<aside><h1>Most read</h1></aside>", None),
+        ("", None),
+    ],
+)
+def test_headline(body, headline):
+    assert page("<title>Winter ferry times</title>", body + PROSE).headline == headline
+
+
+@pytest.mark.parametrize(
+    ("byline", "author"),
+    [
+        ("<p>By Ana Ruiz and Li Wei | 3 May 2024</p>", "Ana Ruiz; Li Wei"),
+        ("<p>3. Mai 2024 von Jan van der Berg</p>", "Jan van der Berg"),
+        ("<p>Posted by Ana Ruiz on May 3, 2024</p>", "Ana Ruiz"),
+        ('<p class="byline">By Ana Ruiz, Transport Editor</p>', "Ana Ruiz"),
+        ('<a rel="author" href="/u/7">spokeshave</a>', "spokeshave"),
+        ("<p>作者：李伟</p>", "李伟"),
+        ('<p class="byline">August 3, 2024</p>', None),
+        ("<p>By the time you read this, it will have sailed</p>", None),
+        ('<ol class="comments"><li><b class="author">Tom Reader</b></ol>', None),
+        ("<figure><figcaption>Photo by Sam Lens</figcaption></figure>", None),
+    ],
+)
+def test_visible_author(byline, author):
+    assert page(body=article(byline)).metadata["author"] == author
+
+
+@pytest.mark.parametrize(
+    ("stated", "author"),
+    [
+        ("Ruiz, Ana", "Ruiz, Ana"),
+        ("Black &amp; White", "Black & White"),
+        ("Office for National Statistics", "Office for National Statistics"),
+        ("https://social.example/ana", None),
+        ("admin", None),
+        ("{{ author }}", None),
+    ],
+)
+def test_stated_author(stated, author):
+    assert page(meta("author", stated)).metadata["author"] == author
+
+
+def test_a_person_is_preferred_to_the_site():
+    found = page(meta("author", "Harbour News"), article("<p>By Ana Ruiz</p>"))
+    assert found.metadata["author"] == "Ana Ruiz"
+
+
+@pytest.mark.parametrize(
+    ("lang", "written", "day"),
+    [
+        ("en", "May 3rd, 2024", "2024-05-03"),
+        ("en", "Updated 9 June 2024, first published 3 May 2024", "2024-05-03"),
+        ("de", "Freitag, 3. März 2023, 10:15 Uhr", "2023-03-03"),
+        ("de", "03.05.24", "2024-05-03"),
+        ("fr", "le 1er août 2024", "2024-08-01"),
+        ("es", "3 de mayo de 2024", "2024-05-03"),
+        ("ru", "3 мая 2024 г.", "2024-05-03"),
+        ("ja", "2024年5月3日", "2024-05-03"),
+        ("ko", "2024. 5. 3.", "2024-05-03"),
+        ("en-US", "05/03/2024", "2024-05-03"),
+        ("en-GB", "03/05/2024", "2024-05-03"),
+        ("en", "03/05/2024", None),
+        ("en", "Last updated: 9 June 2024", None),
+        ("en", "Version 3.11.12", None),
+        ("en", "31 February 2024", None),
+        ("en", "3 May 2999", None),
+        ("en", "May 2024", None),
+    ],
+)
+def test_visible_date(lang, written, day):
+    assert page(body=article(f"<p>{written}</p>"), lang=lang).metadata["published"] == day
+
+
+@pytest.mark.parametrize(
+    ("stated", "day"),
+    [
+        ("Fri, 03 May 2024 10:00:00 GMT", "2024-05-03"),
+        ("Fri May 03 10:00:00 UTC 2024", "2024-05-03"),
+        ("20240503", "2024-05-03"),
+        ("1714730400", "2024-05-03"),
+        ("1970-01-01T00:00:00Z", None),
+        ("0000-00-00", None),
+    ],
+)
+def test_stated_date(stated, day):
+    assert page(meta("article:published_time", stated)).metadata["published"] == day
+
+
+def test_the_address_gives_the_publishers_own_day():
+    head = meta("article:published_time", "2024-05-04T02:00:00Z")
+    found = page(head, url="https://example.com/2024/05/03/ferries")
+    assert found.metadata["published"] == "2024-05-03"
+
+
+def test_an_update_is_not_a_publication():
+    assert page(meta("article:modified_time", "2024-06-03")).metadata["published"] is None
+
+
+def test_an_index_does_not_take_its_first_entrys_author_or_date():
+    entry = (
+        f'<div class="card"><h2><a href="/a">A story</a></h2>{PROSE}'
+        '<span class="author">Ana Ruiz</span> <time datetime="2024-05-03">3 May 2024</time></div>'
+    )
+    found = page(body=f"<main><h1>Latest stories</h1>{entry * 4}</main>").metadata
+    assert (found["author"], found["published"]) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("declared", "tag"),
+    [("PT_br", "pt-BR"), ("zh-hant-tw", "zh-Hant-TW"), ("{{lang}}", None), ("und", None)],
+)
+def test_language(declared, tag):
+    assert page(lang=declared).metadata["language"] == tag
