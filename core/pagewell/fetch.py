@@ -8,12 +8,12 @@ import os
 import time
 import typing
 from collections.abc import (
+    AsyncGenerator,
     AsyncIterable,
-    AsyncIterator,
     Callable,
     Coroutine,
+    Generator,
     Iterable,
-    Iterator,
     Mapping,
     Sequence,
 )
@@ -159,7 +159,9 @@ class Fetch:
         call = self._call(url, timeout, proxy, options, headers, robots, executor, on_pause)
         return await asyncio.wrap_future(runtime.submit(call))
 
-    def fetch_many(self, urls: Iterable[str], **options: Unpack[BatchOptions]) -> Iterator[Row]:
+    def fetch_many(
+        self, urls: Iterable[str], **options: Unpack[BatchOptions]
+    ) -> Generator[Row, None, None]:
         """Fetch many URLs politely, yielding each result or failure as it is ready."""
         from pagewell.batch import fetch_many
 
@@ -167,7 +169,7 @@ class Fetch:
 
     def afetch_many(
         self, urls: Iterable[str] | AsyncIterable[str], **options: Unpack[BatchOptions]
-    ) -> AsyncIterator[Row]:
+    ) -> AsyncGenerator[Row, None]:
         """`fetch_many` for asyncio."""
         from pagewell.batch import afetch_many
 

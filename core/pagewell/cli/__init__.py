@@ -8,9 +8,11 @@ from io import TextIOWrapper
 
 import click
 
+from pagewell.cli.batch import batch
 from pagewell.cli.explain import explain
 from pagewell.cli.failures import ReportingGroup
 from pagewell.cli.fetch import fetch
+from pagewell.cli.mcp import mcp
 from pagewell.cli.plugins import plugins
 
 
@@ -29,4 +31,6 @@ def main() -> None:
 
 main.add_command(fetch)
 main.add_command(explain)
+main.add_command(batch)
+main.add_command(mcp)
 main.add_command(plugins)

@@ -69,7 +69,7 @@ request_options = _together(
         help="Send a header to the URL's origin.",
     ),
 )
-REQUEST_KEYWORDS = ("timeout", "proxy", "headers")
+REQUEST_KEYWORDS = ("timeout", "proxy", "headers", "robots")
 
 #: Named for the keywords that `fetch_content` and `extract_content` share.
 content_options = _together(
