@@ -1,0 +1,94 @@
+"""Labelled pages as the network learns from them."""
+
+from __future__ import annotations
+
+import zlib
+
+import attrs
+import numpy as np
+
+from benchmarks.corpora import Sample, words
+from benchmarks.training import labels, variants
+from pagewell import Page
+from pagewell_plugins.learned.arrays import Flags, Floats
+from pagewell_plugins.learned.survey import Survey, survey
+
+FOLDS = 5
+#: A page teaches nothing good if no choice of blocks comes this close to its label.
+_MIN_CEILING = 0.6
+
+
+@attrs.frozen(eq=False)
+class Example:
+    sample: Sample
+    page: Survey
+    #: For each block: how far it is content (NaN where the label does not say), and its words.
+    targets: Floats
+    sizes: Floats
+    #: Words of the label that no block has.
+    unreachable: float = 0.0
+    is_variant: bool = False
+
+    @property
+    def is_teachable(self) -> bool:
+        if self.sample.text is None:
+            return bool((self.targets == 1).any())
+        return self.f1(self.targets > 0.5) > _MIN_CEILING
+
+    def f1(self, kept: Flags) -> float:
+        hits = (self.sizes * self.targets) @ kept
+        wanted = self.sizes @ self.targets + self.unreachable
+        return float(2 * hits / max(self.sizes @ kept + wanted, 1))
+
+
+def fold_of(sample: Sample) -> int:
+    return zlib.crc32(sample.site.encode()) % FOLDS
+
+
+def examples_of(sample: Sample, seed: int) -> list[Example]:
+    """Return the page itself, then altered copies of it."""
+    original = Page(sample.url, sample.read())
+    if (page := survey(original)) is None:
+        return []
+    texts = [page.layout.block_text(block) for block in range(page.blocks.size)]
+    if sample.text is None:
+        targets, unreachable = _spread(page, labels.from_snippets(texts, sample)), 0.0
+    else:
+        targets = labels.from_text(texts, sample.text)
+        reached = targets @ [len(words(text)) for text in texts]
+        unreachable = max(len(words(sample.text)) - reached, 0)
+    examples = [_example(sample, page, targets, unreachable=unreachable)]
+
+    if sample.text and examples[0].is_teachable:
+        random = np.random.default_rng([seed, zlib.crc32(sample.name.encode())])
+        for copy, copied_targets in variants.altered(original, targets, sample.page_type, random):
+            examples.append(_example(sample, copy, copied_targets, is_variant=True))
+    return examples
+
+
+def _example(
+    sample: Sample,
+    page: Survey,
+    targets: Floats,
+    *,
+    unreachable: float = 0.0,
+    is_variant: bool = False,
+) -> Example:
+    blocks = page.blocks
+    sizes = np.minimum(blocks.word_count, blocks.length / 3)
+    # Labels disagree about the headline, and the core puts it first whatever the network says.
+    if blocks.headline_likeness > 0.95:
+        sizes[blocks.headline] = 0
+    page.layout.nodes.all.clear()  # The arrays are enough, and cross between processes cheaply.
+    return Example(sample, page, targets, sizes, unreachable, is_variant)
+
+
+def _spread(page: Survey, targets: Floats) -> Floats:
+    """Between two wanted snippets, blocks that look like theirs are taken to be content too."""
+    wanted = np.flatnonzero(targets == 1)
+    if not len(wanted):
+        return targets
+    style = page.features.style[page.layout.block_unit]
+    alike = np.isin(style, style[wanted]) & ~np.isin(style, style[targets == 0])
+    alike[: wanted[0]] = alike[wanted[-1] :] = False
+    return np.where(alike & np.isnan(targets), labels.INFERRED, targets)

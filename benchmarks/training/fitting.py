@@ -1,0 +1,214 @@
+"""Fits the networks of one model."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from benchmarks.training import labels
+from benchmarks.training.examples import Example
+from benchmarks.training.gradients import Adam, Weights, backward, transpose
+from pagewell_plugins.learned import network, review
+from pagewell_plugins.learned.arrays import Floats, sigmoid
+from pagewell_plugins.learned.model import FORMAT, Vocabulary, softmax
+from pagewell_plugins.learned.network import Opinion, Step
+from pagewell_plugins.learned.relations import relate
+from pagewell_plugins.learned.tokens import Bag
+
+_BAGS = ("names", "words")
+#: Token vectors are stored this much smaller than they act, so that they learn faster.
+_VECTOR_GAIN = 4
+
+
+@attrs.frozen(kw_only=True)
+class Recipe:
+    networks: int = 2
+    width: int = 48
+    vector_widths: tuple[int, int] = (16, 8)
+    #: A name, and a word, must occur on this many sites.
+    min_sites: tuple[int, int] = (5, 10)
+    epochs: int = 10
+    #: Each epoch has every page, and this share of their altered copies.
+    variant_share: float = 0.2
+    batch: int = 8
+    rate: float = 6e-3
+    decay: float = 0.25
+    token_dropout: float = 0.45
+    bag_dropout: float = 0.1
+    number_dropout: float = 0.1
+    #: Below 1, short blocks such as bylines weigh more than their words alone would.
+    size_power: float = 0.8
+    #: The weights of the loss's other parts, beside 1 for the blocks of a fully labelled page.
+    snippet_weight: float = 0.1
+    inferred_weight: float = 0.3
+    f1_weight: float = 0.5
+    early_weight: float = 0.3
+    type_weight: float = 0.05
+
+
+class _Lesson:
+    """An example, with all that does not change from one epoch to the next."""
+
+    def __init__(self, example: Example, known: Sequence[Vocabulary], recipe: Recipe) -> None:
+        self.example, self.page = example, example.page.features
+        size = len(self.page.parent)
+        self.relations = relate(self.page)
+        self.transposes = {name: transpose(each, size) for name, each in self.relations.items()}
+        self.bags = [
+            _bag_matrix(vocabulary.known(getattr(self.page, name)), size)
+            for name, vocabulary in zip(_BAGS, known, strict=True)
+        ]
+        self.targets = np.nan_to_num(example.targets).astype(np.float32)
+        self.sizes = example.sizes.astype(np.float32)
+        self.weights = _block_weights(example, recipe).astype(np.float32)
+
+    def slopes(self, opinion: Opinion, recipe: Recipe) -> Opinion:
+        """The gradient of the loss: cross-entropy of blocks and type, less a smooth F1."""
+        sample, targets, chances = self.example.sample, self.targets, sigmoid(opinion.final)
+        final = self.weights * (chances - targets)
+        if sample.text is not None:
+            total = self.sizes @ (chances + targets) + 1
+            f1 = 2 * (self.sizes * chances) @ targets / total
+            gain = self.sizes * (2 * targets - f1) / total
+            final -= recipe.f1_weight * gain * chances * (1 - chances)
+        types = softmax(opinion.page_type)
+        types[network.PAGE_TYPES.index(sample.page_type)] -= 1
+        # Only one corpus labels types; the others are nearly all articles.
+        types *= recipe.type_weight * (1 if sample.corpus == "wcxb" else 0.3)
+        early = recipe.early_weight * self.weights * (sigmoid(opinion.early) - targets)
+        return Opinion(early, final, types)
+
+
+def fit(examples: Sequence[Example], recipe: Recipe, seed: int) -> dict[str, NDArray[Any]]:
+    """Return the arrays of a model, but for its estimator of confidence."""
+    examples = [example for example in examples if example.is_teachable]
+    pages = [example for example in examples if not example.is_variant]
+    known = [_vocabulary(pages, *each) for each in zip(_BAGS, recipe.min_sites, strict=True)]
+    numbers = np.concatenate([example.page.features.numbers[::5] for example in pages])
+    mean, scale = numbers.mean(axis=0), 1 / (numbers.std(axis=0) + 0.05)
+    lessons = [_Lesson(example, known, recipe) for example in examples]
+
+    networks = []
+    for number in range(recipe.networks):
+        random = np.random.default_rng([seed, number])
+        weights = _initial_weights(len(mean), known, recipe, random)
+        _Trainer(weights, mean, scale, recipe, random).train(lessons)
+        networks.append(weights | {name: weights[name] * _VECTOR_GAIN for name in _BAGS})
+    return {
+        "format": np.array(FORMAT),
+        "mean": mean,
+        "scale": scale,
+        **{name: each.tokens.astype(np.int32) for name, each in zip(_BAGS, known, strict=True)},
+        **{
+            f"network/{name}": np.array([weights[name] for weights in networks], np.float16)
+            for name in networks[0]
+        },
+    }
+
+
+@attrs.frozen
+class _Trainer:
+    weights: Weights
+    mean: Floats
+    scale: Floats
+    recipe: Recipe
+    random: np.random.Generator
+
+    def train(self, lessons: Sequence[_Lesson]) -> None:
+        recipe, random = self.recipe, self.random
+        shares = [recipe.variant_share if each.example.is_variant else 1 for each in lessons]
+        order = np.concatenate(
+            [
+                random.permutation(np.flatnonzero(random.random(len(lessons)) < shares))
+                for _ in range(recipe.epochs)
+            ]
+        )
+        decays = {name: recipe.decay for name in self.weights if not name.endswith("bias")}
+        optimiser = Adam(self.weights, decays)
+        for count, index in enumerate(order, 1):
+            self._learn(lessons[index], optimiser.gradients)
+            if count % recipe.batch == 0:
+                progress = count / len(order)
+                optimiser.step(recipe.rate * min(20 * progress, 1 - progress), recipe.batch / 2)
+
+    def _learn(self, lesson: _Lesson, gradients: Weights) -> None:
+        recipe, weights = self.recipe, self.weights
+        scale = self.scale * self._dropout(len(self.scale), recipe.number_dropout)
+        parts, gains = [(lesson.page.numbers - self.mean) * scale], []
+        for name, (rows, matrix, _) in zip(_BAGS, lesson.bags, strict=True):
+            gain = _VECTOR_GAIN * self._dropout(len(rows), recipe.token_dropout)[:, None]
+            gains.append(gain * (self.random.random() > recipe.bag_dropout))
+            parts.append(matrix @ (weights[name][rows] * gains[-1]))
+
+        steps: list[Step] = []
+        opinion = network.run(weights, lesson.page, lesson.relations, np.hstack(parts), steps)
+        slopes = lesson.slopes(opinion, recipe)
+        first = backward(weights, lesson.page, lesson.transposes, steps, slopes, gradients)
+
+        start = len(self.scale)
+        for name, (rows, _, transposed), gain in zip(_BAGS, lesson.bags, gains, strict=True):
+            stop = start + weights[name].shape[1]
+            gradients[name][rows] += gain * (transposed @ (first @ weights["input"][start:stop].T))
+            start = stop
+
+    def _dropout(self, size: int, share: float) -> Floats:
+        return (self.random.random(size) >= share).astype(np.float32) / (1 - share)
+
+
+def _block_weights(example: Example, recipe: Recipe) -> Floats:
+    targets, sizes = example.targets, example.sizes
+    if example.sample.text is not None:
+        mass = sizes**recipe.size_power
+        return mass / (mass @ targets + 0.1 * mass.sum() + 5)
+    inferred = targets == labels.INFERRED
+    stated = ~np.isnan(targets) & ~inferred & (sizes > 0)
+    content = sizes @ (targets > 0.5) + 1
+    return recipe.snippet_weight * stated + recipe.inferred_weight * inferred * sizes / content
+
+
+def _vocabulary(examples: Iterable[Example], bag: str, min_sites: int) -> Vocabulary:
+    by_site = defaultdict(list)
+    for example in examples:
+        by_site[example.sample.site].append(getattr(example.page.features, bag).tokens)
+    seen = np.concatenate([np.unique(np.concatenate(tokens)) for tokens in by_site.values()])
+    tokens, sites = np.unique(seen, return_counts=True)
+    return Vocabulary(tokens[sites >= min_sites])
+
+
+def _bag_matrix(bag: Bag, size: int) -> tuple[NDArray[Any], csr_array, csr_array]:
+    """Return the tokens in use, the matrix that sums their vectors by unit, and its transpose."""
+    rows, columns = np.unique(bag.tokens, return_inverse=True)
+    values = (np.bincount(bag.units)[bag.units] ** -0.5).astype(np.float32)
+    matrix = csr_array((values, (bag.units, columns)), shape=(size, len(rows)))
+    return rows, matrix, matrix.T.tocsr()
+
+
+def _initial_weights(
+    numbers: int, known: Sequence[Vocabulary], recipe: Recipe, random: np.random.Generator
+) -> Weights:
+    weights: Weights = {}
+
+    def add(name: str, gain: float, *shape: int) -> None:
+        weights[name] = (random.standard_normal(shape) * gain / shape[0] ** 0.5).astype(np.float32)
+        if name not in _BAGS:
+            weights[f"{name}_bias"] = np.zeros(shape[1:] or 1, np.float32)
+
+    width = recipe.width
+    for name, vocabulary, columns in zip(_BAGS, known, recipe.vector_widths, strict=True):
+        add(name, 1, len(vocabulary.tokens), columns)
+    add("input", 1, numbers + sum(recipe.vector_widths), width)
+    for number, relatives in enumerate(network.LAYERS):
+        heard = width + network.MESSAGE_WIDTH * len(relatives)
+        add(
+            f"layer{number}", 0.5, heard + review.WIDTH * (number == network.REVIEWING_LAYER), width
+        )
+    add("early", 0.3, width)
+    add("final", 0.3, width)
+    add("type", 0.3, width, len(network.PAGE_TYPES))
+    return weights

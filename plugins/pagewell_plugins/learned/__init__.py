@@ -1,0 +1,63 @@
+"""Chooses a page's content with a small neural network, and says how sure it is."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import ClassVar
+
+import attrs
+
+from pagewell import Extraction, Options, Page, hookimpl
+from pagewell_plugins.learned.quiet_numpy import import_numpy_quietly
+
+BUNDLED_MODEL = Path(__file__).with_name("model.npz")
+
+
+def _is_file(_: object, __: object, path: str | None) -> None:
+    if path is not None and not Path(path).is_file():
+        raise ValueError(f"there is no model file at {path}")
+
+
+@attrs.frozen(kw_only=True)
+class Learned:
+    """Extracts articles, documentation, threads, products, listings and service pages."""
+
+    priority: ClassVar[int] = 700
+
+    #: A result with less confidence is of low quality.
+    min_confidence: float = attrs.field(
+        default=0.5, validator=[attrs.validators.ge(0), attrs.validators.le(1)]
+    )
+    #: The path of a model to use in place of the bundled one.
+    model: str | None = attrs.field(default=None, validator=_is_file)
+
+    @hookimpl
+    def extract(self, page: Page, options: Options) -> Extraction | None:
+        import_numpy_quietly()
+        from pagewell_plugins.learned.confidence import evidence
+        from pagewell_plugins.learned.model import load_model
+        from pagewell_plugins.learned.pruning import prune
+        from pagewell_plugins.learned.selection import select
+        from pagewell_plugins.learned.survey import survey
+
+        if (surveyed := survey(page)) is None:
+            return None
+        model = load_model(Path(self.model or BUNDLED_MODEL))
+        prediction = model.predict(surveyed.features)
+        kept = select(surveyed, prediction, comments=options.comments)
+        confidence = round(model.confidence(evidence(surveyed, prediction)), 3)
+        prune(surveyed.layout, kept)
+        return Extraction(
+            page.dom,
+            doubt=self._doubt(confidence),
+            metadata={"confidence": confidence, "page_type": prediction.page_type},
+        )
+
+    def _doubt(self, confidence: float) -> str | None:
+        if confidence >= self.min_confidence:
+            return None
+        return (
+            f"the main content is hard to tell from the rest of the page (confidence "
+            f"{confidence:.2f}, min_confidence is {self.min_confidence}); if scripts fill the page "
+            "in, try `pagewell fetch --browser`, or else name the content with a selector"
+        )

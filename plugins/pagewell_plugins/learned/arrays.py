@@ -1,0 +1,77 @@
+"""Array types, and the few array idioms that the rest of the package is written in."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+Keys: TypeAlias = NDArray[np.uint64]
+
+#: Odd, with well-spread bits: multiplying by it mixes a key into the high bits.
+MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def running(values: NDArray[Any]) -> NDArray[Any]:
+    """Return prefix sums, so that `totals[b] - totals[a]` is the sum of `values[a:b]`."""
+    dtype = np.float64 if values.dtype.kind == "f" else np.intp
+    totals = np.zeros((len(values) + 1, *values.shape[1:]), dtype)
+    np.cumsum(values, axis=0, dtype=dtype, out=totals[1:])
+    return totals
+
+
+def span_sums(values: NDArray[Any], starts: Ints, stops: Ints) -> NDArray[Any]:
+    totals = running(values)
+    sums: NDArray[Any] = totals.take(stops, axis=0) - totals.take(starts, axis=0)
+    return sums
+
+
+def cover(starts: Ints, stops: Ints, size: int) -> Ints:
+    """Count the spans that hold each position below `size`."""
+    steps = np.bincount(starts, minlength=size + 1) - np.bincount(stops, minlength=size + 1)
+    return steps[:size].cumsum()
+
+
+def expand(starts: Ints, lengths: Ints) -> Ints:
+    """Return the positions in each span, one span after another."""
+    offsets = running(lengths)
+    positions: Ints = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+    return positions
+
+
+def slots(keys: Keys, bits: int) -> Ints:
+    """Hash keys into a table of `2 ** bits` slots."""
+    return ((keys * MIXER) >> np.uint64(64 - bits)).view(np.int64)
+
+
+def sigmoid(logits: Floats) -> Floats:
+    squashed: Floats = 0.5 + 0.5 * np.tanh(0.5 * logits)
+    return squashed
+
+
+def subtree_ends(child_counts: Ints) -> Ints:
+    """For a tree in document order, return the position after each node's last descendant."""
+    size = len(child_counts)
+    # A subtree ends where the count of nodes still owed first drops below its value at the root.
+    owed = running(child_counts - 1) + 1
+    keys = np.sort(owed * (size + 1) + np.arange(size + 1))
+    positions = keys % (size + 1)
+    ends = np.empty(size + 1, np.intp)
+    ends[positions] = positions[np.searchsorted(keys, keys - (size + 1))]
+    return ends[:size]
+
+
+def depths_and_parents(ends: Ints) -> tuple[Ints, Ints]:
+    """Return each node's depth and parent, given `subtree_ends`. The root is its own parent."""
+    size = len(ends)
+    positions = np.arange(size)
+    depths = cover(positions + 1, ends, size)
+    keys = np.sort(depths * size + positions)
+    by_level = keys % size
+    parents = np.empty(size, np.intp)
+    parents[by_level] = by_level[np.maximum(np.searchsorted(keys, keys - size) - 1, 0)]
+    return depths, parents

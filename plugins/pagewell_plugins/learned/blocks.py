@@ -1,0 +1,167 @@
+"""Measures each block's text: counts that can be summed over any container."""
+
+from __future__ import annotations
+
+import attrs
+import numpy as np
+
+from pagewell_plugins.learned import tags
+from pagewell_plugins.learned.arrays import Floats, Ints, Keys, slots, span_sums
+from pagewell_plugins.learned.cues import CUES, cue_numbers
+from pagewell_plugins.learned.layout import Layout
+from pagewell_plugins.learned.words import Kind, Words, pairs
+
+_SETTINGS = {
+    "link": "a",
+    "heading": "h1 h2 h3 h4 h5 h6",
+    "paragraph": "p",
+    "item": "li dd dt",
+    "cell": "td th",
+    "code": "pre code",
+    "bold": "b strong",
+    "italic": "i em cite small",
+    "control": "button label select textarea",
+    "quotation": "blockquote",
+    "figure": "figure figcaption",
+    "article": "article",
+    "main": "main",
+    "aside": "aside nav footer",
+    "header": "header",
+    "form": "form",
+}
+_SETTING_TABLE = np.stack([tags.among(names) for names in _SETTINGS.values()], axis=1)
+_H1 = tags.among("h1")
+#: A character of a script without spaces says about as much as this many letters.
+_UNSPACED_WEIGHT = 2.5
+_MAX_HINT = 400
+
+
+@attrs.frozen(kw_only=True)
+class Hints:
+    """What the page says about itself."""
+
+    title: str = ""
+    description: str = ""
+    author: str = ""
+    site_name: str = ""
+    #: Its Open Graph and schema.org types.
+    types: str = ""
+
+
+class Blocks:
+    """Arrays with one value a block."""
+
+    def __init__(self, layout: Layout, hints: Hints) -> None:
+        self.words = words = Words(layout.nodes.text)
+        self.size = size = layout.block_count
+        offsets = layout.block_offsets
+        #: The first word of each block, then the number of words.
+        self.word_offsets: Ints = np.searchsorted(words.starts, offsets)
+        self.word_count: Ints = np.diff(self.word_offsets)
+        self.word_block: Ints = np.repeat(np.arange(size), self.word_count)
+
+        characters = np.diff(offsets)
+        cells = np.repeat(np.arange(size) * len(Kind), characters) + words.kinds
+        #: Characters of each `Kind`.
+        self.kinds: Ints = np.bincount(cells, minlength=size * len(Kind)).reshape(size, -1)
+        self.length: Floats = characters + (_UNSPACED_WEIGHT - 1) * self.kinds[:, Kind.UNSPACED]
+        self.last_kind: Ints = words.kinds[offsets[1:] - 2]
+        trails_off = (self.last_kind == Kind.STOP) & (words.kinds[offsets[1:] - 3] == Kind.STOP)
+        self.last_kind[trails_off] = Kind.ELLIPSIS
+        self.first_kind: Ints = words.kinds[offsets[:-1]]
+
+        #: The share of the text that lies in links, in headings, and so on.
+        self.within = dict(zip(_SETTINGS, _settings(layout) / characters, strict=True))
+        #: Length, counting only unlinked text and only in blocks as long as a sentence.
+        self.prose: Floats = np.maximum(self.length * (1 - self.within["link"]) - 40, 0)
+        cues = self.word_block * (len(CUES) + 1) + cue_numbers(words.keys)
+        self.cues: Ints = np.bincount(cues, minlength=size * (len(CUES) + 1)).reshape(size, -1)
+
+        self._bits = min(len(words.keys).bit_length() + 5, 22)
+        self._word_slots = slots(words.keys, self._bits)
+        self._pair_slots = slots(pairs(words.keys), self._bits)
+        self.echoes = self._echoes(hints)
+        self.vocabulary = self._vocabulary()
+
+        likeness = np.minimum(self.echoes["title"], self.share(self.echoes["title_words"]))
+        rank = likeness + 0.4 * layout.blocks_inside(_H1) + 0.2 * self.within["heading"]
+        rank -= 0.15 * self.within["link"]
+        #: The block that looks most like the headline, and how much.
+        self.headline = int(rank.argmax())
+        self.headline_likeness = float(rank[self.headline])
+
+    def count(self, per_word: Floats) -> Floats:
+        return np.bincount(self.word_block, per_word, self.size).astype(float, copy=False)
+
+    def share(self, counts: Floats) -> Floats:
+        return counts / np.maximum(self.word_count, 1)
+
+    def _echoes(self, hints: Hints) -> dict[str, Floats]:
+        """How much of the title, the description and so on each block repeats."""
+        stated = {name: getattr(hints, name)[:_MAX_HINT] for name in _STATED}
+        words = Words(" ".join(stated.values()))
+        ends = np.searchsorted(words.starts, np.cumsum([len(s) + 1 for s in stated.values()]))
+        echoes = {}
+        for name, keys in zip(stated, np.split(words.keys, ends[:-1]), strict=True):
+            found = self._matches(keys, in_pairs=name == "description")
+            echoes[f"{name}_words"] = found
+            echoes[name] = np.minimum(found / max(len(keys), 1), 1)
+        return echoes
+
+    def _matches(self, keys: Keys, *, in_pairs: bool) -> Floats:
+        table = np.zeros(1 << self._bits, bool)
+        table[slots(pairs(keys) if in_pairs else keys, self._bits)] = True
+        found = table[self._pair_slots if in_pairs else self._word_slots]
+        return np.bincount(self.word_block[found], minlength=self.size).astype(float)
+
+    def _vocabulary(self) -> list[Floats]:
+        """Shares of each block's words, by how the rest of the page uses them."""
+        words, order = self.words, np.arange(len(self.word_block), dtype=np.int32)
+        table = np.empty(1 << self._bits, np.int32)
+
+        def extremes(cells: Ints) -> tuple[Ints, Ints]:
+            table[cells] = order
+            last = table[cells]
+            table[cells[::-1]] = order[::-1]
+            return table[cells], last
+
+        phrases = slots(pairs(pairs(pairs(words.keys))), self._bits)
+        first, last = extremes(phrases)
+        said_before, said_again = first < order, last > order
+        first, last = extremes(self._word_slots)
+        in_prose = (self.prose > 40)[self.word_block]
+        uses = np.bincount(first, in_prose, len(order))[first] - in_prose
+        elsewhere = self.word_block[first] != self.word_block[last]
+        long = words.lengths > 4
+        flags = (
+            said_before,
+            said_again,
+            long,
+            long & elsewhere & (uses > 0),
+            long & (uses > 3),
+            ~long & (uses > 0.006 * in_prose.sum()),
+            words.kinds[words.starts] == Kind.UPPER.value,
+            (words.kinds[words.starts] == Kind.DIGIT.value) & (words.lengths == 4),
+        )
+        starts, stops = self.word_offsets[:-1], self.word_offsets[1:]
+        return [self.share(span_sums(flag, starts, stops)) for flag in flags]
+
+    def fingerprints(self) -> Keys:
+        """Return a key for each block that equal texts share."""
+        totals = np.concatenate([np.zeros(1, np.uint64), self.words.keys.cumsum()])
+        return np.diff(totals[self.word_offsets])
+
+
+_STATED = ("title", "description", "author", "site_name")
+
+
+def _settings(layout: Layout) -> Floats:
+    """Count each block's characters in each of `_SETTINGS`: one row a setting."""
+    nodes, size = layout.nodes, len(layout.nodes.pieces) + 1
+    found, setting = _SETTING_TABLE[nodes.tag[layout.elements]].nonzero()
+    elements, cells = layout.elements[found], size * len(_SETTINGS)
+    steps = np.bincount(setting * size + nodes.first_piece[elements], minlength=cells)
+    steps -= np.bincount(setting * size + nodes.piece_stop[elements], minlength=cells)
+    within = steps.cumsum().reshape(-1, size)[:, :-1] > 0
+    counts: Floats = np.add.reduceat(within * np.diff(nodes.offsets), layout.block_pieces[:-1], 1)
+    return counts

@@ -1,0 +1,68 @@
+"""Words that mark page furniture, in many languages.
+
+Most training pages are English or German. Each list is one input to the network, so what it learns
+about "share" carries over to "compartir" and "分享". No word here decides anything by itself.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pagewell_plugins.learned.arrays import Ints, Keys
+from pagewell_plugins.learned.words import Words
+
+CUES = {
+    "share": """share shares tweet facebook twitter whatsapp linkedin pinterest instagram reddit
+        telegram flipboard teilen partager compartir comparte condividi delen udostępnij sdílet dela
+        paylaş bagikan поделиться 分享 共有 微博 공유 شارك""",
+    "related": """related recommended popular trending ähnliche verwandte lesen weiterlesen
+        meistgelesen lire aussi relacionadas leer lee leia veja leggi correlati lees gerelateerd
+        czytaj zobacz související läs baca ilgili читайте похожие 相关 相關 推荐 関連 관련 اقرأ""",
+    "subscribe": """subscribe newsletter inbox signup abonnieren abo abonnez suscríbete boletín
+        assine inscreva iscriviti nieuwsbrief prenumerera подписывайтесь рассылка 订阅 訂閱 購読
+        구독 اشترك""",
+    "legal": """cookie cookies privacy copyright reserved disclaimer affiliate datenschutz impressum
+        vorbehalten confidentialité réservés privacidad riservati voorbehouden zastrzeżone защищены
+        版权 版權 隐私 著作 저작권 무단""",
+    "comment": """comment comments reply replies kommentar antworten répondre comentarios responder
+        rispondi reacties komentarze odpowiedz yorum комментарии ответить 评论 回复 留言 返信 댓글
+        تعليق""",
+    "byline": """author posted published updated written reporting editing autor autorin
+        veröffentlicht aktualisiert auteur publié publicado actualizado atualizado pubblicato
+        aggiornato gepubliceerd opublikowano автор опубликовано 作者 编辑 来源 发布 更新 기자 입력""",
+    "credit": """photo photograph image images getty credit courtesy caption shutterstock reuters
+        afp dpa foto bild quelle imagen imagem crédit fot zdjęcie фото 图片 写真 사진""",
+    "advert": """advertisement sponsored ad ads anzeige werbung publicité pubblicità reklama annons
+        iklan реклама 广告 廣告 広告 광고 إعلان""",
+    "filing": """tags tagged topics filed category schlagwörter themen kategorie étiquettes
+        etiquetas temas tagi теги метки 标签 標籤 태그""",
+    "action": """click login sign register download follow contact klicken anmelden folgen kontakt
+        cliquez connexion suivez clic síguenos clique clicca войти 登录 注册 点击 로그인""",
+    "shop": """cart basket checkout shipping wishlist stock warenkorb versand panier livraison
+        carrito carrinho carrello winkelwagen koszyka корзину 购物 장바구니""",
+    "time": """ago min am pm gmt utc january february march april june july august september october
+        november december jan feb apr aug sep oct nov dec uhr januar februar märz juni juli oktober
+        dezember janvier février avril juin juillet enero febrero marzo abril mayo junio julio
+        agosto octubre noviembre diciembre января февраля марта апреля мая июня июля августа
+        сентября октября ноября декабря""",
+}
+
+
+def _index() -> tuple[Keys, Ints]:
+    numbers = {
+        int(Words(word).keys[0]): number
+        for number, words in enumerate(CUES.values(), 1)
+        for word in words.split()
+    }
+    keys = sorted(numbers)
+    return np.array(keys, np.uint64), np.array([numbers[key] for key in keys])
+
+
+_KEYS, _NUMBERS = _index()
+
+
+def cue_numbers(keys: Keys) -> Ints:
+    """Return the number of each word's list, counting from 1, or 0 for other words."""
+    nearest = np.searchsorted(_KEYS[:-1], keys)
+    numbers: Ints = _NUMBERS[nearest] * (_KEYS[nearest] == keys)
+    return numbers

@@ -1,0 +1,139 @@
+"""Cuts a page into text blocks, and arranges them in a tree of units.
+
+A *piece* is a text node that is not blank. A *block* is a run of pieces that a browser lays out
+together. A *unit* is a block, or a container of several: nested wrappers of the same blocks are one
+unit. All three are numbered in document order, and described by arrays rather than by objects.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+from turbohtml import Element, Node, Text
+
+from pagewell_plugins.learned import tags
+from pagewell_plugins.learned.arrays import (
+    Flags,
+    Ints,
+    cover,
+    depths_and_parents,
+    running,
+    span_sums,
+    subtree_ends,
+)
+
+#: A page with more block-level elements is cut at the largest ones only, which bounds memory.
+MAX_CUTS = 20_000
+
+_UNBROKEN = tags.among("pre select button math")
+_PARAGRAPH = tags.among("p")
+
+
+class Nodes:
+    """Every node under `body`, with `body` first."""
+
+    def __init__(self, body: Element) -> None:
+        self.all: list[Node] = [body, *body.descendants]
+        self.size = len(self.all)
+        code = tags.CODES.get
+        self.tag: Ints = np.array(
+            [code(node.tag, tags.OTHER) if type(node) is Element else 0 for node in self.all],
+            np.intp,
+        )
+        self.end = subtree_ends(np.fromiter(map(len, self.all), np.intp, self.size))
+
+        leaves = np.flatnonzero(self.tag == 0)
+        texts = [
+            " ".join(node.data.split()) if type(node) is Text else ""
+            for node in map(self.all.__getitem__, leaves.tolist())
+        ]
+        lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+        #: The node of each piece.
+        self.pieces: Ints = leaves[lengths > 0]
+        #: The pieces, each followed by a space, and the offset of each in that text.
+        self.text = " ".join([*filter(None, texts), ""])
+        self.offsets: Ints = running(lengths[lengths > 0] + 1)
+
+        before = cover(self.pieces + 1, np.full(len(self.pieces), self.size + 1), self.size + 1)
+        self.first_piece: Ints = before[:-1]
+        self.piece_stop: Ints = before[self.end]
+
+    @cached_property
+    def parent(self) -> Ints:
+        return depths_and_parents(self.end)[1]
+
+    def inside(self, table: Flags) -> Flags:
+        """Say which nodes lie under an element with one of the table's tags."""
+        found = np.flatnonzero(table[self.tag])
+        return cover(found + 1, self.end[found], self.size) > 0
+
+
+class Layout:
+    """The blocks and units of a page that has some text."""
+
+    def __init__(self, nodes: Nodes) -> None:
+        self.nodes = nodes
+        opens_block = _block_openings(nodes)
+        #: The first piece of each block, then the number of pieces.
+        self.block_pieces: Ints = np.flatnonzero(opens_block)
+        self.block_count = len(self.block_pieces) - 1
+        self.block_offsets: Ints = nodes.offsets[self.block_pieces]
+        self.piece_block: Ints = opens_block[:-1].cumsum() - 1
+
+        #: The elements that hold text.
+        self.elements: Ints = np.flatnonzero(
+            (nodes.tag > 0) & (nodes.piece_stop > nodes.first_piece)
+        )
+        first = self.piece_block[nodes.first_piece[self.elements]]
+        stop = self.piece_block[nodes.piece_stop[self.elements] - 1] + 1
+        # Among elements that hold text, a wrapper comes right before what it wraps.
+        outermost = np.ones(len(first), bool)
+        outermost[1:] = (first[1:] != first[:-1]) | (stop[1:] != stop[:-1])
+        several = stop - first > 1
+        containers = np.flatnonzero(outermost & several)
+
+        blocks = np.arange(self.block_count)
+        order = np.concatenate([first[containers], blocks]).argsort(kind="stable")
+        self.size = len(order)
+        rank = np.empty(self.size, np.intp)
+        rank[order] = np.arange(self.size)
+        #: The unit of each block, and the span of blocks in each unit.
+        self.block_unit: Ints = rank[len(containers) :]
+        self.first: Ints = np.concatenate([first[containers], blocks])[order]
+        self.stop: Ints = np.concatenate([stop[containers], blocks + 1])[order]
+        self.end: Ints = self.block_unit[self.stop - 1] + 1
+        self.depth, self.parent = depths_and_parents(self.end)
+
+        container = rank[(outermost & several).cumsum() - 1]
+        self.element_unit: Ints = np.where(several, container, self.block_unit[first])
+        #: The outermost element of each unit; for loose text, its first piece.
+        self.unit_node: Ints = nodes.pieces[self.block_pieces[self.first]]
+        self.unit_node[self.element_unit[outermost]] = self.elements[outermost]
+
+    def block_text(self, block: int) -> str:
+        return self.nodes.text[self.block_offsets[block] : self.block_offsets[block + 1] - 1]
+
+    def blocks_inside(self, table: Flags) -> Flags:
+        """Say which blocks start under an element with one of the table's tags."""
+        return self.nodes.inside(table)[self.nodes.pieces[self.block_pieces[:-1]]]
+
+
+def _block_openings(nodes: Nodes) -> Flags:
+    """Flag each piece that opens a block, and the position after the last piece."""
+    size = len(nodes.pieces) + 1
+    free = ~nodes.inside(_UNBROKEN)
+    cuts = np.flatnonzero(tags.BLOCK_LEVEL[nodes.tag] & free & ~nodes.inside(_PARAGRAPH))
+    breaks = np.flatnonzero((nodes.tag == tags.CODES["br"]) & free)
+    if len(cuts) > MAX_CUTS:
+        held = nodes.offsets[nodes.piece_stop[cuts]] - nodes.offsets[nodes.first_piece[cuts]]
+        cuts = cuts[np.argsort(-held, kind="stable")[:MAX_CUTS]]
+
+    opens = np.bincount(nodes.first_piece[breaks[:MAX_CUTS]], minlength=size) > 1
+    opens[[0, -1]] = True
+    opens[nodes.first_piece[cuts]] = opens[nodes.piece_stop[cuts]] = True
+    # An inline element around several blocks is a container too, so blocks end at its edges.
+    stops = nodes.piece_stop
+    around = span_sums(opens, np.minimum(nodes.first_piece + 1, stops), stops) > 0
+    opens[nodes.first_piece[around]] = opens[stops[around]] = True
+    return opens

@@ -1,0 +1,63 @@
+"""Cuts the tree down to the kept blocks, and the pictures and rules that belong with them."""
+
+from __future__ import annotations
+
+import numpy as np
+from turbohtml import Element
+
+from pagewell_plugins.learned import tags
+from pagewell_plugins.learned.arrays import Flags, Ints, running, span_sums
+from pagewell_plugins.learned.layout import Layout
+
+_MEDIA = tags.among("img video audio iframe")
+_CELL = tags.among("td th")
+_FURNITURE = tags.among("aside nav footer form button")
+_LINK_OR_HEADING = tags.among("a h1 h2 h3 h4 h5 h6")
+_FIGURE = tags.among("figure")
+_MAX_CAPTION = 600
+
+
+def prune(layout: Layout, kept: Flags) -> None:
+    nodes = layout.nodes
+    kept_pieces = kept[layout.piece_block]
+    held = span_sums(np.diff(nodes.offsets) * kept_pieces, nodes.first_piece, nodes.piece_stop)
+    text = nodes.offsets[nodes.piece_stop] - nodes.offsets[nodes.first_piece]
+
+    # The largest subtrees with nothing kept in them. Blank text stays, since it parts words.
+    roots = np.flatnonzero((held == 0) & (held[nodes.parent] > 0) & ((nodes.tag > 0) | (text > 0)))
+    parents = nodes.parent[roots]
+    padded = np.concatenate([[False], kept_pieces, [False]])
+    before, after = padded[nodes.first_piece[roots]], padded[nodes.piece_stop[roots] + 1]
+    in_content = (before & after) | (held[parents] > 0.8 * text[parents])
+    in_content &= ~_FURNITURE[nodes.tag[roots]]
+
+    stays = (text[roots] == 0) & (in_content | _CELL[nodes.tag[roots]])
+    illustration = in_content & ~stays & _is_illustration(layout, roots, text)
+    for root in roots[illustration].tolist():
+        first, stop = nodes.first_piece[root], nodes.piece_stop[root]
+        for piece in nodes.pieces[first:stop].tolist():
+            nodes.all[piece].extract()
+
+    # Loose text on the two sides of a dropped block must not run together.
+    loose = np.flatnonzero((held > 0) & ~tags.BLOCK_LEVEL[nodes.tag])
+    separates = np.bincount(nodes.parent[loose], minlength=nodes.size)[parents] > 0
+    separates &= (text[roots] > 0) | tags.BLOCK_LEVEL[nodes.tag[roots]]
+    dropped = ~stays & ~illustration
+    for root, gap in zip(roots[dropped].tolist(), separates[dropped].tolist(), strict=True):
+        if _CELL[nodes.tag[root]]:
+            nodes.all[root].replace_with(Element("td"))
+        elif gap:
+            nodes.all[root].replace_with(Element("div"))
+        else:
+            nodes.all[root].extract()
+
+
+def _is_illustration(layout: Layout, roots: Ints, text: Ints) -> Flags:
+    """Tell a picture whose caption was dropped from a teaser, which has a link or a heading."""
+    nodes = layout.nodes
+    ends = nodes.end[roots]
+    pictures = span_sums(_MEDIA[nodes.tag], roots, ends)
+    leads_away = running(_LINK_OR_HEADING[nodes.tag] & (text > 0))
+    plain = (leads_away[ends] == leads_away[roots]) | _FIGURE[nodes.tag[roots]]
+    found: Flags = (pictures > 0) & plain & (text[roots] < _MAX_CAPTION)
+    return found

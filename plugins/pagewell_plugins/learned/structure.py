@@ -1,0 +1,84 @@
+"""Mends what choosing block by block can break: tables, lists, code, sections and openings."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from pagewell_plugins.learned import tags
+from pagewell_plugins.learned.arrays import Flags, Floats, span_sums
+from pagewell_plugins.learned.survey import Survey
+
+_TABLE, _LIST, _CODE = tags.among("table"), tags.among("ul ol dl"), tags.among("pre")
+#: A table with a longer cell lays out a page rather than data.
+_MAX_CELL = 600
+#: No rule brings back a block that the network is this sure about.
+_HOPELESS = 0.02
+
+
+def mend(page: Survey, kept: Flags, chances: Floats) -> Flags:
+    kept = _whole_tables(page, kept)
+    kept = kept | _list_items(page, kept) | _lost_paragraphs(page, kept, chances)
+    kept |= _section_headings(page, kept, chances)
+    return kept | _between(page, kept)
+
+
+def _whole_tables(page: Survey, kept: Flags) -> Flags:
+    """A table of data is kept or dropped as one."""
+    layout, length = page.layout, page.blocks.length
+    tables = np.unique(page.tagged(_TABLE))
+    if not len(tables):
+        return kept
+    innermost = np.append(tables[1:], layout.size) >= layout.end[tables]
+    row_sized = page.sums(length > _MAX_CELL) + page.sums(page.blocks.within["heading"] > 0.5)
+    crowded = page.sums(layout.blocks_inside(tags.among("p ul ol form"))) > page.sums(
+        np.full(len(kept), 0.5)
+    )
+    tables = tables[innermost & (row_sized[tables] == 0) & ~crowded[tables]]
+    wanted = (page.sums(length * kept) > 0.35 * page.sums(length))[tables]
+    return (kept | page.blocks_of(tables[wanted])) & ~page.blocks_of(tables[~wanted])
+
+
+def _list_items(page: Survey, kept: Flags) -> Flags:
+    """A plain list that is mostly kept is kept whole. A list of cards or posts is not plain."""
+    layout, length = page.layout, page.blocks.length
+    lists = page.tagged(_LIST)
+    items = np.bincount(layout.parent[1:], minlength=layout.size)[lists]
+    plain = (layout.stop - layout.first)[lists] <= 1.5 * items
+    mostly = (page.sums(length * kept) > 0.5 * page.sums(length))[lists]
+    return page.blocks_of(lists[plain & mostly])
+
+
+def _lost_paragraphs(page: Survey, kept: Flags, chances: Floats) -> Flags:
+    """Code next to content, and prose that comes right before a kept paragraph just like it."""
+    blocks, units = page.blocks, page.layout.block_unit
+    code = page.blocks_of(page.tagged(_CODE)) & (_after(kept) | _before(kept))
+    style, parent = page.features.style[units], page.layout.parent[units]
+    twin_follows = np.append((style[1:] == style[:-1]) & (parent[1:] == parent[:-1]), False)
+    opening = twin_follows & _before(kept) & (blocks.prose > 60) & (chances > 0.2)
+    lost: Flags = (code & (chances > _HOPELESS)) | opening
+    return lost
+
+
+def _section_headings(page: Survey, kept: Flags, chances: Floats) -> Flags:
+    """The heading right above kept text. The headline is the core's to place."""
+    headings = (page.blocks.within["heading"] > 0.5) & (chances > _HOPELESS)
+    headings[: page.blocks.headline + 1] &= kept.cumsum()[: page.blocks.headline + 1] > 0
+    found = headings & _before(kept)
+    return found | (headings & _before(found) & (chances > 0.2))
+
+
+def _between(page: Survey, kept: Flags) -> Flags:
+    """Blocks without words, such as a row of stars, go with the text around them."""
+    wordless = page.blocks.word_count == 0
+    positions = np.arange(len(kept))
+    around = span_sums(kept, np.maximum(positions - 1, 0), np.minimum(positions + 2, len(kept)))
+    found: Flags = wordless & (around == 2)
+    return found
+
+
+def _after(flags: Flags) -> Flags:
+    return np.append(False, flags[:-1])
+
+
+def _before(flags: Flags) -> Flags:
+    return np.append(flags[1:], False)

@@ -1,0 +1,99 @@
+"""The tokens of each unit: the names that its markup gives it, and the words at its edges."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, cast
+
+import numpy as np
+from turbohtml import Element
+
+from pagewell_plugins.learned import tags
+from pagewell_plugins.learned.arrays import Ints, Keys, expand, running, slots
+from pagewell_plugins.learned.blocks import Blocks
+from pagewell_plugins.learned.layout import Layout
+from pagewell_plugins.learned.words import Words, mix
+
+#: Tokens are hashed to this many bits.
+TOKEN_BITS = 20
+
+_MAX_NAME = 160
+_OPENING_WORDS, _CLOSING_WORDS = 10, 3
+_NAMING = ("id", "role", "itemprop", "data-testid", "data-component", "rel")
+_NAMED = ", ".join(f"[{attribute}]" for attribute in _NAMING)
+# Added to a key, these make another token of the same word in another position.
+_INNER, _OPENING, _TYPE = np.uint64(1), np.uint64(2), np.uint64(3)
+
+
+class Bag(NamedTuple):
+    """Tokens, sorted by the unit that each belongs to."""
+
+    units: Ints
+    tokens: Ints
+
+
+def name_tokens(layout: Layout, types: str) -> tuple[Bag, Keys]:
+    """Return each unit's tags, classes, ids and roles, and a key that look-alike units share."""
+    nodes, elements = layout.nodes, layout.elements
+    found = cast("list[Element]", list(map(nodes.all.__getitem__, elements.tolist())))
+    classes = [element.attr("class") or "" for element in found]
+    named = set(found[0].select(_NAMED))
+    extra = [index for index, element in enumerate(found) if element in named] if named else []
+    others = [" ".join(filter(None, map(found[index].attr, _NAMING))) for index in extra]
+
+    # Pages repeat their classes, so each distinct string is split once.
+    numbers: dict[str, int] = {}
+    names = np.array([numbers.setdefault(name, len(numbers)) for name in classes + others])
+    distinct = [name[:_MAX_NAME] for name in numbers]
+    words = Words(" ".join([*distinct, types[:_MAX_NAME]]), names=True)
+    lengths = np.fromiter(map(len, distinct), np.intp, len(distinct))
+    bounds = np.searchsorted(words.starts, running(lengths + 1))
+    counts = np.diff(bounds)[names]
+
+    positions = np.arange(len(found))
+    owners = np.repeat(np.concatenate([positions, np.array(extra, np.intp)]), counts)
+    owners = np.concatenate([positions, owners])
+    tag_keys = mix(nodes.tag[elements].astype(np.uint64))
+    keys = np.concatenate([tag_keys, words.keys[expand(bounds[names], counts)]])
+
+    held = nodes.offsets[nodes.piece_stop[elements]] - nodes.offsets[nodes.first_piece[elements]]
+    units = layout.element_unit
+    whole = layout.block_offsets[layout.stop[units]] - layout.block_offsets[layout.first[units]]
+    inner = 2 * held < whole
+    keys += inner[owners] * _INNER
+    stated = words.keys[bounds[-1] :] + _TYPE
+    bag = _bag(
+        np.concatenate([units[owners], np.zeros(len(stated), np.intp)]),
+        np.concatenate([keys, stated]),
+    )
+
+    # The first class says what an element is; later ones tend to say which, or in what state.
+    first_words = np.append(words.keys, np.uint64(0))[bounds[:-1]] * (np.diff(bounds) > 0)
+    looks = mix(tag_keys + first_words[names[: len(found)]])
+    shaping = tags.BLOCK_LEVEL[nodes.tag[elements]]
+    styles = np.zeros(layout.size, np.uint64)
+    np.add.at(styles, units[shaping], looks[shaping])
+    return bag, styles
+
+
+def word_tokens(layout: Layout, blocks: Blocks) -> Bag:
+    """Return the first and last words of each block."""
+    owners, keys = blocks.word_block, blocks.words.keys
+    place = np.arange(len(keys)) - blocks.word_offsets[owners]
+    edges = (place < _OPENING_WORDS) | (place >= blocks.word_count[owners] - _CLOSING_WORDS)
+    opening = place == 0
+    return _bag(
+        layout.block_unit[np.concatenate([owners[edges], owners[opening]])],
+        np.concatenate([keys[edges], keys[opening] + _OPENING]),
+    )
+
+
+def _bag(units: Ints, keys: Keys) -> Bag:
+    both = np.sort((units << TOKEN_BITS) | slots(keys, TOKEN_BITS))
+    both = both[np.diff(both, prepend=-1) > 0]
+    return Bag(both >> TOKEN_BITS, both & ((1 << TOKEN_BITS) - 1))
+
+
+def tokens_of(names: str) -> Ints:
+    """Return the tokens that these class names give, on a whole block or on a part of it."""
+    keys = Words(names, names=True).keys
+    return slots(np.concatenate([keys, keys + _INNER]), TOKEN_BITS)
