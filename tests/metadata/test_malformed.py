@@ -56,6 +56,10 @@ def test_broken_json_ld_leaves_the_other_sources(script):
     assert check(markup)["title"] == "Tides"
 
 
+def test_a_title_of_separators_is_not_left_empty():
+    check("<title> |  | By </title>")
+
+
 def test_json_ld_in_cdata_with_a_raw_line_break():
     script = '//<![CDATA[\n{"@type": "Article", "headline": "Spring\ntides"};\n//]]>'
     assert check(f'<script type="application/ld+json">{script}</script>')["title"] == "Spring tides"

@@ -10,6 +10,7 @@ from pagewell.metadata.headline import find_headline
 from pagewell.metadata.published import read_published
 from pagewell.metadata.site import Site, read_language
 from pagewell.metadata.stated import Stated
+from pagewell.metadata.text import tidy
 from pagewell.metadata.title import read_title
 
 __all__ = ["find_headline", "read_metadata"]
@@ -27,7 +28,7 @@ def read_metadata(
     title, heading = read_title(stated, site, dom)
     byline = None if stated.is_catalogue() else Byline(dom, heading)
     language = read_language(stated, source)
-    return {
+    fields = {
         "title": title,
         "author": read_author(stated, site, byline),
         "published": read_published(stated, byline, language),
@@ -37,3 +38,4 @@ def read_metadata(
         or stated.meta("dc.description", "dcterms.description", "dcterms.abstract"),
         "site_name": site.name,
     }
+    return {name: tidy(value or "") or None for name, value in fields.items()}

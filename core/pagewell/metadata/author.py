@@ -52,11 +52,11 @@ def _candidates(stated: Stated, byline: Byline | None) -> Iterator[list[str]]:
         yield _names_in_all(stated.all_meta(tag))
     if not byline:
         return
+    for line in byline.lines():
+        yield list(filter(looks_like_person, _credited_in(line)))
     for element in byline.marked(_MARKED):
         if not describes_something_else(element):
             yield _marked_names(element)
-    for line in byline.lines():
-        yield list(filter(looks_like_person, _credited_in(line)))
 
 
 def _names_in_all(credits: Iterable[str]) -> list[str]:

@@ -77,9 +77,9 @@ class Byline:
         found = self.region.select(selector)[: 10 * MAX_MARKED]
         own = (element for element in found if not self.is_elsewhere(element))
         nearest_first = sorted(islice(own, MAX_MARKED), key=self.distance)
-        return (element for element in nearest_first if not self._is_in_index(element))
+        return (element for element in nearest_first if not self.is_in_index(element))
 
-    def _is_in_index(self, element: turbohtml.Element) -> bool:
+    def is_in_index(self, element: turbohtml.Element) -> bool:
         """Whether the element belongs to one of a run of entries that each link to another page."""
         for entry in islice(element.ancestors, INDEX_ENTRY_DEPTH):
             if entry in self._headline_ancestors or not isinstance(entry, turbohtml.Element):

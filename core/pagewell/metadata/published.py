@@ -52,6 +52,7 @@ _PUBLISHED_LABEL = (
 )
 MAX_SEARCHED = 100_000
 MAX_YEARS = 30
+MAX_TIMES = 20
 _LABEL_REACH = 35
 
 
@@ -84,6 +85,7 @@ def _candidates(
     yield _marked_date(byline, language)
     yield _dateline(byline, language)
     yield _labelled_date(byline, language)
+    yield _only_time(stated.source, byline, language)
     yield _scripted_date(stated.source)
 
 
@@ -151,6 +153,15 @@ def _labelled_date(byline: Byline, language: str | None) -> date | None:
             if pattern(_PUBLISHED_LABEL).search(line[:start]):
                 return found
     return None
+
+
+def _only_time(source: turbohtml.Document, byline: Byline, language: str | None) -> date | None:
+    """The day in the page's `time` elements, however far from the headline, if they agree."""
+    # A document has an index of its tags, so asking it first is free.
+    times = byline.dom.select("time")[:MAX_TIMES] if source.select_one("time") else []
+    own = (time for time in times if not byline.is_elsewhere(time) and not _is_update(time))
+    days = {_date_of(time, language) for time in own} - {None}
+    return days.pop() if len(days) == 1 and not byline.is_in_index(times[0]) else None
 
 
 def _scripted_date(source: turbohtml.Document) -> date | None:

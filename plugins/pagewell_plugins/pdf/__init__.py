@@ -9,9 +9,6 @@ import attrs
 
 from pagewell import Extraction, NoContentError, NotConfigured, Page, hookimpl
 from pagewell_plugins.pdf.errors import DamagedPdfError, EncryptedPdfError, ScannedPdfError
-from pagewell_plugins.pdf.margins import without_margins
-from pagewell_plugins.pdf.markup import to_html
-from pagewell_plugins.pdf.paragraphs import into_blocks
 
 __all__ = ["DamagedPdfError", "EncryptedPdfError", "Pdf", "ScannedPdfError"]
 
@@ -42,6 +39,9 @@ class Pdf:
 
     @hookimpl
     def extract(self, page: Page) -> Extraction:
+        from pagewell_plugins.pdf.margins import without_margins
+        from pagewell_plugins.pdf.markup import to_html
+        from pagewell_plugins.pdf.paragraphs import into_blocks
         from pagewell_plugins.pdf.pdfium import read_document
 
         if isinstance(page.body, str):
