@@ -20,6 +20,11 @@ def code_blocks(markdown: str) -> list[str]:
     return [token.content.strip("\n") for token in tokens if token.type == "fence"]
 
 
+def in_defuddle_style(code: str) -> str:
+    """The expected files differ from their pages: tabs are spaces, and backticks are escaped."""
+    return code.replace("\t", "    ").replace("`", "\\`")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Count the code blocks that come out exactly.")
     parser.add_argument("corpora", type=Path)
@@ -31,7 +36,7 @@ def main() -> None:
         parser.error(f"no fixtures under {tests}")
 
     fetcher = Fetch()
-    exact = total = 0
+    exact = identical = total = 0
     for fixture in fixtures:
         # The first block of each expected file is its metadata.
         expected = code_blocks((tests / "expected" / f"{fixture.stem}.md").read_text("utf-8"))[1:]
@@ -43,12 +48,13 @@ def main() -> None:
         except FetchError:
             found = []
         total += len(expected)
+        identical += sum(block in found for block in expected)
         for block in expected:
-            if block in found:
+            if block in found or block in map(in_defuddle_style, found):
                 exact += 1
             else:
                 print(f"missed in {fixture.stem}: {block[:50]!r}")
-    print(f"{exact} of {total} code blocks are exact")
+    print(f"{exact} of {total} code blocks are exact; {identical} without allowing for style")
 
 
 if __name__ == "__main__":

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
-from turbohtml import Comment, Document, Element, Node
+from turbohtml import Comment, Document, Element, Node, parse_fragment
 
-from pagewell.dom.nodes import attribute, node_before, parent_of, replace, unwrap
+from pagewell.dom.nodes import attribute, node_after, node_before, parent_of, replace, unwrap
 
 _SWAP_CALL = re.compile(r"""\$R[CRS]\(["']([\w:-]{1,40})["'],\s*["']([\w:-]{1,40})["']""")
+_LONGEST_PICTURE = 5000
 _SEGMENT_ID = re.compile(r"[\w-]{0,20}S:[\da-f]{1,8}")
 
 
@@ -54,8 +55,9 @@ def _drop_placeholder(slot: Element) -> None:
 
 def flatten_shadow_roots(body: Element) -> None:
     """Show each host's shadow tree, with the host's own children in its slots."""
-    for template in reversed(body.select("template[shadowrootmode], template[shadowroot]")):
-        host = parent_of(template)
+    templates = body.select("template[shadowrootmode], template[shadowroot]")
+    # Innermost first. A host has one root, its first.
+    for host, template in {parent_of(each): each for each in reversed(templates)}.items():
         if host is None:
             continue
         template.extract()
@@ -76,11 +78,20 @@ def flatten_shadow_roots(body: Element) -> None:
 def place_fallback_pictures(body: Element) -> None:
     """Lazy loaders put the real picture in a `noscript` beside its placeholder."""
     for fallback in list(body.iter_elements("noscript")):
-        picture = fallback.select_one("img[src]")
-        if picture is None or fallback.text.strip() or fallback.parent == body:
+        markup = fallback.text
+        if "<img" not in markup or len(markup) > _LONGEST_PICTURE or fallback.parent == body:
             continue
         placeholder = node_before(fallback)
-        if isinstance(placeholder, Element) and placeholder.tag == "img":
+        if placeholder is None and node_after(fallback) is None:
+            placeholder = fallback
+        elif not _lacks_address(placeholder):
+            continue
+        content = parse_fragment(markup, positions=False)
+        if (picture := content.select_one("img[src]")) and placeholder and not content.text.strip():
             replace(placeholder, picture)
-        elif placeholder is None and fallback.next_sibling is None:
-            replace(fallback, picture)
+
+
+def _lacks_address(placeholder: Node | None) -> bool:
+    return isinstance(placeholder, Element) and placeholder.matches(
+        "img:not([data-src], [data-lazy-src])"
+    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 
 from turbohtml import Element
 
@@ -13,10 +14,10 @@ from pagewell.dom.nodes import (
     HEADINGS,
     attribute,
     child_elements,
+    is_crowded,
     make,
     names_of,
     node_after,
-    node_before,
     outermost,
     parent_of,
     text_nodes,
@@ -99,11 +100,13 @@ def _convert_tables(body: Element) -> None:
 
 def _promote_code_elements(body: Element) -> None:
     """Make a block of each `code` that is laid out as one."""
+    unjoined: set[Element] = set()
     for code in body.select("code:is([style], [class*=block], [class*=pre], :has(> br, > div))"):
         if code.closest("pre") or code.select_one("pre") or not _is_block(code):
             continue
-        run = _listing_around(code)
-        if len(run) > 1:
+        run = [code] if code in unjoined else _styled_alike(code)
+        unjoined.update(run)
+        if any(fragment.tag == "pre" for fragment in run):
             language = language_of(code)
             listing = run[0].wrap(Element("pre", {"data-language": language}))
             for fragment in run:
@@ -111,10 +114,18 @@ def _promote_code_elements(body: Element) -> None:
                 fragment.tag = "div"
                 listing.append(fragment)
         else:
-            if not _PRESERVED.search(attribute(code, "style")) and code.select_one("br"):
-                for node in text_nodes(code):
-                    node.data = node.data.replace("\n", "")
+            if not _PRESERVED.search(attribute(code, "style")):
+                _drop_layout_of_markup(code)
             code.wrap(Element("pre"))
+
+
+def _drop_layout_of_markup(code: Element) -> None:
+    """Outside `pre`, the source's own line ends and margin may be no part of the code."""
+    if code.select_one("br"):
+        for node in text_nodes(code):
+            node.data = node.data.replace("\n", "")
+    elif not code.select_one("div"):
+        code.text = textwrap.dedent(code.text)
 
 
 def _is_block(code: Element) -> bool:
@@ -124,12 +135,10 @@ def _is_block(code: Element) -> bool:
     return "\n" in code.text.strip() and bool(re.search("pre|block", hints))
 
 
-def _listing_around(code: Element) -> list[Element]:
+def _styled_alike(code: Element) -> list[Element]:
     """Literate tools cut one listing into statements and their output, each styled alike."""
     style = attribute(code, "class").split()[:2]
     run = [code]
-    if len(style) == 2 and not isinstance(node_before(code), Element | None):
-        return run
     while (
         len(style) == 2
         and isinstance(following := node_after(run[-1]), Element)
@@ -137,7 +146,7 @@ def _listing_around(code: Element) -> list[Element]:
         and attribute(following, "class").split()[:2] == style
     ):
         run.append(following)
-    return run if any(fragment.tag == "pre" for fragment in run) else [code]
+    return run
 
 
 def _drop_toolbars(block: Element) -> str:
@@ -146,7 +155,9 @@ def _drop_toolbars(block: Element) -> str:
     inner = block
     for _ in range(_WRAPPERS):
         wrapper = parent_of(inner)
-        if wrapper is None or wrapper.tag not in ("div", "figure", "span") or len(wrapper) > 9:
+        if wrapper is None or wrapper.tag not in ("div", "figure", "span"):
+            break
+        if is_crowded(inner, 6):
             break
         others = [child for child in child_elements(wrapper) if child != inner]
         if not all(other.tag in ("div", "span", "button", "a", "figcaption") for other in others):

@@ -22,8 +22,8 @@ _GUTTERS = (
 _NUMBERS = re.compile(r"[\d\s]*+[.:|]?\s*")
 _BLOCK_LINES = "div, p, li, tr, pre"
 _LINES = (
-    f"{_BLOCK_LINES}, :is(span, code):is(.line, .code-line, .token-line, [data-line], "
-    "[style*='display:flex'], [style*='display:block'], [style*='display: block'])"
+    f"{_BLOCK_LINES}, :is(span, code):is(.line, .code-line, [class$=code-line], .token-line, "
+    "[data-line], [style*='display:flex'], [style*='display:block'], [style*='display: block'])"
 )
 # The page's own control characters are gone by now, so these can mark where lines open and close.
 _OPEN, _CLOSE = "\x01", "\x02"

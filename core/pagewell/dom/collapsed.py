@@ -37,6 +37,7 @@ class Panels:
 
     def __init__(self, body: Element) -> None:
         self._body = body
+        self._groups: dict[Element, bool] = {}
 
     def __contains__(self, element: Element) -> bool:
         role = attribute(element, "role")
@@ -51,7 +52,17 @@ class Panels:
             return True
         if (identifier := element.attr("id")) and identifier in self._targets:
             return True
-        return _has_opener(element)
+        return _has_opener(element) or self._is_in_group(element)
+
+    def _is_in_group(self, element: Element) -> bool:
+        parent, before = parent_of(element), node_before(element)
+        # Among a panel's own paragraphs, what is hidden stays hidden when the panel opens.
+        if parent is None or element.tag in ("span", "p") or getattr(before, "tag", "") == "p":
+            return False
+        if parent not in self._groups:
+            named = _PANEL_GROUP.search(names_of(parent))
+            self._groups[parent] = bool(named) and parent.attr("role") != "tabpanel"
+        return self._groups[parent]
 
     @cached_property
     def _targets(self) -> set[str]:
@@ -75,18 +86,7 @@ def _has_opener(element: Element) -> bool:
             and _OPENER.match(next(neighbour.stripped_strings, ""))
         ):
             return True
-    parent = parent_of(element)
-    if parent is None or element.tag in ("span", "p"):
-        return False
-    if isinstance(before, Element) and _is_trigger(before):
-        return True
-    # Inside a panel, what is hidden stays hidden when the panel opens.
-    names = names_of(parent)[:300]
-    return (
-        bool(_PANEL_GROUP.search(names))
-        and parent.attr("role") != "tabpanel"
-        and not (isinstance(before, Element) and before.tag == "p")
-    )
+    return element.tag not in ("span", "p") and isinstance(before, Element) and _is_trigger(before)
 
 
 def _is_trigger(element: Element) -> bool:

@@ -13,12 +13,11 @@ if TYPE_CHECKING:
 def to_lxml(dom: turbohtml.Element) -> lxml.html.HtmlElement:
     """Return a copy of the body, inside an `html` root."""
     import lxml.html
-    from turbohtml import etree
 
-    # Copied node by node: lxml's own parser would drop deep or very long text.
-    body = etree.to_lxml_html(etree.ElementView(dom))
-    lxml.html.Element("html").append(body)
-    return body
+    # Without `huge_tree`, lxml silently drops text that is deep or very long.
+    parser = lxml.html.HTMLParser(huge_tree=True, encoding="utf-8")
+    markup = dom.html.encode(errors="replace")
+    return lxml.html.document_fromstring(markup, parser=parser)[-1]
 
 
 def to_soup(dom: turbohtml.Element) -> bs4.BeautifulSoup:

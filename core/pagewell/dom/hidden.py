@@ -26,6 +26,7 @@ _CONCEALED_CLASSES = frozenset(
     | {"material-icons", "material-icons-outlined", "material-symbols-outlined"}
     | {"material-symbols-rounded"}
 )
+_HIDING_CLASSES = _GONE_CLASSES | _CONCEALED_CLASSES
 #: A utility class that shows the element again: at some width, or in some state.
 _SHOWN_AGAIN = re.compile(
     r"[:_](?:tw-|!)?(?:block|flex|grid|inline|table|contents|visible|not-sr-only)"
@@ -40,9 +41,9 @@ _LONGEST_ICON_NAME = 20
 
 
 def drop_hidden(source: Document, body: Element, classes: ClassIndex) -> None:
-    by_rule, variants = hidden_by_rules(source, body, classes)
+    by_rule, variants = hidden_by_rules(source, body, classes, _HIDING_CLASSES)
     looks = dict(by_rule)
-    for element in classes.having(_GONE_CLASSES | _CONCEALED_CLASSES):
+    for element in classes.having(_HIDING_CLASSES):
         names = attribute(element, "class")
         if _SHOWN_AGAIN.search(names):
             looks.pop(element, None)

@@ -42,8 +42,9 @@ def language_of(block: Element) -> str:
             return name if _NAME.fullmatch(name) and name not in _UNNAMED else ""
     for element in (*inner, *wrappers[:1]):
         for name in f"{attribute(element, 'class')} {attribute(element, 'lang')}".lower().split():
-            if (name := name.removeprefix("highlight-")) in KNOWN:
-                return name
+            suffix = name.rpartition("-")[2]
+            if suffix in KNOWN and (suffix == name or len(suffix) > 1):
+                return suffix
     return ""
 
 

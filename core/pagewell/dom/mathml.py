@@ -104,6 +104,8 @@ def _operands(element: Element, kind: str) -> list[Element]:
             found.append(child)
         else:
             waiting += child_elements(child)[::-1]
+    if kind == "munderover" and len(found) == 2:
+        found = [found[0], *_operands(found[1], "munder")]
     orders = {"munderover": (1, 2, 0), "msubsup": (0, 2, 1), "mover": (1, 0), "mroot": (1, 0)}
     order = orders.get(kind, ())
     return [found[index] for index in order] if len(order) == len(found) else found

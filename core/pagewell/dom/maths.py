@@ -10,7 +10,7 @@ from turbohtml import Element
 from pagewell.dom.characters import visible
 from pagewell.dom.classes import ClassIndex
 from pagewell.dom.mathml import to_tex
-from pagewell.dom.nodes import attribute, make, node_before, outermost, replace
+from pagewell.dom.nodes import attribute, is_alone, make, node_before, outermost, replace
 
 #: Set on a formula's element, to "inline" or "display".
 FORMULA = "data-formula"
@@ -24,9 +24,14 @@ _DISPLAY = (
     "[display=block], [display=true], .katex-display, .math-block, .MathJax_Display, "
     ".mwe-math-fallback-image-display"
 )
-_PICTURES = "img:is([class*=tex], [class*=math], [src*=tex], [src*=math], [src*='%5C'])"
+_PICTURES = (
+    r"img:is([class*=tex], [class*=math], [src*=tex], [src*=math], [src*='%5C'], [alt*='\\'])"
+)
 _PICTURE_CLASSES = frozenset({"latex", "tex", "math", "ql-img-inline-formula"})
-_TEX_IN_URL = re.compile(r"(?:[?&](?:latex|tex|chl|math)=|latex\?|\.image\?)([^&]+)")
+_TEX_IN_URL = re.compile(
+    r"(?:[?&](?:latex|tex|chl|math)=|latex\?|\.image\?|/(?=%5C[a-z]{2,20}%7B))([^&]+)"
+)
+_COMMAND = re.compile(r"\\[a-z]{2,20}\{")
 _DISPLAY_STYLE = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
 
 
@@ -50,11 +55,16 @@ def convert_formulas(body: Element, classes: ClassIndex) -> None:
     for element in outermost(found):
         if tex := _tex_of(element).strip():
             display = element.matches(_DISPLAY) or element.select_one(_DISPLAY) is not None
+            display = display or _fills_division(element)
             styled = _DISPLAY_STYLE.fullmatch(tex)
             replace(element, formula(styled[1] if styled else tex, display=display))
     for picture in body.select(_PICTURES):
         if tex := _tex_of_picture(picture):
             replace(picture, formula(tex, display=False))
+
+
+def _fills_division(element: Element) -> bool:
+    return is_alone(element) and element.matches("div > *")
 
 
 def _tex_of(element: Element) -> str:
@@ -74,7 +84,8 @@ def _tex_of(element: Element) -> str:
 
 def _tex_of_picture(picture: Element) -> str:
     alt = attribute(picture, "alt")
-    if alt and not _PICTURE_CLASSES.isdisjoint(attribute(picture, "class").split()):
+    named = not _PICTURE_CLASSES.isdisjoint(attribute(picture, "class").split())
+    if alt and (named or _COMMAND.search(alt)):
         return alt
     in_url = _TEX_IN_URL.search(attribute(picture, "src"))
     return unquote(in_url[1]).replace("&space;", " ") if in_url else ""

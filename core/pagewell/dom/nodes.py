@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import islice
 
 from turbohtml import Element, Node, NodeIterator, Text
 
@@ -12,6 +13,8 @@ BLOCKS = (
     "section,article,main,aside,header,footer,nav,details,summary,address,form,fieldset,center"
 )
 BLOCK_TAGS = frozenset(BLOCKS.split(","))
+#: Removals leave runs of blank nodes, and crossing a long one again and again is quadratic.
+_MOST_BLANKS = 30
 _SHOW_TEXT, _SHOW_COMMENT = 0x4, 0x80
 
 
@@ -48,7 +51,9 @@ def is_blank(node: Node | None) -> bool:
 def node_before(node: Node) -> Node | None:
     """The previous sibling that is more than white space."""
     sibling = node.previous_sibling
-    while sibling is not None and is_blank(sibling):
+    for _ in range(_MOST_BLANKS):
+        if sibling is None or not is_blank(sibling):
+            break
         sibling = sibling.previous_sibling
     return sibling
 
@@ -56,9 +61,21 @@ def node_before(node: Node) -> Node | None:
 def node_after(node: Node) -> Node | None:
     """The next sibling that is more than white space."""
     sibling = node.next_sibling
-    while sibling is not None and is_blank(sibling):
+    for _ in range(_MOST_BLANKS):
+        if sibling is None or not is_blank(sibling):
+            break
         sibling = sibling.next_sibling
     return sibling
+
+
+def is_alone(node: Node) -> bool:
+    return node_before(node) is None and node_after(node) is None
+
+
+def is_crowded(node: Node, most: int) -> bool:
+    """Whether more than so many siblings stand on either side. It does not count them all."""
+    sides = (node.previous_siblings, node.next_siblings)
+    return any(next(islice(side, most, None), None) is not None for side in sides)
 
 
 def outermost(elements: Iterable[Element]) -> list[Element]:

@@ -50,7 +50,10 @@ def parse(html: str, limits: Limits) -> Document:
 
 def _build(html: str) -> Document:
     # Shadow roots stay `template` elements, which selectors reach and copies keep.
-    return turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
+    # With scripting on, a tag left open inside `noscript` cannot swallow the rest of the page.
+    return turbohtml.parse(
+        html, positions=False, scripting=True, allow_declarative_shadow_roots=False
+    )
 
 
 def _check_size(document: Document, limits: Limits) -> None:

@@ -18,7 +18,7 @@ from pagewell.dom.code import convert_code
 from pagewell.dom.collapsed import label_tabs
 from pagewell.dom.hidden import drop_hidden
 from pagewell.dom.maths import convert_formulas, convert_math_scripts
-from pagewell.dom.nodes import comments, outermost
+from pagewell.dom.nodes import comments
 from pagewell.dom.recovery import recover_content
 
 #: Elements whose content is never read as part of the page.
@@ -34,7 +34,7 @@ def readable(source: Document) -> Element:
     place_streamed_parts(source, body)
     flatten_shadow_roots(body)
     place_fallback_pictures(body)
-    fallbacks = [fallback.extract() for fallback in outermost(body.iter_elements("noscript"))]
+    fallbacks = [fallback.text for fallback in body.iter_elements("noscript")]
     _clean(source, body)
     recover_content(source, body, fallbacks, partial(_clean, source))
     return body

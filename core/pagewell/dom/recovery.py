@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import cache
 
 from turbohtml import Document, Element
 
@@ -20,6 +21,7 @@ _FURNITURE = (
     "nav, header, footer, aside, button, label, h1, [role=navigation], [role=dialog], "
     "div:is([class*=cookie i], [id*=cookie i], [class*=consent i], [class*=footer i])"
 )
+_TAG = re.compile(r"<[^<>]*+>")
 _NOTICE = re.compile(r"javascript|\bjs\b|browser", re.IGNORECASE)
 _LONGEST_NOTICE = 600
 _SENTENCE = 60
@@ -31,21 +33,20 @@ _LEAST_RECOVERED = 150
 
 
 def recover_content(
-    source: Document, body: Element, fallbacks: list[Element], clean: Callable[[Element], None]
+    source: Document, body: Element, fallbacks: list[str], clean: Callable[[Element], None]
 ) -> None:
-    """`fallbacks` are the page's `noscript` elements. `clean` makes recovered markup readable."""
+    """`fallbacks` is the markup of each `noscript`. `clean` makes recovered markup readable."""
     if _has_plenty(body):
         return
-    own: list[str] | None = None
-    for find in (lambda: _from_noscript(fallbacks), lambda: _article(from_json_ld(source))):
-        if (content := find()) is not None:
-            own = _own_text(body) if own is None else own
-            if _adopt(content, body, own, clean):
-                return
-    if source.select_one("script, [data-page], [data-props]") and not _lists_things(body):
-        own = _own_text(body) if own is None else own
-        if sum(map(len, own)) < _MOST_OWN_TEXT and (content := _article(from_state(source))):
-            _adopt(content, body, own, clean)
+    own = cache(lambda: _own_text(body))
+    if (content := _from_noscript(fallbacks)) and _adopt(content, body, own(), clean):
+        return
+    if (content := _article(from_json_ld(source))) and _adopt(content, body, own(), clean):
+        return
+    if _lists_things(body) or sum(map(len, own())) > _MOST_OWN_TEXT:
+        return
+    if content := _article(from_state(source)):
+        _adopt(content, body, own(), clean)
 
 
 def _has_plenty(body: Element) -> bool:
@@ -66,18 +67,17 @@ def _own_text(body: Element) -> list[str]:
     return list(copy.deepcopy(body).remove(_FURNITURE).stripped_strings)
 
 
-def _from_noscript(fallbacks: list[Element]) -> Element | None:
-    kept = list(_without_notices(fallbacks))
-    for fallback in kept:
-        fallback.tag = "div"
-    return Element("div", None, kept) if kept else None
+def _from_noscript(fallbacks: list[str]) -> Element | None:
+    kept = [f"<div>{markup}</div>" for markup in fallbacks if _is_content(markup)]
+    content = parse("".join(kept), Limits()).select_one("body") if kept else None
+    if content is not None:
+        content.tag = "div"
+    return content
 
 
-def _without_notices(fallbacks: list[Element]) -> Iterator[Element]:
-    for fallback in fallbacks:
-        length = text_length(fallback.remove("script, style, iframe"))
-        if length > _LONGEST_NOTICE or (length > _SENTENCE and not _NOTICE.search(fallback.text)):
-            yield fallback
+def _is_content(markup: str) -> bool:
+    text = " ".join(_TAG.sub(" ", markup).split())
+    return len(text) > _LONGEST_NOTICE or (len(text) > _SENTENCE and not _NOTICE.search(text))
 
 
 def _article(embedded: Embedded | None) -> Element | None:

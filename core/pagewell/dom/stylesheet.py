@@ -23,23 +23,25 @@ _HIDING = re.compile(
 )
 _SIMPLE = re.compile(r"(?:[\w.#-]{1,80}[ >]{1,3}){0,2}[a-z\d]{0,12}([.#][A-Za-z_][\w-]{0,80})")
 _NAME = re.compile(r"[.#][\w-]+")
-_AT_RULE_OR_BRACE = re.compile(r"@[^{};@]*+\{|[{}]")
 _ALWAYS = re.compile(r"@(?:layer|media\s+(?:all|(?:only\s+)?screen)\s*\{)")
 #: Each costs a walk of the tree.
 _MOST_COMPOUND_SELECTORS = 40
 
 
 def hidden_by_rules(
-    source: Document, body: Element, classes: ClassIndex
+    source: Document, body: Element, classes: ClassIndex, known: Set[str]
 ) -> tuple[dict[Element, Look], list[Element]]:
-    """Return the elements that are always hidden, and those hidden at some screen sizes only."""
+    """Return the elements that are always hidden, and those hidden at some screen sizes only.
+
+    Rules for the `known` classes are skipped.
+    """
     css = _page_css(source)
-    rules = [
-        (position, selector, name, look)
-        for position, selectors, block in _rules_with(_HIDING, css)
-        for selector, name in _simple_selectors(selectors, classes.names)
-        if (look := look_of(block)) is not Look.SHOWN
-    ]
+    used = classes.names - known if css else frozenset()
+    rules = []
+    for position, selectors, block in _rules_with(_HIDING, css):
+        simple = dict(_simple_selectors(selectors, used))
+        if simple and (look := look_of(block)) is not Look.SHOWN:
+            rules += [(position, selector, name, look) for selector, name in simple.items()]
     if not rules:
         return {}, []
     matches = _match({selector for _, selector, _, _ in rules}, body, classes)
@@ -47,7 +49,8 @@ def hidden_by_rules(
     if not rules:
         return {}, []
     conditional = _inside_conditions(css, [position for position, *_ in rules])
-    shown_again = {look: _names_shown(css, look) for look in {look for *_, look in rules}}
+    always = {look for position, _, _, look in rules if position not in conditional}
+    shown_again = {look: _names_shown(css, look) for look in always}
     hidden: dict[Element, Look] = {}
     variants: list[Element] = []
     for selector, name, look, sometimes in dict.fromkeys(
@@ -103,13 +106,14 @@ def _match(selectors: set[str], body: Element, classes: ClassIndex) -> dict[str,
         for element in classes.having({name[1:] for name in plain if name[0] == "."})
         for name in set(attribute(element, "class").split())
     ]
-    if any(name[0] == "#" for name in plain):
-        pairs += [(f"#{element.attr('id')}", element) for element in body.select("[id]")]
-    pairs = [pair for pair in pairs if pair[0] in plain]
+    ids: dict[str, Element] = {}
+    if any("#" in selector for selector in selectors):
+        ids = {f"#{element.attr('id')}": element for element in body.select("[id]")}
+    pairs = [pair for pair in [*pairs, *ids.items()] if pair[0] in plain]
     compound = sorted(
         selector
         for selector in selectors - plain
-        if all(name[0] == "#" or name[1:] in classes.names for name in _NAME.findall(selector))
+        if all(name in ids or name[1:] in classes.names for name in _NAME.findall(selector))
     )
     for selector in compound[:_MOST_COMPOUND_SELECTORS]:
         try:
@@ -126,15 +130,13 @@ def _match(selectors: set[str], body: Element, classes: ClassIndex) -> dict[str,
 def _inside_conditions(css: str, positions: list[int]) -> set[int]:
     """Which of these ascending positions lie in a media query, or in another rule."""
     inside = set()
-    open_blocks = [False]
-    wanted = set(positions)
-    for token in _AT_RULE_OR_BRACE.finditer(css, 0, positions[-1] + 1):
-        if token[0] != "}":
-            if open_blocks[-1] and token.start() in wanted:
-                inside.add(token.start())
-            open_blocks.append(open_blocks[-1] or not _ALWAYS.match(token[0]))
-        elif len(open_blocks) > 1:
-            open_blocks.pop()
+    depth, start, at_rule = 0, 0, -1
+    for position in positions:
+        depth = max(0, depth + css.count("{", start, position) - css.count("}", start, position))
+        at_rule = max(at_rule, css.rfind("@", start, position))
+        if depth > 1 or (depth == 1 and not _ALWAYS.match(css, at_rule, at_rule + 40)):
+            inside.add(position)
+        start = position
     return inside
 
 

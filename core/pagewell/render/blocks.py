@@ -30,7 +30,7 @@ def mark_callouts(root: Element) -> None:
         words = title.text.strip() if title else ""
         kind = _KIND.search(f"{attribute(callout, 'data-callout')} {attribute(callout, 'class')}")
         if title and 0 < len(words) <= _LONGEST_TITLE and text.startswith(words):
-            title.tag = "div"
+            title.strip_tags("div, p").tag = "p"
             title.wrap_children(Element("strong"))
         elif kind and kind[1] not in text[:30].lower():
             # The kind was shown by a colour or an icon.

@@ -11,6 +11,9 @@ from turbohtml import Element, Text
 from pagewell.dom.nodes import (
     HEADINGS,
     attribute,
+    flat_text,
+    is_alone,
+    is_crowded,
     make,
     names_of,
     node_after,
@@ -49,6 +52,9 @@ def link_footnotes(root: Element, page: Page) -> None:
         number = numbers.setdefault(note, str(len(numbers) + 1))
         labels[note] = mark.text.strip(" \n[]().")
         replace(_whole_mark(mark), make("sup", number, {NOTE_MARK: number}))
+    for link in root.select("a[href^='#']"):
+        if link.text.startswith("↩") and len(link.text) < 4:
+            link.extract()
     if not numbers:
         return
     section = Element("div")
@@ -136,19 +142,34 @@ def _sidenotes(root: Element) -> list[tuple[Element, Element]]:
     """Notes written in the sentence itself, which a style sheet moves to the margin."""
     pairs = []
     for note in root.select("span:is(.sidenote, .marginnote, .footnote, .ltx_note_outer)"):
+        note.remove(".ltx_note_mark, .ltx_note_type, .ltx_tag_note")
         if len(note.text.strip()) > 10 and _is_note(note) and not _opens_block(note):
             mark = node_before(note)
             if not (isinstance(mark, Element) and mark.tag in ("label", "sup")):
                 note.insert_before(mark := Element("sup"))
             pairs.append((mark, note))
+    if pairs:
+        _drop_repeats({flat_text(note).lstrip("0123456789 ") for _, note in pairs}, root)
     return pairs
+
+
+def _drop_repeats(sidenotes: set[str], root: Element) -> None:
+    """For narrow screens, a page may list its side notes again at its foot."""
+    for note in root.select("div > div[role=doc-footnote]"):
+        entry = parent_of(note)
+        if (
+            entry
+            and not is_crowded(note, 3)
+            and flat_text(entry).lstrip("0123456789 ") in sidenotes
+        ):
+            entry.clear()
 
 
 def _whole_mark(mark: Element) -> Element:
     """The mark with the `sup` and brackets around it."""
     for _ in range(3):
         parent = parent_of(mark)
-        if parent is None or parent.tag not in ("sup", "span") or len(parent) > 5:
+        if parent is None or parent.tag not in ("sup", "span") or is_crowded(mark, 2):
             break
         if parent.text.strip(" \n[]()") != mark.text.strip(" \n[]()"):
             break
@@ -159,7 +180,7 @@ def _whole_mark(mark: Element) -> Element:
 def _take_out(note: Element) -> None:
     """Detach the note, along with a list, rule or heading that would be left with nothing."""
     emptied = note
-    while (parent := parent_of(emptied)) and parent.parent and _is_alone(emptied):
+    while (parent := parent_of(emptied)) and parent.parent and is_alone(emptied):
         emptied = parent
     before = node_before(emptied)
     if node_after(emptied) is None and isinstance(before, Element):
@@ -171,10 +192,6 @@ def _take_out(note: Element) -> None:
         gap.extract()
     emptied.extract()
     note.extract()
-
-
-def _is_alone(element: Element) -> bool:
-    return node_before(element) is None and node_after(element) is None
 
 
 def _trim(note: Element, label: str) -> None:

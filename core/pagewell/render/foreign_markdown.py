@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING
 
 import turbohtml
 
+from pagewell.errors import LimitError
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+_DEEPEST = 40
 _LIVE_TAGS = "script|style|iframe|frame|frameset|object|embed|applet|base|meta|link|form|svg|math"
 _SCHEME = r"(?:javascript|vbscript|data(?=:\s*(?!image/(?:png|gif|jpe?g|webp))\w+/)):"
 _LIVE_ADDRESS = re.compile(_SCHEME, re.IGNORECASE)
@@ -35,7 +38,16 @@ _CODE = re.compile("\x01([0-9]+)\x01")
 
 def to_html(markdown: str) -> str:
     front = _FRONT_MATTER.match(markdown)
-    return str(_parser().render(markdown[front.end() if front else 0 :]))
+    return _render(markdown[front.end() if front else 0 :])
+
+
+def _render(markdown: str) -> str:
+    parser = _parser()
+    tokens = parser.parse(markdown)
+    # The parser silently skips what lies deeper.
+    if any(token.level >= _DEEPEST - 1 for token in tokens):
+        raise LimitError(f"the Markdown nests its lists and quotes over {_DEEPEST} levels deep")
+    return str(parser.renderer.render(tokens, parser.options, {}))
 
 
 def defuse(markdown: str) -> str:
@@ -65,7 +77,7 @@ def without(markdown: str, *, links: bool, images: bool) -> str:
 def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark", {"maxNesting": 60}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).enable(["table", "strikethrough"])
     # The reader's own parser may be as trusting, so every address must show.
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     return parser
@@ -77,7 +89,7 @@ def _is_live_address(text: str) -> bool:
 
 def _is_live(markdown: str) -> bool:
     live_tags = _LIVE_TAGS.split("|")
-    for token in turbohtml.tokenize(_parser().render(markdown)):
+    for token in turbohtml.tokenize(_render(markdown)):
         if token.type is turbohtml.TokenType.START_TAG and (
             token.tag in live_tags
             or any(_is_live_attribute(name, value or "") for name, value in token.attrs or ())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from pagewell.errors import LimitError
 from pagewell.limits import Limits
 from pagewell.render.tables import cells_of, rows_of
 
+_LABEL = re.compile(r"\D{0,30}")
 _WIDEST_SPAN = 1000
 #: A longer text is not repeated down the rows that it spans.
 _LONGEST_REPEATED = 80
@@ -93,4 +95,18 @@ def _count_headers(rows: list[Element], cells: list[list[Element]]) -> int:
         if not (in_head or (own and all(c.tag == "th" or not c.text.strip() for c in own))):
             break
         count += 1
+    if not count and len(rows) > 1:
+        return int(_reads_as_header(cells[0]))
     return count if count < len(rows) and count <= 4 else min(count, 1)
+
+
+def _reads_as_header(row: list[Element]) -> bool:
+    """Editors often leave the header in plain cells: bold ones, or three or more short labels."""
+    texts = [cell.text.strip() for cell in row]
+    if len(row) < 2 or not all(texts[1:]) or any(cell.tag == "th" for cell in row):
+        return False
+    bold = ["".join(part.text for part in cell.select("strong")).strip() for cell in row]
+    if bold == texts:
+        return True
+    plain = not any(cell.select_one("a, code, img") for cell in row)
+    return plain and len(row) > 2 and all(_LABEL.fullmatch(text) for text in texts)

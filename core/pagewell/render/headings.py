@@ -37,8 +37,8 @@ def tidy_headings(root: Element) -> None:
 def _tidy_link(link: Element) -> None:
     target = attribute(link, "href")
     text = flat_text(link)
-    is_symbol = not any(map(str.isalnum, text))
-    if _MARK.fullmatch(text) and (is_symbol or "#" in target) and not link.select_one("img"):
+    is_sign = text in ("¶", "§", "🔗", "⚓")
+    if _MARK.fullmatch(text) and (is_sign or "#" in target) and not link.select_one("img"):
         link.extract()
     elif target.startswith("#") and not link.closest("sup") and not text.strip("[]").isdigit():
         unwrap(link)
@@ -51,7 +51,7 @@ def open_with(root: Element, headline: str) -> None:
     own = [h for h in root.select("h1") if _says(h, words)] or _opening_copy(root, words)
     for heading in own:
         heading.extract()
-    if own and own[0].select_one("code, span, sub, sup"):
+    if own and own[0].matches(HEADINGS):
         title = own[0].strip_tags("a, strong").remove("img")
         title.tag = "h1"
     root.insert(0, title)

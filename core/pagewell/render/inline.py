@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
-from turbohtml import Element, Text
+import re
 
-from pagewell.dom.nodes import BLOCKS, attribute, unwrap
+from turbohtml import Element, Node, Text
 
-_BOXES = ":is(span, a, button, label, time, small, strong, b, cite, data)"
+from pagewell.dom.maths import FORMULA
+from pagewell.dom.nodes import BLOCKS, attribute, parent_of, text_nodes, unwrap
+
+_BOXES = ("span", "a", "button", "label", "time", "small", "strong", "b", "em", "cite", "data")
 _CONTROLS = frozenset({"a", "button", "label", "time"})
+# Shorter stems are more often the halves of a name: "JavaScript", "YouTube".
+_WORD_END = re.compile(r"[^\W\d_][a-z]{4}|.{0,2}[a-z]{2}[.:!?]")
+_CAPITALISED = re.compile(r"[A-Z](?:[a-z]| )")
 _EMPHASIS = ("strong", "em", "del", "code")
+_INLINE = (*_EMPHASIS, "sup", "sub", "q")
+_REDUNDANT = (
+    "strong strong, em em, del del, code code, :is(code, pre) :is(strong, em, del, sup, sub, q), "
+    ":is(sup, sub) :is(sup, sub)"
+)
 _PROSE = f"{BLOCKS},span,a,b,i,em,strong,font,br,img,code,sup,sub,tbody,thead,u"
 #: From here on, scripts are written without spaces.
 _FIRST_UNSPACED = "\u2e80"
@@ -16,10 +27,21 @@ _FIRST_UNSPACED = "\u2e80"
 
 def separate_neighbours(root: Element) -> None:
     """`<span>Price</span><span>$5</span>` is two boxes, but `<b>whole</b><b>meal</b>` one word."""
-    for right in root.select(f"* + {_BOXES}"):
-        left = right.previous_sibling
-        if isinstance(left, Element) and _are_apart(left, right):
-            right.insert_before(Text(" "))
+    for box in list(root.iter_elements(_BOXES)):
+        left, right = box.previous_sibling, box.next_sibling
+        if isinstance(left, Element):
+            if _is_echo(left, box):
+                left.extract()
+            elif _are_apart(left, box):
+                box.insert_before(Text(" "))
+        elif left is not None and _starts_anew(left.text, box, box):
+            box.insert_before(Text(" "))
+        if (
+            isinstance(right, Text)
+            and right.data[:1].isupper()
+            and _starts_anew(box.text, right, box)
+        ):
+            box.insert_after(Text(" "))
     for element in root.select(f":not({_PROSE})"):
         # Custom elements are nearly always laid out as blocks, unless they stand in a sentence.
         if "-" in element.tag and not element.closest("p, a, h1, h2, h3, h4, h5, h6, pre, code"):
@@ -29,6 +51,20 @@ def separate_neighbours(root: Element) -> None:
     for element in root.select("span:is(.block, .d-block, [style*='display:block'])"):
         element.insert_before(Text(" "))
         element.insert_after(Text(" "))
+
+
+def _is_echo(left: Element, right: Element) -> bool:
+    """One copy for the eye and one for screen readers."""
+    if "true" not in (left.attr("aria-hidden"), right.attr("aria-hidden")):
+        return False
+    return len(text := left.text.strip()) > 2 and text == right.text.strip()
+
+
+def _starts_anew(before: str, following: Node, box: Element) -> bool:
+    """Whether a whole word runs straight into a capitalised one at the edge of a box."""
+    if not _WORD_END.fullmatch(before[-5:]) or not _CAPITALISED.match(following.text):
+        return False
+    return box.closest("code, pre") is None
 
 
 def _are_apart(left: Element, right: Element) -> bool:
@@ -51,10 +87,10 @@ def _are_apart(left: Element, right: Element) -> bool:
 
 
 def tidy_emphasis(root: Element) -> None:
-    """Drop emphasis that is empty or doubled, and join runs that the markup had split."""
-    root.strip_tags(
-        "strong strong, em em, del del, code code, code :is(strong, em, del), pre :is(strong, em, del)"
-    )
+    """Leave emphasis only around words, never doubled, and whole where the markup had split it."""
+    root.strip_tags(_REDUNDANT)
+    for element in root.select(f":is({','.join(_INLINE)}):has({BLOCKS})"):
+        _move_inside_blocks(element)
     for element in list(root.iter_elements(_EMPHASIS)):
         before = element.previous_sibling
         if not element.text.strip():
@@ -62,3 +98,12 @@ def tidy_emphasis(root: Element) -> None:
         elif isinstance(before, Element) and before.tag == element.tag:
             before.extend(list(element.children))
             element.extract()
+
+
+def _move_inside_blocks(element: Element) -> None:
+    if element.tag in _EMPHASIS:
+        for node in text_nodes(element):
+            holder = parent_of(node)
+            if node.data.strip() and holder and not holder.closest(f"pre, code, [{FORMULA}]"):
+                node.wrap(Element(element.tag))
+    element.unwrap()

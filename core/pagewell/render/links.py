@@ -59,8 +59,9 @@ def _move_inside(link: Element, target: str) -> None:
 def _link_players(root: Element, resolver: Resolver) -> None:
     for player in list(root.iter_elements(("iframe", "video", "audio"))):
         target = resolver.resolve(attribute(player, "src") or attribute(player, "data-src"))
-        if target and (player.tag != "iframe" or _PLAYER.search(target)):
-            if not player.closest("a, pre, code"):
-                label = "Audio" if player.tag == "audio" else "Video"
-                link = make("a", label, {"href": target, "data-player": ""})
-                replace(player, Element("div", None, [link]))
+        if not target or player.closest("a, pre, code"):
+            continue
+        if player.tag != "iframe" or _PLAYER.search(target):
+            label = "Embedded media" if player.tag == "iframe" else player.tag.title()
+            link = make("a", label, {"href": target, "data-player": ""})
+            replace(player, Element("div", None, [link]))

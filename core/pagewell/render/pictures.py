@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from turbohtml import Element, Text
 
 from pagewell.dom.characters import visible
-from pagewell.dom.nodes import attribute, parent_of, replace
+from pagewell.dom.nodes import attribute, node_before, replace
 from pagewell.render.urls import Resolver
 
 _LAZY = (
@@ -22,6 +22,7 @@ _PLACEHOLDER = re.compile(
 )
 # An address may hold commas; it ends only at white space.
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|\s*+(\d{1,6}(?:\.\d{1,6})?)?[^,]*+)")
+_PICTURE_ADDRESS = re.compile(r"(?:https?:)?/[^\s?]*\.(?:jpe?g|png|webp|avif|gif)(?:\?\S*+)?")
 _TRACKER_SIZES = frozenset({"0", "1", "2", "1px"})
 
 
@@ -53,13 +54,17 @@ def _address(picture: Element, resolver: Resolver) -> str | None:
 
 def _candidates(picture: Element) -> Iterator[str | None]:
     yield from map(picture.attr, _LAZY)
-    for name in _SETS:
-        yield _largest(picture.attr(name))
+    yield _largest(picture.attr("data-srcset") or picture.attr("data-lazy-srcset"))
     if _TRACKER_SIZES.isdisjoint((picture.attr("width"), picture.attr("height"))):
+        yield _largest(picture.attr("srcset"))
         yield picture.attr("src")
-    parent = parent_of(picture)
-    if parent and parent.tag == "picture" and (source := parent.select_one("source")):
+    source = node_before(picture)
+    if isinstance(source, Element) and source.tag == "source":
         yield from (_largest(source.attr(name)) for name in _SETS)
+    # Lazy loaders are countless, and each has an attribute of its own.
+    for name in picture.attrs:
+        if name.startswith("data-") and _PICTURE_ADDRESS.fullmatch(attribute(picture, name)):
+            yield picture.attr(name)
 
 
 def _largest(srcset: str | None) -> str | None:

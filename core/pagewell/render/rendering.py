@@ -83,7 +83,6 @@ def _normalise(root: Element, page: Page, resolver: Resolver, options: Options) 
     tables.unroll_layout_tables(root)
     blocks.tidy_lists(root)
     restrict_tags(root)
-    inline.tidy_emphasis(root)
 
 
 def _write(root: Element, page: Page, options: Options) -> Rendered:

@@ -37,7 +37,7 @@ def adopt_aria_tables(root: Element) -> None:
 
 def unroll_layout_tables(root: Element) -> None:
     tables = list(root.iter_elements("table"))
-    placed = set()
+    placed: set[Element] = set()
     # Innermost first, so that a cell is judged by what it will really hold.
     for table in reversed(tables):
         rows = [cells_of(row) for row in rows_of(table)]

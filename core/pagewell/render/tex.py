@@ -18,6 +18,7 @@ _DELIMITED = re.compile(
     r"(?:[^\\]|\\(?!(?:begin|end)\{(?:equation|align|gather|eqnarray)))*+\\end\{\w+\*?\})"
 )
 _LOOKS_LIKE_TEX = re.compile(r"\\[A-Za-z]{2}|[_^][{\w]|^\s*[A-Za-z](?:\s*$|[\s(]*[=<>+(])")
+_SCRIPT_AFTER_DOLLAR = re.compile(r"\$[^$_^]{0,200}+[_^]")
 _COMMENT = re.compile(r"(?<!\\)%[^\n]*\n")
 # Spaces mean nothing to TeX, and keep Markdown from reading a tag, a link or an entity.
 _LIVE = re.compile(r"<(?=\S)|\](?=[(\[:])|&(?=#?\w+;)")
@@ -26,13 +27,12 @@ _LIVE = re.compile(r"<(?=\S)|\](?=[(\[:])|&(?=#?\w+;)")
 def mark_formulas(root: Element) -> None:
     """Escaping would mangle this TeX, so it becomes a formula like any other."""
     text = root.text
-    if ("$" not in text and "\\" not in text) or not any(map(_is_tex, _DELIMITED.finditer(text))):
-        if not root.select_one(".math, .arithmatex"):
-            return
+    if "\\" not in text and not _SCRIPT_AFTER_DOLLAR.search(text):
+        return
     for node in text_nodes(root):
-        if ("$" in node.data or "\\" in node.data) and (parent := parent_of(node)):
-            if not parent.closest(f"pre, code, kbd, samp, tt, [{FORMULA}]"):
-                _split(node, certain=parent.matches(".math, .arithmatex"))
+        parent = parent_of(node) if "$" in node.data or "\\" in node.data else None
+        if parent and not parent.closest(f"pre, code, kbd, samp, tt, [{FORMULA}]"):
+            _split(node, certain=parent.matches(".math, .arithmatex"))
 
 
 def _is_tex(found: re.Match[str]) -> bool:

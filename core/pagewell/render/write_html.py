@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from typing import TYPE_CHECKING
 
 from turbohtml import Element, Text
 
 from pagewell.dom.maths import FORMULA
-from pagewell.dom.nodes import BLOCK_TAGS, BLOCKS, is_blank, replace, unwrap
+from pagewell.dom.nodes import BLOCK_TAGS, BLOCKS, is_blank, parent_of, replace, text_nodes, unwrap
 from pagewell.render.grid import span
 from pagewell.render.urls import SCHEMES
 from pagewell.render.vocabulary import NOTE, NOTE_MARK, TAGS
@@ -16,6 +17,7 @@ from pagewell.render.vocabulary import NOTE, NOTE_MARK, TAGS
 if TYPE_CHECKING:
     from turbohtml.clean import Sanitizer
 
+_GAP = re.compile(r"[ \t\n]{2,}")
 _ATTRIBUTES = {
     "a": {"href"},
     "img": {"src", "alt"},
@@ -43,6 +45,7 @@ def write_html(root: Element) -> str:
     for cell in root.select("[colspan]"):
         cell.attrs["colspan"] = str(span(cell, "colspan") or 1)
     _replace_divisions(root)
+    _collapse_white_space(root)
     return _sanitizer().sanitize(root).strip()
 
 
@@ -56,6 +59,13 @@ def _replace_divisions(root: Element) -> None:
             replace(division, Text("\n"))
         elif not division.select_one(BLOCKS):
             division.tag = "p"
+
+
+def _collapse_white_space(root: Element) -> None:
+    root.normalize()
+    for node in text_nodes(root):
+        if _GAP.search(node.data) and (parent := parent_of(node)) and not parent.closest("pre"):
+            node.data = _GAP.sub(" " if node.data.strip() else "\n", node.data)
 
 
 @cache

@@ -5,20 +5,24 @@ from __future__ import annotations
 import re
 import textwrap
 
-from turbohtml import Element, Markdown, Text
+from turbohtml import Element, Markdown
 
 from pagewell.dom.maths import FORMULA
-from pagewell.dom.nodes import HEADINGS, node_before, text_nodes
+from pagewell.dom.nodes import BLOCKS, HEADINGS, node_before, parent_of, text_nodes
 from pagewell.limits import Limits
+from pagewell.render import emphasis
+from pagewell.render.breaks import ONE_LINE, tidy_line_breaks
 from pagewell.render.grid import Grid, Layout
+from pagewell.render.inline import tidy_emphasis
 from pagewell.render.tex import delimited
 from pagewell.render.vocabulary import NOTE, NOTE_MARK
 
-_ONE_LINE = f"{HEADINGS},a,code,pre,sup,sub,q"
 _INNER_UNDERSCORE = re.compile(r"\\_(?<=[^\W_]\\_)(?=[^\W_])")
 _LINE_END = re.compile(r"(?<! ) *+\n\s*+")
-_AFTER_MARK = "\x01"
+# The page has no control characters left, so these hold a place until the library is done.
+_AFTER_MARK, _NOTHING = "\x01", "\x06"
 _MARK_AND_SYNTAX = re.compile(f"{_AFTER_MARK}([(:])")
+_DEEPEST = 8
 _NOTE_ROOM = "    "
 
 
@@ -29,35 +33,37 @@ def write_markdown(root: Element, limits: Limits) -> str:
         for node in text_nodes(root):
             if "\xa0" in node.data:
                 node.data = node.data.replace("\xa0", " ")
-    _part_paragraphs(root)
+    _limit_nesting(root)
+    tidy_line_breaks(root)
+    for block in root.select(f"[{FORMULA}=display]"):
+        if not block.closest(f"{ONE_LINE},td,th"):
+            block.wrap(Element("div"))
     _embolden_terms(root)
+    tidy_emphasis(root)
     markdown = _Writer(root, limits).write()
     # A bracket or a colon straight after a footnote's mark would make it a link or a definition.
     markdown = _MARK_AND_SYNTAX.sub(r"\\\1", markdown).replace(_AFTER_MARK, "")
+    markdown = emphasis.resolve(markdown)
+    markdown = markdown.replace(_NOTHING, "").rstrip()
     # snake_case needs no escape. Where the page has such a backslash of its own, all are kept.
     return markdown if "\\_" in text else _INNER_UNDERSCORE.sub("_", markdown)
 
 
-def _part_paragraphs(root: Element) -> None:
-    """Two line breaks in a row are the end of a paragraph."""
-    for line_break in root.select("br + br"):
-        before = node_before(line_break)
-        if isinstance(before, Element) and before.tag in ("br", "div"):
-            if line_break.closest(_ONE_LINE):
-                if not line_break.closest("pre"):
-                    line_break.replace_with(Text(""))
-                continue
-            before.tag = line_break.tag = "div"
+def _limit_nesting(root: Element) -> None:
+    """Any deeper, Markdown parsers drop text, and the library falls back on the page's own HTML."""
+    depths: dict[object, int] = {}
+    for container in list(root.iter_elements(("ul", "ol", "blockquote"))):
+        outer = next((depths[each] for each in container.ancestors if each in depths), 0)
+        depths[container] = outer + 1
+        if outer >= _DEEPEST:
+            for part in (container, *container.select(":scope > li")):
+                part.tag = "div"
 
 
 def _embolden_terms(root: Element) -> None:
     for term in list(root.iter_elements(("dt", "summary"))):
-        if term.text.strip() and not term.select_one(f"strong,code,pre,table,{HEADINGS}"):
-            if not term.closest("strong"):
-                term.wrap_children(Element("strong"))
-    for block in root.select(f"[{FORMULA}=display]"):
-        if not block.closest(f"{_ONE_LINE},td,th"):
-            block.wrap(Element("div"))
+        if not term.select_one(f"strong,code,{BLOCKS}"):
+            term.wrap_children(Element("strong"))
 
 
 class _Writer:
@@ -70,6 +76,7 @@ class _Writer:
         self._options = Markdown(
             inline=Markdown.Inline(quote_open="“", quote_close="”"),
             converters={
+                **emphasis.CONVERTERS,
                 "span": lambda formula, _: delimited(formula),
                 "sup": _script,
                 "sub": _script,
@@ -95,7 +102,12 @@ class _Writer:
         table.clear()
         table.tag = "x-table"
         table.wrap(Element("div"))
-        self._tables[table] = _pipe_table(grid)
+        markdown = _pipe_table(grid)
+        if markdown and table.closest("li"):
+            # The library sets an item's blocks tight, but a table needs blank lines around it.
+            opening = "" if _opens_item(table) else f"{_NOTHING}\n"
+            markdown = f"{opening}{markdown}\n{_NOTHING}"
+        self._tables[table] = markdown
 
     def _write_cell(self, cell: Element) -> str:
         text = cell.text.strip()
@@ -104,6 +116,14 @@ class _Writer:
         cell.tag = "div"
         markdown = cell.to_markdown(self._options).replace("|", "\\|")
         return _LINE_END.sub("<br>", markdown)
+
+
+def _opens_item(element: Element) -> bool:
+    while node_before(element) is None and (parent := parent_of(element)):
+        if parent.tag == "li":
+            return True
+        element = parent
+    return False
 
 
 def _script(element: Element, inner: str) -> str:

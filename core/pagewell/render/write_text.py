@@ -38,8 +38,8 @@ def _simplify(element: Element) -> None:
     elif element.tag == "sup":
         element.text = _raised(element)
     elif element.tag == "q":
-        element.insert_before(Text("“"))
-        element.insert_after(Text("”"))
+        element.insert(0, Text("“"))
+        element.append(Text("”"))
     else:
         element.tag = "ul" if element.tag == "ol" else "div"
 
