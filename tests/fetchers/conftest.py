@@ -2,6 +2,7 @@ import pytest
 
 from pagewell import Fetch
 from pagewell_plugins import veilrender as veilrender_plugin
+from pagewell_plugins.cdp.launch import read_authorities, write_profile
 from pagewell_plugins.jina.keys import key_for
 from tests.support.browsers import Chromium
 from tests.support.services import FakeJina, FakeVeilRender
@@ -18,8 +19,10 @@ def chromium(tmp_path_factory):
 def start_chromium(tmp_path_factory):
     started = []
 
-    def start(*flags):
-        started.append(Chromium(tmp_path_factory.mktemp("chromium"), *flags))
+    def start(*flags, ca_file=None):
+        folder = tmp_path_factory.mktemp("chromium")
+        write_profile(folder, read_authorities(ca_file))
+        started.append(Chromium(folder, *flags))
         return started[-1]
 
     yield start

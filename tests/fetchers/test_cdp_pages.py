@@ -1,6 +1,5 @@
 """Pages of every kind, in a real Chromium."""
 
-import contextlib
 import json
 import time
 from importlib import metadata
@@ -122,17 +121,22 @@ def test_dialogs_are_dismissed(server, render):
     assert_is_the_article(render(url))
 
 
-@pytest.mark.parametrize(
-    "script", ["for (;;);", "for (;;) alert(1)", "setInterval(() => { for (;;); })"]
-)
+@pytest.mark.parametrize("script", ["for (;;);", "for (;;) alert(1)"])
 def test_an_endless_script_ends_in_time_with_what_there_is(server, render, script):
     render(server.serve("/warm", ARTICLE))
-    url = server.serve("/", app(f"show(); {script}"))
     started = time.monotonic()
-    with contextlib.suppress(DeadlineError):
-        assert OPENING in render(url, timeout=4)["content"]
-    assert time.monotonic() - started < 4.5
-    assert_is_the_article(render(f"{server.origin}/warm"))
+    result = render(server.serve("/", app(f"show(); {script}")), timeout=6)
+    assert time.monotonic() - started < 6.5
+    assert OPENING in result["content"]
+    assert result["quality"] == "low"
+    assert "a script kept the page busy" in result["metadata"]["reason"]
+
+
+def test_a_frozen_page_is_given_up_before_the_deadline(server, render_in_each):
+    url = server.serve("/", app("show(); setInterval(() => { for (;;); })"))
+    result = render_in_each(url, {"plugins": {"cdp": {"max_wait": 1}}}, timeout=600)
+    assert OPENING in result["content"]
+    assert result["elapsed_ms"] < 60_000
 
 
 def test_a_page_that_never_finishes_is_low_quality(server, render):

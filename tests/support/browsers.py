@@ -15,6 +15,10 @@ from tests.support.pages import PARAGRAPHS
 CONTENT = "<h1>The harbour wall</h1>" + "".join(f"<p>{text}</p>" for text in PARAGRAPHS)
 #: Every other name and address fails before a packet is sent.
 LOOPBACK_ONLY = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.2, EXCLUDE localhost"
+UNWANTED_FEATURES = (
+    "AutofillServerCommunication,MediaRouter,WebRtcHideLocalIpsWithMdns,"
+    "SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+)
 
 
 def app(script="show()", body='<div id="root">Loading...</div>', head=""):
@@ -50,7 +54,7 @@ class Chromium:
                 "--no-proxy-server",
                 "--disable-background-networking",
                 "--disable-component-update",
-                "--disable-features=MediaRouter,WebRtcHideLocalIpsWithMdns",
+                f"--disable-features={UNWANTED_FEATURES}",
                 "--disable-popup-blocking",
                 "--disable-gpu",
                 "--no-first-run",

@@ -18,13 +18,22 @@ _PROGRAMS = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
 )
-# Each would tell a third party about the pages, or send packets around the proxy.
 _UNWANTED_FEATURES = (
+    # These would tell a third party about the pages, or send packets around the proxy.
     "AutofillServerCommunication",
     "MediaRouter",
     "OptimizationHints",
     "Translate",
     "WebRtcHideLocalIpsWithMdns",
+    # These fetch https in place of the http URL that was asked for.
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsFirstModeIncognito",
+    "HttpsUpgrades",
+    # These start processes for every context, which cost almost as much as the page's own.
+    "BackForwardCache",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
 )
 _FLAGS = (
     "--headless",
@@ -70,7 +79,7 @@ def find_program(executable: str | None) -> str:
         )
     for name in [str(Path(executable).expanduser())] if executable else _PROGRAMS:
         if path := shutil.which(name):
-            return path
+            return str(Path(path).absolute())
     raise PluginError(
         f"{executable or 'Chrome or Chromium'} was not found; "
         "install one, or name it as executable under [plugins.cdp]"
@@ -84,9 +93,10 @@ def command(program: str, folder: Path) -> list[str]:
 
 
 def environment(folder: Path) -> dict[str, str]:
-    """Keep all that the browser writes in `folder`."""
+    """Keep all that the browser writes in `folder`, which is also its working directory."""
     inherited = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
-    return {**inherited, "HOME": str(folder), "TMPDIR": str(folder)}
+    # Relative, since Chromium puts a socket there, and a socket's path must be short.
+    return {**inherited, "HOME": str(folder), "TMPDIR": "."}
 
 
 def read_authorities(ca_file: str | None) -> list[str]:

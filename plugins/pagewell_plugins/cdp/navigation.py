@@ -37,13 +37,16 @@ class Navigation:
         self.current: Page | None = None
         #: Rises with each new document.
         self.count = 0
+        #: Whether the next document has been asked for. Until it comes, the page answers nothing.
+        self.is_moving = False
         #: Holds a reply that there is no point in rendering: a file, or an empty error.
         self.unrendered: asyncio.Future[Page] = asyncio.get_running_loop().create_future()
         tab.on("Fetch.requestPaused", self._on_reply)
-        tab.on("Network.responseReceived", self._on_security_state)
         tab.on("Network.loadingFailed", self._on_failure)
         tab.on("Page.frameNavigated", self._on_arrival)
         tab.on("Page.navigatedWithinDocument", self._on_new_address)
+        if not tab.context.is_filtered:
+            tab.on("Network.responseReceived", self._on_security_state)
 
     async def start(self) -> None:
         outcome = await self._tab.call("Page.navigate", url=self._asked)
@@ -53,6 +56,9 @@ class Navigation:
 
     async def _on_reply(self, session: str, params: Json) -> None:
         if "responseStatusCode" not in params and "responseErrorReason" not in params:
+            self.is_moving |= (
+                params["resourceType"] == "Document" and params["frameId"] == self._tab.id
+            )
             return
         paused, send = params["requestId"], self._tab.connection.send
         if params["frameId"] == self._tab.id:
@@ -98,12 +104,13 @@ class Navigation:
 
     def _on_failure(self, session: str, params: Json) -> None:
         if session == self._tab.session and params.get("type") == "Document":
-            self._error = params["errorText"]
+            self._error, self.is_moving = params["errorText"], False
 
     def _on_arrival(self, session: str, params: Json) -> None:
         frame = params["frame"]
         if frame["id"] != self._tab.id:
             return
+        self.is_moving = False
         if unreachable := frame.get("unreachableUrl"):
             self._end_in_failure(unreachable)
         elif frame["url"].startswith(("http:", "https:")):
@@ -116,10 +123,10 @@ class Navigation:
             self.current = attrs.evolve(self.current, url=params["url"])
 
     def _end_in_failure(self, url: str) -> None:
-        if "ERR_HTTP_RESPONSE_CODE_FAILURE" in self._error or "_AUTH_" in self._error:
-            if (self._answered.status_code or 0) >= 400:
-                self._settle(self._answered)
-                return
+        # For an error status with no body, Chromium shows a page of its own.
+        if (self._answered.status_code or 0) >= 400 and self._answered.url == url.partition("#")[0]:
+            self._settle(self._answered)
+            return
         host = host_of(url)
         raise self._tab.context.failures.get(host) or _explained(self._error, host)
 

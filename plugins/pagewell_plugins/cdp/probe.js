@@ -1,5 +1,7 @@
 // Runs before the page's own scripts, and leaves a function that says how far the page has got.
 (() => {
+  // A script that raises dialogs in a loop could not be stopped.
+  Object.assign(window, { alert() {}, confirm: () => false, prompt: () => null });
   if (window !== window.top) return;
 
   const LONGEST_TIMER = 10000;

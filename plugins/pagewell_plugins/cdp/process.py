@@ -50,6 +50,7 @@ class BrowserProcess:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=log,
+                cwd=folder,
                 env=launch.environment(folder),
                 start_new_session=True,
             )

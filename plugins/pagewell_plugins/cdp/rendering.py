@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
 import time
 from typing import Any
 
@@ -22,6 +21,8 @@ _SECONDS_BETWEEN_GLIMPSES = 0.1
 # Kept back from the deadline, to take the HTML and to extract from it.
 _RESERVED_SECONDS = 2.0
 _RESERVED_SHARE = 0.25
+# A page that answers nothing for this long, and for `max_wait`, is stuck in a script.
+_SECONDS_BEFORE_FROZEN = 3.0
 _SECONDS_BEFORE_STOPPING_SCRIPTS = 0.2
 
 _UNFINISHED = "the page was still loading when time ran out; a longer timeout may help"
@@ -56,22 +57,22 @@ class _Render:
         self._max_wait = max_wait
         self._traffic = Traffic(tab, request.limits)
         self._latest = Glimpse()
-        self._asked_at: float | None = None
 
     async def run(self) -> Page:
         await self._tab.open()
         await self._navigation.start()
-        doubt = await self._wait()
         while True:
-            count = self._navigation.count
-            with contextlib.suppress(Refused):
-                html, frozen = await self._html()
-                if (page := self._navigation.current) and count == self._navigation.count:
-                    doubt = _FROZEN if frozen and doubt else doubt
-                    return attrs.evolve(page, body=html, content_type="text/html", doubt=doubt)
-            # The page moved on at the last moment.
             doubt = await self._wait()
-            await asyncio.sleep(_SECONDS_BETWEEN_GLIMPSES)
+            count = self._navigation.count
+            try:
+                html, frozen = await self._html()
+            except Refused:
+                if count == self._navigation.count and not self._navigation.is_moving:
+                    raise
+                continue  # the page moved on at the last moment
+            if (page := self._navigation.current) and count == self._navigation.count:
+                doubt = _FROZEN if frozen and doubt else doubt
+                return attrs.evolve(page, body=html, content_type="text/html", doubt=doubt)
 
     async def _wait(self) -> str | None:
         """Wait until the page is done, or else say why it may not be."""
@@ -90,9 +91,15 @@ class _Render:
     async def _watch(self) -> None:
         count, readiness = self._navigation.count, Readiness(self._max_wait)
         while True:
-            self._latest = await self._glimpse()
+            try:
+                async with asyncio.timeout(max(self._max_wait, _SECONDS_BEFORE_FROZEN)):
+                    self._latest = await self._glimpse()
+            except TimeoutError:
+                if not self._navigation.is_moving and count == self._navigation.count:
+                    raise
             if count != self._navigation.count:
                 count, readiness = self._navigation.count, Readiness(self._max_wait)
+                self._latest = Glimpse()
             elif not self._traffic.is_leaving and readiness.is_done(self._latest, time.monotonic()):
                 return
             await asyncio.sleep(_SECONDS_BETWEEN_GLIMPSES)
@@ -140,10 +147,10 @@ class _Render:
                 tab.connection.send(tab.session, "Runtime.terminateExecution")
         finally:
             asking.cancel()
-        root = asking.result()["root"]["nodeId"]
-        html = (await tab.call("DOM.getOuterHTML", nodeId=root, includeShadowDOM=True))["outerHTML"]
+        root = asking.result()["root"]["backendNodeId"]
+        answer = await tab.call("DOM.getOuterHTML", backendNodeId=root, includeShadowDOM=True)
         # Scripts can leave half of a surrogate pair, which no encoder takes.
-        encoded = html.encode("utf-8", "ignore")
+        encoded = answer["outerHTML"].encode("utf-8", "ignore")
         if len(encoded) > (limit := self._request.limits.max_body_bytes):
             raise LimitError.body_over(limit)
         return encoded.decode(), frozen

@@ -114,12 +114,9 @@ class Tab:
 
     async def _on_attached(self, parent: str, params: Json) -> None:
         session, target, send = params["sessionId"], params["targetInfo"], self.connection.send
-        if parent == BROWSER:
-            if target.get("browserContextId") == self.context.id and target["targetId"] != self.id:
-                # A pop-up. It stays paused, and goes with the context.
-                await self._shut_in(session)
-            else:
-                send(BROWSER, "Target.detachFromTarget", sessionId=session)
+        is_ours = target.get("browserContextId") == self.context.id
+        if parent == BROWSER and not (is_ours and target["targetId"] != self.id):
+            send(BROWSER, "Target.detachFromTarget", sessionId=session)  # not a pop-up of this page
             return
         self._listen(session)
         # If the guard cannot be set up, the target stays paused.
@@ -130,11 +127,6 @@ class Tab:
                 send(session, "Network.enable", maxPostDataSize=1000)
                 send(session, "Target.setAutoAttach", **_HOLD_NEW_TARGETS)
             send(session, "Runtime.runIfWaitingForDebugger")
-
-    async def _shut_in(self, session: str) -> None:
-        self._listen(session)
-        with contextlib.suppress(Refused):
-            await self._prepare_frame(session)
 
     def _on_dialog(self, session: str, params: Json) -> None:
         leaving = params.get("type") == "beforeunload"

@@ -12,7 +12,6 @@ from pagewell_plugins.cdp.tab import Tab
 _MAY_BRING_CONTENT = ("Document", "Script", "Stylesheet", "XHR", "Fetch")
 # All of a page's downloads together may be this many times the limit for one body.
 _BODIES_PER_PAGE = 5
-_CUT_OFF = ("CONTENT_LENGTH_MISMATCH", "INCOMPLETE_CHUNKED", "CONTENT_DECODING", "PROTOCOL_ERROR")
 # Polls differ only in their counters and times.
 _NUMBERS = re.compile(r"\d+")
 
@@ -22,7 +21,7 @@ class Traffic:
         self._tab, self._limit = tab, limits.max_body_bytes
         self._pending: dict[str, int] = {}
         self._rounds: Counter[int] = Counter()
-        self._document = ""
+        self._document = self._shown = ""
         self._document_bytes = self._all_bytes = 0
         #: Whether the page has a socket, an event stream or a worker, which may speak at any time.
         self.has_channel = False
@@ -75,8 +74,8 @@ class Traffic:
     def _on_end(self, session: str, params: Json) -> None:
         if (kind := self._pending.pop(params["requestId"], None)) is not None:
             self._rounds[kind] += 1
-        error = params.get("errorText", "")
-        if params["requestId"] == self._document and any(sign in error for sign in _CUT_OFF):
+        has_begun = params["requestId"] == self._document == self._shown
+        if has_begun and (error := params.get("errorText")) and not params.get("canceled"):
             raise NetworkError(f"the page was cut off on its way to the browser: {error}")
 
     def _on_channel(self, session: str, params: Json) -> None:
@@ -90,3 +89,4 @@ class Traffic:
                 key: kind for key, kind in self._pending.items() if key == self._document
             }
             self.has_channel = False
+            self._shown = "" if "unreachableUrl" in params["frame"] else self._document

@@ -76,7 +76,9 @@ class Jina:
             page = await self._second_try(request, keys) or page
         if page is None:
             raise PluginError(complaint(reply))
-        await request.check_url(page.url or request.url)
+        final_url = page.url or request.url
+        await request.vet(urlsplit(final_url).hostname or "")
+        await request.check_url(final_url)
         return page
 
     async def _second_try(self, request: Request, keys: list[Key]) -> Page | None:

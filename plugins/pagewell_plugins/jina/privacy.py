@@ -48,7 +48,7 @@ def _is_secret(name: str, value: str) -> bool:
     words = [word.lower() for word in _WORD.findall(name)]
     if _SECRET_WORDS.intersection(words) or "".join(words).endswith(_SECRET_ENDINGS):
         return True
-    if name.lower().endswith(_SECRET_IF_LONG) and len(value) >= 6:
+    if name.lower().endswith(_SECRET_IF_LONG) and len(value) >= 6 and not value.isalpha():
         return True
     return any(map(_looks_random, _LONG_RUN.findall(value)))
 

@@ -1,0 +1,69 @@
+"""The bundled fetchers together. One loopback server is the proxy, and so stands for the site."""
+
+import socket
+
+import pytest
+
+from pagewell import Fetch
+from tests.support.pages import OPENING, SHELL
+
+URL = "http://quay.example.org/"
+
+
+def fetchers_tried(result):
+    steps = result["metadata"]["attempts"]
+    return [(step["plugin"], step["outcome"]) for step in steps if step["hook"] == "fetch"]
+
+
+@pytest.mark.browser
+def test_every_stage_is_tried_in_order_down_to_the_best_poor_result(server, veilrender, jina):
+    def fetch():
+        config = {**jina.config(), "disable": ["cache"]}
+        fetcher = Fetch("a", "local", veilrender.endpoint, config=config)
+        return fetcher.fetch_content(URL, timeout=60, proxy=server.origin)
+
+    shell = SHELL.replace('<script src="/app.js"></script>', "")
+    server.serve(URL, shell)
+    veilrender.html = shell
+    result = fetch()
+    assert (result["strategy"], result["quality"]) == ("jina", "high")
+    assert OPENING in result["content"]
+    assert fetchers_tried(result) == [
+        (name, "ok") for name in ("http", "veilrender", "cdp", "jina")
+    ]
+
+    veilrender.token = "unknown to us"
+    jina.engines = {"browser": 422, "cf-browser-rendering": 503}
+    result = fetch()
+    assert result["quality"] == "low"
+    assert "JavaScript" in result["metadata"]["reason"]
+    assert [outcome for _, outcome in fetchers_tried(result)] == ["ok", "failed", "ok", "failed"]
+    assert jina.header("X-Engine") == ["browser", "browser", "cf-browser-rendering"]
+
+
+def test_a_stalled_service_leaves_time_for_the_next(server, veilrender, jina):
+    server.serve(URL, SHELL)
+    veilrender.server.route("/render", lambda exchange: exchange.pause(30))
+    fetcher = Fetch("a", None, veilrender.endpoint, config=jina.config())
+    result = fetcher.fetch_content(URL, timeout=4, proxy=server.origin)
+    assert fetchers_tried(result) == [("http", "ok"), ("veilrender", "failed"), ("jina", "ok")]
+
+
+def test_by_default_only_the_site_is_contacted(server, jina, dns, monkeypatch):
+    contacted, connect = set(), socket.socket.connect
+
+    def record(self, address):
+        contacted.add(address[:2])
+        return connect(self, address)
+
+    monkeypatch.setattr(socket.socket, "connect", record)
+    server.serve(URL, SHELL)
+
+    # The host counts as public, so nothing but the default keeps it from Jina Reader.
+    result = Fetch(config=jina.config()).fetch_content(URL, proxy=server.origin)
+
+    assert contacted == {(server.host, server.port)}
+    assert server.paths == [URL]
+    assert fetchers_tried(result) == [("http", "ok")]
+    assert result["quality"] == "low"
+    assert "--browser" in result["metadata"]["reason"]
