@@ -30,6 +30,8 @@ FURNITURE_NAME = re.compile(
     r"|pagination|copyright|skip-?links?|filters?|facets?|drawer|reviews)(?:$|[\s_-])"
 )
 COMMENTS_NAME = re.compile(r"(?:^|[\s_-])(?:comments?|commentlist|disqus|respond)(?:$|[\s_-])")
+#: "has-sidebar" and "not-footer" say what an element is not.
+QUALIFIED_NAME = re.compile(r"\b(?:has|with|without|no|not|non)-[a-z]+")
 #: A name inside these is about their content: a token, a column, a section's title.
 VERBATIM_TAGS = frozenset({"pre", "code", "math", "h1", "h2", "h3", "h4", "h5", "h6", "th"})
 #: A container must hold this share of the cleaned page, or it is a teaser or a widget.
@@ -101,6 +103,7 @@ def _strip_furniture(body: Tag, keep_comments: bool) -> None:
 
 def _is_furniture(tag: Tag, in_content: bool, keep_comments: bool) -> bool:
     names = " ".join([*tag.get_attribute_list("class"), str(tag.get("id", ""))])[:500].lower()
+    names = QUALIFIED_NAME.sub("", names)
     if "footnote" in names or (tag.name in ("main", "article") and "comment" not in names):
         return False
     if tag.name in FURNITURE_TAGS or tag.get("role") in FURNITURE_ROLES:

@@ -60,6 +60,13 @@ def test_a_wrapper_named_for_its_sidebar_is_kept(strategy):
 
 
 @both
+@pytest.mark.parametrize("name", ["site-not-footer", "page-has-popup", "no-ads"])
+def test_a_name_that_says_what_an_element_is_not(strategy, name):
+    body = f'<div class="{name}">{paragraphs("Story")}</div>'
+    assert "Story 2." in extract(site(body), strategy)["content"]
+
+
+@both
 def test_names_in_code_and_headings_mean_nothing(strategy):
     extras = (
         '<header class="section-header"><h2 id="social-menu">Social menu</h2></header>'

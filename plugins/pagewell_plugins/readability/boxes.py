@@ -23,9 +23,11 @@ MIN_PROSE_RUN = 80
 #: A link within the page, such as a footnote's, is a weaker sign of a menu.
 FRAGMENT_LINK_WEIGHT = 0.3
 
-_TOPIC_PREFIXES = ("tag-", "category-", "has-", "no-", "with-", "is-", "author-")
+_TOPIC_PREFIXES = ("tag-", "category-", "is-", "author-")
 _TITLED_TAGS = HEADINGS | {"section", "dt"}
 _PLAIN_IDS = ("comments", "respond", "sidebar", "footer", "related")
+# "has-sidebar" and "not-footer" say what an element is not.
+_QUALIFIED = re.compile(r"\b(?:has|with|without|no|not|non)-[a-z]+")
 _COMMA = re.compile("[,،、，。]")
 _WIDE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _NAME_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -158,4 +160,5 @@ def _names(element: HtmlElement) -> frozenset[str]:
     kept = [name for name in classes[:500].split() if not name.startswith(_TOPIC_PREFIXES)]
     if element.tag not in _TITLED_TAGS or identifier in _PLAIN_IDS:
         kept.append(identifier[:100])
-    return frozenset(word.lower() for word in _NAME_WORD.findall(" ".join(kept)))
+    names = _QUALIFIED.sub("", " ".join(kept))
+    return frozenset(word.lower() for word in _NAME_WORD.findall(names))
