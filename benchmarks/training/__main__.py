@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from benchmarks import corpora
-from benchmarks.training import FOLD_MODELS, fold_model
-from benchmarks.training.examples import FOLDS, Example, examples_of, fold_of
+from benchmarks.folds import FOLD_MODELS, FOLDS, fold_model, fold_of
+from benchmarks.training.examples import Example, examples_of
 from benchmarks.training.fitting import Recipe, fit
 from benchmarks.training.judging import Trial, fit_judge, trials
 from pagewell_plugins.learned import BUNDLED_MODEL

@@ -13,7 +13,6 @@ from pagewell import Page
 from pagewell_plugins.learned.arrays import Flags, Floats
 from pagewell_plugins.learned.survey import Survey, survey
 
-FOLDS = 5
 #: A page teaches nothing good if no choice of blocks comes this close to its label.
 _MIN_CEILING = 0.6
 
@@ -39,10 +38,6 @@ class Example:
         hits = (self.sizes * self.targets) @ kept
         wanted = self.sizes @ self.targets + self.unreachable
         return float(2 * hits / max(self.sizes @ kept + wanted, 1))
-
-
-def fold_of(sample: Sample) -> int:
-    return zlib.crc32(sample.site.encode()) % FOLDS
 
 
 def examples_of(sample: Sample, seed: int) -> list[Example]:
@@ -79,16 +74,48 @@ def _example(
     # Labels disagree about the headline, and the core puts it first whatever the network says.
     if blocks.headline_likeness > 0.95:
         sizes[blocks.headline] = 0
+    if sample.text and sample.page_type in ("article", "documentation"):
+        sizes[_omissions(page, targets)] = 0
     page.layout.nodes.all.clear()  # The arrays are enough, and cross between processes cheaply.
     return Example(sample, page, targets, sizes, unreachable, is_variant)
 
 
 def _spread(page: Survey, targets: Floats) -> Floats:
-    """Between two wanted snippets, blocks that look like theirs are taken to be content too."""
+    """Extend the snippets' labels to blocks that look like theirs, where that is safe."""
     wanted = np.flatnonzero(targets == 1)
     if not len(wanted):
         return targets
     style = page.features.style[page.layout.block_unit]
     alike = np.isin(style, style[wanted]) & ~np.isin(style, style[targets == 0])
     alike[: wanted[0]] = alike[wanted[-1] :] = False
-    return np.where(alike & np.isnan(targets), labels.INFERRED, targets)
+    unknown = np.isnan(targets)
+    furniture = np.isin(style, style[targets == 0]) & ~np.isin(style, style[wanted])
+    furniture |= page.blocks.within["aside"] > 0.5
+    furniture &= page.blocks.within["link"] + page.blocks.within["aside"] > 0.5
+    furniture[wanted[0] : wanted[-1]] = False
+    inferred = [labels.INFERRED, labels.INFERRED_FURNITURE]
+    return np.select([alike & unknown, furniture & unknown], inferred, targets)
+
+
+def _omissions(page: Survey, targets: Floats) -> Flags:
+    """Blocks that an article's label skips or stops short of, though they are plainly its own.
+
+    Labels of long articles are often abridged, and many leave out code.
+    """
+    blocks, layout = page.blocks, page.layout
+    content = targets > 0.5
+    if not content.any():
+        return content
+    style, parent = page.features.style[layout.block_unit], layout.parent[layout.block_unit]
+    body = np.bincount(style, blocks.prose * content)[style] > 0.4 * (blocks.prose @ content)
+    beside = np.isin(parent, parent[content & body])
+    skipped = body & beside & (blocks.prose > 60) & ~content
+    # A few such paragraphs at the end are more likely a plug, which the label rightly lacks.
+    omitted = np.zeros(len(targets), bool)
+    first, last = np.flatnonzero(content)[[0, -1]]
+    if skipped.sum() >= 6:
+        last = max(last, np.flatnonzero(skipped)[-1])
+        omitted = ~content & beside
+    omitted |= ~content & (blocks.within["code"] > 0.9)
+    omitted[:first] = omitted[last + 1 :] = False
+    return omitted

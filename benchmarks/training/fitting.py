@@ -166,9 +166,9 @@ def _block_weights(example: Example, recipe: Recipe) -> Floats:
     if example.sample.text is not None:
         mass = sizes**recipe.size_power
         return mass / (mass @ targets + 0.1 * mass.sum() + 5)
-    inferred = targets == labels.INFERRED
+    inferred = np.isin(targets, [labels.INFERRED, labels.INFERRED_FURNITURE])
     stated = ~np.isnan(targets) & ~inferred & (sizes > 0)
-    content = sizes @ (targets > 0.5) + 1
+    content = sizes @ (inferred | (targets > 0.5)) + 1
     return recipe.snippet_weight * stated + recipe.inferred_weight * inferred * sizes / content
 
 

@@ -27,7 +27,12 @@ def transpose(relation: Pick | Pool, size: int) -> Transpose:
         relation.stops, scale, length + 1
     )
     spread = _scatter(relation.order, relation.weights[:, 0], size)
-    return lambda gradient: spread @ (edges @ gradient)[:-1].cumsum(axis=0)
+
+    def send_back(gradient: Floats) -> Floats:
+        paired = (edges @ gradient)[:-1].view(np.complex64)
+        return spread @ paired.cumsum(axis=0).view(np.float32)
+
+    return send_back
 
 
 def _scatter(targets: Ints, values: Floats, size: int) -> csr_array:

@@ -15,8 +15,8 @@ _SEED_WORDS = 3
 _MAX_CANDIDATES = 30
 #: A short block is looked for this many blocks beyond the passages on either side of it.
 _REACH = 12
-#: The target of a block that is content by inference, not by a snippet of its own.
-INFERRED = 0.99
+#: The targets of blocks that are labelled by inference, not by a snippet of their own.
+INFERRED, INFERRED_FURNITURE = 0.99, 0.001
 
 
 def from_text(texts: Sequence[str], label: str) -> Floats:

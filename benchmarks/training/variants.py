@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
+from turbohtml import Element, Node, Text
 
+from benchmarks.training.interruptions import interrupt
 from pagewell import Page
 from pagewell_plugins.learned.arrays import Flags, Floats
 from pagewell_plugins.learned.pruning import prune
@@ -18,7 +20,7 @@ _COPIES = 2
 def altered(
     original: Page, targets: Floats, page_type: str, random: np.random.Generator
 ) -> Iterator[tuple[Survey, Floats]]:
-    """Yield copies with less content, less furniture or less markup, and their targets."""
+    """Yield copies with less content, other furniture or less markup, and their targets."""
     for _ in range(_COPIES):
         copy = original.private_copy()
         before = survey(copy)
@@ -35,22 +37,30 @@ def altered(
             kept &= ~_furniture(before, content, random)
         kept[before.blocks.headline] = True
         prune(before.layout, kept)
+        if random.random() < 0.4:
+            target_of |= dict.fromkeys(_linked_sentences(copy, target_of, random), 1.0)
+        if page_type == "article" and random.random() < 0.5:
+            body = [piece for piece in pieces if target_of[piece] > 0.5]
+            interrupt(copy.dom, body, random)
         _strip_markup(copy, random)
 
         if (after := survey(copy)) is not None:
             nodes = after.layout.nodes
             openings = nodes.pieces[after.layout.block_pieces[:-1]]
-            yield after, np.array([target_of[nodes.all[piece]] for piece in openings])
+            yield after, np.array([target_of.get(nodes.all[piece], 0.0) for piece in openings])
 
 
 def _middle(page: Survey, content: Flags, random: np.random.Generator) -> Flags:
-    """All of the content but its opening, and perhaps its last block."""
-    written = (page.blocks.length * content).cumsum()
-    budget = np.exp(random.uniform(np.log(150), np.log(2500)))
-    inside = np.flatnonzero(content & (written - page.blocks.length > budget))
+    """All of the content but its opening, a passage from further on, and perhaps its last block."""
+    length = page.blocks.length * content
+    before = length.cumsum() - length
+    opening, passage = np.exp(random.uniform(np.log(50), np.log(1500), 2))
+    inside = np.flatnonzero(content & (before > opening))
     middle = np.zeros(len(content), bool)
     if len(inside):
         middle[inside[0] : inside[-1] + random.integers(2)] = True
+        start = before[random.choice(inside)]
+        middle &= (before < start) | (before > start + passage)
     return middle
 
 
@@ -59,6 +69,25 @@ def _furniture(page: Survey, content: Flags, random: np.random.Generator) -> Fla
     empty = np.flatnonzero(page.sums(content) == 0)
     share = random.choice([0.15, 0.3, 0.5, 0.9])
     return page.blocks_of(empty[random.random(len(empty)) < share])
+
+
+def _linked_sentences(
+    page: Page, target_of: Mapping[Node, float], random: np.random.Generator
+) -> Iterator[Node]:
+    """Cut some paragraphs to a sentence with links in it, which is content all the same."""
+    for paragraph in page.dom.select("p"):
+        if len(paragraph) == 0 or target_of.get(paragraph[0], 0) < 0.9 or random.random() > 0.25:
+            continue
+        words = paragraph.text.split(". ")[0].rstrip(".").split()
+        if len(words) < 6:
+            continue
+        cuts = random.choice(range(1, len(words)), random.choice([2, 4]), replace=False)
+        texts = [Text(f" {' '.join(part)}") for part in np.split(words, sorted(cuts))]
+        paragraph.clear()
+        for index, text in enumerate(texts):
+            paragraph.append(Element("a", {"href": "/"}, [text]) if index % 2 else text)
+        texts[-1].data += "."
+        yield from texts
 
 
 def _strip_markup(page: Page, random: np.random.Generator) -> None:

@@ -20,7 +20,7 @@ def running(values: NDArray[Any]) -> NDArray[Any]:
     """Return prefix sums, so that `totals[b] - totals[a]` is the sum of `values[a:b]`."""
     dtype = np.float64 if values.dtype.kind == "f" else np.intp
     totals = np.zeros((len(values) + 1, *values.shape[1:]), dtype)
-    np.cumsum(values, axis=0, dtype=dtype, out=totals[1:])
+    np.add.accumulate(values, 0, dtype, totals[1:])
     return totals
 
 

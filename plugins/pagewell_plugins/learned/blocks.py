@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from pagewell_plugins.learned import tags
-from pagewell_plugins.learned.arrays import Floats, Ints, Keys, slots, span_sums
+from pagewell_plugins.learned.arrays import Flags, Floats, Ints, Keys, slots, span_sums
 from pagewell_plugins.learned.cues import CUES, cue_numbers
 from pagewell_plugins.learned.layout import Layout
 from pagewell_plugins.learned.words import Kind, Words, pairs
@@ -71,7 +71,12 @@ class Blocks:
         self.first_kind: Ints = words.kinds[offsets[:-1]]
 
         #: The share of the text that lies in links, in headings, and so on.
-        self.within = dict(zip(_SETTINGS, _settings(layout) / characters, strict=True))
+        settings, pieces = _settings(layout), layout.block_pieces
+        counts = np.add.reduceat(settings * np.diff(layout.nodes.offsets), pieces[:-1], axis=1)
+        self.within: dict[str, Floats] = dict(zip(_SETTINGS, counts / characters, strict=True))
+        linked, bold = (settings[list(_SETTINGS).index(name)] for name in ("link", "bold"))
+        #: Whether the block opens with a link, closes with one, and opens in bold.
+        self.edges = [linked[pieces[:-1]], linked[pieces[1:] - 1], bold[pieces[:-1]]]
         #: Length, counting only unlinked text and only in blocks as long as a sentence.
         self.prose: Floats = np.maximum(self.length * (1 - self.within["link"]) - 40, 0)
         cues = self.word_block * (len(CUES) + 1) + cue_numbers(words.keys)
@@ -90,8 +95,9 @@ class Blocks:
         self.headline = int(rank.argmax())
         self.headline_likeness = float(rank[self.headline])
 
-    def count(self, per_word: Floats) -> Floats:
-        return np.bincount(self.word_block, per_word, self.size).astype(float, copy=False)
+    def has_cue(self, *names: str) -> Flags:
+        found: Flags = self.cues[:, [list(CUES).index(name) + 1 for name in names]].any(axis=1)
+        return found
 
     def share(self, counts: Floats) -> Floats:
         return counts / np.maximum(self.word_count, 1)
@@ -155,13 +161,11 @@ class Blocks:
 _STATED = ("title", "description", "author", "site_name")
 
 
-def _settings(layout: Layout) -> Floats:
-    """Count each block's characters in each of `_SETTINGS`: one row a setting."""
+def _settings(layout: Layout) -> Flags:
+    """Say which pieces lie in each of `_SETTINGS`: one row a setting."""
     nodes, size = layout.nodes, len(layout.nodes.pieces) + 1
     found, setting = _SETTING_TABLE[nodes.tag[layout.elements]].nonzero()
     elements, cells = layout.elements[found], size * len(_SETTINGS)
     steps = np.bincount(setting * size + nodes.first_piece[elements], minlength=cells)
     steps -= np.bincount(setting * size + nodes.piece_stop[elements], minlength=cells)
-    within = steps.cumsum().reshape(-1, size)[:, :-1] > 0
-    counts: Floats = np.add.reduceat(within * np.diff(nodes.offsets), layout.block_pieces[:-1], 1)
-    return counts
+    return steps.cumsum().reshape(-1, size)[:, :-1] > 0

@@ -29,7 +29,8 @@ CUES = {
         تعليق""",
     "byline": """author posted published updated written reporting editing autor autorin
         veröffentlicht aktualisiert auteur publié publicado actualizado atualizado pubblicato
-        aggiornato gepubliceerd opublikowano автор опубликовано 作者 编辑 来源 发布 更新 기자 입력""",
+        aggiornato gepubliceerd opublikowano автор опубликовано 作者
+        编辑 来源 发布 更新 기자 입력""",
     "credit": """photo photograph image images getty credit courtesy caption shutterstock reuters
         afp dpa foto bild quelle imagen imagem crédit fot zdjęcie фото 图片 写真 사진""",
     "advert": """advertisement sponsored ad ads anzeige werbung publicité pubblicità reklama annons

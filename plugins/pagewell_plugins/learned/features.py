@@ -42,12 +42,8 @@ class Features:
 
 def describe(layout: Layout, blocks: Blocks, types: str) -> Features:
     names, looks = name_tokens(layout, types)
-    _, style = np.unique(
-        mix(looks)
-        + looks[layout.parent]
-        + mix(layout.depth.astype(np.uint64) + np.uint64(1)) * np.uint64(3),
-        return_inverse=True,
-    )
+    places = mix(mix(looks + layout.depth.astype(np.uint64)) + looks[layout.parent])
+    _, style = np.unique(places, return_inverse=True)
     length = span_sums(blocks.length, layout.first, layout.stop)
     prose = span_sums(blocks.prose, layout.first, layout.stop)
     rows = [
@@ -58,7 +54,7 @@ def describe(layout: Layout, blocks: Blocks, types: str) -> Features:
         _position(layout, blocks, length, prose),
     ]
     return Features(
-        numbers=np.concatenate(rows, dtype=np.float32).T,
+        numbers=np.ascontiguousarray(np.concatenate(rows, dtype=np.float32).T),
         names=names,
         words=word_tokens(layout, blocks),
         parent=layout.parent,
@@ -87,6 +83,7 @@ def _text_shares(layout: Layout, blocks: Blocks, length: Floats) -> Floats:
         [
             *blocks.within.values(),
             *blocks.vocabulary,
+            *blocks.edges,
             blocks.last_kind == _ENDINGS[:, None],
             blocks.first_kind == _BEGINNINGS[:, None],
             blocks.kinds.T[[Kind.UPPER, Kind.DIGIT, Kind.STOP, Kind.COMMA]] / blocks.length,

@@ -55,7 +55,7 @@ class Nodes:
         self.text = " ".join([*filter(None, texts), ""])
         self.offsets: Ints = running(lengths[lengths > 0] + 1)
 
-        before = cover(self.pieces + 1, np.full(len(self.pieces), self.size + 1), self.size + 1)
+        before = np.bincount(self.pieces + 1, minlength=self.size + 1).cumsum()
         self.first_piece: Ints = before[:-1]
         self.piece_stop: Ints = before[self.end]
 

@@ -19,6 +19,8 @@ from pagewell_plugins.learned.tokens import TOKEN_BITS, Bag
 
 #: Goes up when the features or the network change, so that an older model is refused.
 FORMAT = 1
+#: The other networks are not asked if the first wavers over less than this share of the content.
+_CLEAR = 0.03
 
 
 @attrs.frozen(eq=False)
@@ -70,20 +72,19 @@ class Model:
             for number in range(len(stacked["input"]))
         ]
         self._names, self._words = Vocabulary(arrays["names"]), Vocabulary(arrays["words"])
-        self._name_vectors = np.concatenate(stacked["names"], axis=1)
-        self._word_vectors = np.concatenate(stacked["words"], axis=1)
 
     def predict(self, page: Features) -> Prediction:
-        size, count = len(page.parent), len(self._networks)
+        size = len(page.parent)
         numbers = (page.numbers - self._arrays["mean"]) * self._arrays["scale"]
-        names = _embed(self._names.known(page.names), self._name_vectors, size)
-        words = _embed(self._words.known(page.words), self._word_vectors, size)
-        names, words = names.reshape(size, count, -1), words.reshape(size, count, -1)
+        bags = {"names": self._names.known(page.names), "words": self._words.known(page.words)}
         relations = relate(page)
-        opinions = [
-            network.run(weights, page, relations, np.hstack([numbers, names[:, n], words[:, n]]))
-            for n, weights in enumerate(self._networks)
-        ]
+        opinions = []
+        for weights in self._networks:
+            embedded = [_embed(bag, weights[name], size) for name, bag in bags.items()]
+            opinions.append(network.run(weights, page, relations, np.hstack([numbers, *embedded])))
+            chances = sigmoid(opinions[0].final)
+            if (chances * (1 - chances)) @ page.length < _CLEAR * (chances @ page.length):
+                break
         logits = np.array([opinion.final for opinion in opinions])
         types = softmax(np.mean([opinion.page_type for opinion in opinions], axis=0))
         return Prediction(sigmoid(logits.mean(axis=0)), sigmoid(logits), types)

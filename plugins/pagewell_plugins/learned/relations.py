@@ -20,7 +20,7 @@ class Pick(NamedTuple):
 
 
 class Pool(NamedTuple):
-    """Each unit hears a weighted sum over its own span of `order`. Linear, however wide the spans."""
+    """Each unit hears a weighted sum over its span of `order`, at a cost that is linear."""
 
     order: Ints
     weights: Floats
@@ -29,8 +29,12 @@ class Pool(NamedTuple):
     scale: Floats
 
     def __call__(self, values: Floats) -> Floats:
-        weighted = values.take(self.order, axis=0) * self.weights
-        sums: Floats = span_sums(weighted, self.starts, self.stops).astype(np.float32)
+        totals = np.zeros((len(self.order) + 1, values.shape[1]), np.float32)
+        np.multiply(values.take(self.order, axis=0), self.weights, out=totals[1:])
+        # Read as complex numbers, columns are added up two at a time.
+        paired = totals.view(np.complex64)
+        paired.cumsum(axis=0, out=paired)
+        sums: Floats = totals.take(self.stops, axis=0) - totals.take(self.starts, axis=0)
         sums *= self.scale
         return sums
 

@@ -13,6 +13,7 @@ _TABLE, _LIST, _CODE = tags.among("table"), tags.among("ul ol dl"), tags.among("
 _MAX_CELL = 600
 #: No rule brings back a block that the network is this sure about.
 _HOPELESS = 0.02
+_PLUGS = ("advert", "related", "share", "subscribe")
 
 
 def mend(page: Survey, kept: Flags, chances: Floats) -> Flags:
@@ -49,19 +50,25 @@ def _list_items(page: Survey, kept: Flags) -> Flags:
 
 
 def _lost_paragraphs(page: Survey, kept: Flags, chances: Floats) -> Flags:
-    """Code next to content, and prose that comes right before a kept paragraph just like it."""
+    """Code next to content, and text that opens or interrupts a run of kept blocks just like it."""
     blocks, units = page.blocks, page.layout.block_unit
-    code = page.blocks_of(page.tagged(_CODE)) & (_after(kept) | _before(kept))
+    code = page.blocks_of(page.tagged(_CODE))
+    code &= (_after(kept) & _before(kept)) | (
+        (_after(kept) | _before(kept)) & (chances > _HOPELESS)
+    )
     style, parent = page.features.style[units], page.layout.parent[units]
     twin_follows = np.append((style[1:] == style[:-1]) & (parent[1:] == parent[:-1]), False)
     opening = twin_follows & _before(kept) & (blocks.prose > 60) & (chances > 0.2)
-    lost: Flags = (code & (chances > _HOPELESS)) | opening
+    hole = twin_follows & _after(twin_follows) & _after(kept) & _before(kept) & (chances > 0.15)
+    hole &= (blocks.within["link"] < 0.6) & ~blocks.has_cue(*_PLUGS)
+    lost: Flags = code | opening | hole
     return lost
 
 
 def _section_headings(page: Survey, kept: Flags, chances: Floats) -> Flags:
     """The heading right above kept text. The headline is the core's to place."""
     headings = (page.blocks.within["heading"] > 0.5) & (chances > _HOPELESS)
+    headings &= (chances > 0.2) | ~page.blocks.has_cue(*_PLUGS)
     headings[: page.blocks.headline + 1] &= kept.cumsum()[: page.blocks.headline + 1] > 0
     found = headings & _before(kept)
     return found | (headings & _before(found) & (chances > 0.2))

@@ -12,6 +12,7 @@ from pagewell_plugins.learned.arrays import Flags, Floats, Ints, cover, span_sum
 from pagewell_plugins.learned.blocks import Blocks, Hints
 from pagewell_plugins.learned.features import Features, describe
 from pagewell_plugins.learned.layout import Layout, Nodes
+from pagewell_plugins.learned.menus import shorten_menus
 
 _SCHEMA_TYPE = re.compile(r'"@type"\s{0,9}:[\s\[]{0,9}"(\w{1,40})"')
 _TELLING_TYPES = re.compile(r"Article|Post|Product|Offer|Collection|ItemList|QA|FAQ|Service|Recipe")
@@ -42,7 +43,8 @@ class Survey:
 
 
 def survey(page: Page) -> Survey | None:
-    """Return None for a page with no text."""
+    """Return None for a page with no text. Edits `page.dom`."""
+    shorten_menus(page.dom)
     nodes = Nodes(page.dom)
     if not len(nodes.pieces):
         return None

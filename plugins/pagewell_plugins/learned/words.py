@@ -52,7 +52,9 @@ _MARKS = {
 _UNSPACED = ((0x0E00, 0x0F00), (0x1000, 0x10A0), (0x1780, 0x1800), (0x3040, 0xA000))
 _CATEGORIES = {
     **dict.fromkeys(("Ll", "Lo", "Lm", "Mn", "Mc"), Kind.LOWER),
-    **{"Lu": Kind.UPPER, "Nd": Kind.DIGIT, "Sc": Kind.CURRENCY},
+    "Lu": Kind.UPPER,
+    "Nd": Kind.DIGIT,
+    "Sc": Kind.CURRENCY,
 }
 
 

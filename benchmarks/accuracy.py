@@ -1,0 +1,185 @@
+"""Accuracy, verdicts and CPU time of Pagewell and trafilatura, on the same pages in one run.
+
+Each page is scored by a model that saw no page of its site. `python -m benchmarks.training` makes
+those models.
+"""
+
+from __future__ import annotations
+
+import argparse
+import time
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from statistics import fmean, median
+from typing import NamedTuple
+
+import trafilatura
+
+from benchmarks import corpora
+from benchmarks.chart import Point, draw
+from benchmarks.corpora import Sample, Score
+from benchmarks.folds import FOLD_MODELS, FOLDS, fold_model, fold_of
+from pagewell import Fetch, FetchError, Format
+
+
+class Answer(NamedTuple):
+    content: str
+    #: None from a system that gives no verdict.
+    quality: str | None = None
+    confidence: float | None = None
+
+
+class Outcome(NamedTuple):
+    sample: Sample
+    score: Score
+    answer: Answer
+    milliseconds: float
+
+
+System = Callable[[Sample, bytes, Format], Answer]
+
+
+def pagewell_system(fetcher_for: Callable[[Sample], Fetch]) -> System:
+    def extract(sample: Sample, html: bytes, output: Format) -> Answer:
+        try:
+            result = fetcher_for(sample).extract_content(html, url=sample.url, format=output)
+        except FetchError:
+            return Answer("", "low")
+        return Answer(result["content"], result["quality"], result["metadata"].get("confidence"))
+
+    return extract
+
+
+def trafilatura_system(sample: Sample, html: bytes, output: Format) -> Answer:
+    rich = output == "markdown"
+    content = trafilatura.extract(
+        html,
+        url=sample.url,
+        output_format="markdown" if rich else "txt",
+        include_comments=False,
+        include_links=rich,
+        include_images=rich,
+        with_metadata=rich,
+    )
+    return Answer(content or "")
+
+
+def measure(systems: dict[str, System], samples: Sequence[Sample]) -> dict[str, list[Outcome]]:
+    """Score the text, and time the Markdown. Systems take turns, so all meet the same machine."""
+    outcomes: dict[str, list[Outcome]] = {name: [] for name in systems}
+    # Imports and the loading of models are not a page's cost.
+    for sample in {fold_of(sample): sample for sample in samples}.values():
+        for system in systems.values():
+            system(sample, sample.read(), "markdown")
+    for start in range(0, len(samples), 50):
+        pages = [(sample, sample.read()) for sample in samples[start : start + 50]]
+        for name, system in systems.items():
+            times = [_milliseconds(system, sample, html) for sample, html in pages]
+            for (sample, html), spent in zip(pages, times, strict=True):
+                answer = system(sample, html, "text")
+                score = corpora.score(sample, answer.content)
+                outcomes[name].append(Outcome(sample, score, answer, spent))
+    return outcomes
+
+
+def _milliseconds(system: System, sample: Sample, html: bytes) -> float:
+    started = time.process_time()
+    system(sample, html, "markdown")
+    return 1000 * (time.process_time() - started)
+
+
+def summary(
+    outcomes: Sequence[Outcome], corpus: str, page_type: str | None = None
+) -> tuple[float, float, float]:
+    chosen = [
+        each.score
+        for each in outcomes
+        if each.sample.corpus == corpus and page_type in (None, each.sample.page_type)
+    ]
+    return corpora.summarise(corpus, chosen)
+
+
+def print_accuracy(outcomes: dict[str, list[Outcome]]) -> None:
+    samples = [each.sample for each in next(iter(outcomes.values()))]
+    types = sorted({sample.page_type for sample in samples if sample.corpus == "wcxb"})
+    groups = [("wcxb", None), *(("wcxb", each) for each in types)]
+    groups += [(corpus, None) for corpus in corpora.CORPORA[1:]]
+    rows = []
+    for corpus, page_type in groups:
+        count = sum(s.corpus == corpus and page_type in (None, s.page_type) for s in samples)
+        figures = [summary(each, corpus, page_type) for each in outcomes.values()]
+        cells = [f"{f1:.3f} ({precision:.3f} / {recall:.3f})" for precision, recall, f1 in figures]
+        rows.append([f"{corpus}: {page_type}" if page_type else corpus, str(count), *cells])
+    _print_table(["F1 (precision / recall)", "Pages", *outcomes], rows)
+
+
+def print_verdicts(outcomes: Sequence[Outcome]) -> None:
+    scored = [each for each in outcomes if each.sample.corpus == "wcxb"]
+    bands = {
+        "Under 0.5": [each for each in scored if each.score.f1 < 0.5],
+        "0.5 to 0.8": [each for each in scored if 0.5 <= each.score.f1 <= 0.8],
+        "Over 0.8": [each for each in scored if each.score.f1 > 0.8 and each.sample.text],
+    }
+    rows = []
+    for name, band in bands.items():
+        low = sum(each.answer.quality == "low" for each in band)
+        stated = [each.answer.confidence for each in band if each.answer.confidence is not None]
+        share, confidence = low / max(len(band), 1), fmean(stated or [0])
+        rows.append([name, str(len(band)), f"{low} ({share:.1%})", f"{confidence:.2f}"])
+    _print_table(["F1 on wcxb", "Pages", 'Called "low"', "Mean confidence"], rows)
+
+
+def print_speed(outcomes: dict[str, list[Outcome]]) -> None:
+    times = {name: sorted(each.milliseconds for each in found) for name, found in outcomes.items()}
+    slowest = max(map(fmean, times.values()))
+    rows = []
+    for name, spent in times.items():
+        figures = (fmean(spent), median(spent), spent[len(spent) * 99 // 100])
+        rows.append([name, *(f"{ms:.1f}" for ms in figures), f"{slowest / fmean(spent):.1f}×"])
+    _print_table(["CPU ms a page", "Mean", "Median", "99th percentile", "Speed"], rows)
+
+
+def _print_table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    for row in (head, ["---"] * len(head), *rows):
+        print(f"| {' | '.join(row)} |")
+    print()
+
+
+def held_out_pagewell(folder: Path) -> System:
+    paths = [str(fold_model(folder, fold)) for fold in range(FOLDS)]
+    fetchers = [Fetch(config={"plugins": {"learned": {"model": path}}}) for path in paths]
+    return pagewell_system(lambda sample: fetchers[fold_of(sample)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
+    parser.add_argument("corpora", type=Path, help="the folder that holds the corpora")
+    parser.add_argument("--folds", type=Path, default=FOLD_MODELS, help="the fold models' folder")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth page")
+    parser.add_argument("--chart", type=Path, help="draw F1 against time into this SVG or PNG")
+    arguments = parser.parse_args()
+    if not fold_model(arguments.folds, 0).exists():
+        parser.error(f"no models in {arguments.folds}: run python -m benchmarks.training first")
+
+    rules_only = Fetch(config={"disable": ["learned"]})
+    systems = {
+        "Pagewell": held_out_pagewell(arguments.folds),
+        "Pagewell without learned": pagewell_system(lambda _: rules_only),
+        f"trafilatura {version('trafilatura')}": trafilatura_system,
+    }
+    samples = [each for name in corpora.CORPORA for each in corpora.load(arguments.corpora, name)]
+    outcomes = measure(systems, samples[:: arguments.every])
+    print_accuracy(outcomes)
+    print_verdicts(outcomes["Pagewell"])
+    print_speed(outcomes)
+    if arguments.chart:
+        points = [
+            Point(name, fmean(each.milliseconds for each in found), summary(found, "wcxb")[2])
+            for name, found in outcomes.items()
+        ]
+        draw(points, arguments.chart)
+
+
+if __name__ == "__main__":
+    main()

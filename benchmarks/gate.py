@@ -1,0 +1,39 @@
+"""Fails if the bundled model scores below its floors on the corpora.
+
+The bundled model was trained on these pages, so this detects a regression and measures no accuracy.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from benchmarks import corpora
+from pagewell import Fetch, FetchError
+
+FLOORS = {"wcxb": 0.9, "trafilatura": 0.95, "readability": 0.95}
+
+
+def _text(fetcher: Fetch, sample: corpora.Sample) -> str:
+    try:
+        return fetcher.extract_content(sample.read(), url=sample.url, format="text")["content"]
+    except FetchError:
+        return ""
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.gate", description=__doc__)
+    parser.add_argument("corpora", type=Path, help="the folder that holds the corpora")
+    root, fetcher, failed = parser.parse_args().corpora, Fetch(), False
+    for corpus, floor in FLOORS.items():
+        scores = [corpora.score(each, _text(fetcher, each)) for each in corpora.load(root, corpus)]
+        f1 = corpora.summarise(corpus, scores)[2]
+        failed |= f1 < floor
+        verdict = "FAILED" if f1 < floor else "ok"
+        print(f"{corpus}: F1 {f1:.3f} on training pages, floor {floor:.3f}: {verdict}")
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
