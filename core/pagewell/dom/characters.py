@@ -19,6 +19,7 @@ _FLAGS = "|".join(
 )
 _ANY_CONTROL = re.compile(f"[{_CONTROLS}]")
 _CONTROL = re.compile(rf"({_FLAGS})|\x1b\[[0-9;?]{{0,32}}[A-Za-z]|[{_CONTROLS}]")
+_PLAIN_ASCII = bytes([*b"\t\n", *range(0x20, 0x7F)])
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85]")
 _ANY_UNSEEN = re.compile(f"[{_CONTROLS}{_INVISIBLE}{_SELECTORS}]")
 # One variation selector picks a glyph. A run of them encodes bytes.
@@ -37,7 +38,10 @@ def visible(text: str) -> str:
 
 
 def drop_invisible_characters(root: Element) -> None:
-    if _ANY_UNSEEN.search(root.text):
+    # Searching is slow, so the plain ASCII, which is most of a page, is sieved out first.
+    unusual = root.text.encode(errors="surrogatepass").translate(None, _PLAIN_ASCII)
+    if _ANY_UNSEEN.search(unusual.decode(errors="surrogatepass")):
         for node in text_nodes(root):
-            if _ANY_UNSEEN.search(text := node.data):
+            text = node.data
+            if not (text.isprintable() and text.isascii()) and _ANY_UNSEEN.search(text):
                 node.data = visible(text)

@@ -22,7 +22,7 @@ from pagewell.dom.nodes import (
 _PANEL = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab(?:bed|pan|content|item)|accordi[oa]n|collaps|expand|faq|answer"
     r"|spoiler|toggle|disclosure|(?:read|show|see|view).?more|more.?(?:text|content|info)"
-    r"|(?:full|long).?(?:text|desc|review|content|bio)|carousel|slide|transcript|footnote"
+    r"|(?:full|long).?(?:text|desc|review|content|bio)|carousel|gallery|slide|transcript|footnote"
 )
 _PANEL_GROUP = re.compile(r"accordi[oa]n|collaps|expand|faq|spoiler|toggle|tab.?pan[a-z]+s|tabs")
 _OVERLAY = re.compile(r"menu|(?<![a-z])nav|modal|pop.?(?:up|over)|cookie|consent|tooltip|search")

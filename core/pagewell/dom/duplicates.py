@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 
 from turbohtml import Element
@@ -11,12 +10,15 @@ from pagewell.dom.classes import ClassIndex
 from pagewell.dom.nodes import outermost
 
 #: Classes of the copy that a wide screen does not show.
-_VARIANT = re.compile(
-    r"(?<!\S)(?:(?:sm|md|lg|xl|tablet|desktop|dark):(?:tw-)?hidden|d-(?:sm|md|lg|xl)-none"
-    r"|visible-(?:xs|sm|phone|mobile)(?:-block)?|(?:elementor-|is-)?hidden-(?:lg|desktop)"
-    r"|hide-(?:on-|for-)?(?:desktop|large|medium)|(?:only|show|show-on|show-for)-(?:mobile|small)"
-    r"|mobile-only|show-for-small-only|desktop-(?:hidden|hide)|(?:medium|large)-up--hide"
-    r"|large-hide|slick-cloned|swiper-slide-duplicate|cloned|splide__slide--clone)(?!\S)"
+_VARIANTS = frozenset(
+    {f"{size}:hidden" for size in ("sm", "md", "lg", "xl", "tablet", "desktop", "dark")}
+    | {f"d-{size}-none" for size in ("sm", "md", "lg", "xl")}
+    | {"visible-xs", "visible-xs-block", "visible-sm", "visible-phone", "visible-mobile"}
+    | {"hidden-lg", "hidden-desktop", "is-hidden-desktop", "elementor-hidden-desktop"}
+    | {"hide-desktop", "hide-on-desktop", "hide-for-large", "hide-for-medium", "large-hide"}
+    | {"desktop-hidden", "desktop-hide", "medium-up--hide", "large-up--hide"}
+    | {"mobile-only", "only-mobile", "show-mobile", "show-on-mobile", "show-for-small-only"}
+    | {"slick-cloned", "swiper-slide-duplicate", "cloned", "splide__slide--clone"}
 )
 #: Shorter text repeats by chance: a price, a count.
 _SHORTEST_COPY = 20
@@ -29,7 +31,7 @@ def variants_by_class(body: Element, classes: ClassIndex) -> list[Element]:
         for element in body.select("[aria-hidden=true]")
         if len(element.text) > 2 * _SHORTEST_COPY
     ]
-    return classes.having(set(_VARIANT.findall(" ".join(classes.names)))) + unspoken
+    return classes.having(_VARIANTS) + unspoken
 
 
 def drop_duplicates(body: Element, variants: list[Element]) -> None:

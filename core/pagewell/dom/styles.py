@@ -20,7 +20,7 @@ class Look(enum.Enum):
 
 #: Finds the declarations worth reading, in lower case. Most styles have none.
 SUSPECT = re.compile(
-    r":\s*+(?:none|hidden|collapse|transparent|rect\(|inset\(|circle\(|-\d{3}|[0-2]px|0|\.0)"
+    r":\s*+(?:none|hidden|collapse|transparent|rect\(|inset\(|circle\(|-\d{3}|[0-2]px|0|\.\d)"
     r"|scale|translate|color|/\*"
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)

@@ -18,10 +18,15 @@ from pagewell.dom.styles import Look, declarations, look_of
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 # Every branch opens with a colon, which lets the search skip ahead quickly.
 _HIDING = re.compile(
-    r":(?:(?<=display:)\s*none|(?<=visibility:)\s*hidden|(?<=opacity:)\s*0(?![.\d])"
-    r"|(?<=font-size:)\s*[01](?![.\d]|r?em)|(?<=height:)\s*0(?![.\d])|\s*-\d{4}|\s*-999|\s*rect\()"
+    r":(?=\s*+[-.01chinrstw#])(?:(?<=[y\s]:)\s*+(?:none|hidden|0?\.0|0(?![.\d]))"
+    r"|(?:(?<=size:)|(?<=font:)|(?<=[^-]height:)|(?<=x-height:))\s*+(?:0(?![.\d])|1px)"
+    r"|(?<=[^-]color:)\s*+transparent|\s*+(?:-\d{3}|rect\(|inset\(|scale\(0\)|translate.?\(-\d{4})"
+    r"|(?<=[^-]color:)\s*+(?:white|#fff(?:fff)?);\s*+background[-a-z]*+:\s*+(?:white|#fff))",
+    re.IGNORECASE,
 )
-_SIMPLE = re.compile(r"(?:[\w.#-]{1,80}[ >]{1,3}){0,2}[a-z\d]{0,12}([.#][A-Za-z_][\w-]{0,80})")
+_SIMPLE = re.compile(
+    r"(?:[\w.#-]{1,80}+[ >]{1,3}+){0,2}[a-z\d]{0,12}+(?:([.#][A-Za-z_][\w-]{0,80}+)){1,2}"
+)
 _NAME = re.compile(r"[.#][\w-]+")
 _ALWAYS = re.compile(r"@(?:layer|media\s+(?:all|(?:only\s+)?screen)\s*\{)")
 #: Each costs a walk of the tree.
@@ -156,7 +161,7 @@ def _names_shown(css: str, look: Look) -> set[str]:
     for _, selectors, block in _rules_with(_SHOWING[look], css):
         if look is Look.CONCEALED and look_of(block) is look:
             continue
-        if look is Look.GONE and "none" in block and look_of(block) is look:
+        if look is Look.GONE and "none" in block.lower() and look_of(block) is look:
             continue
         for selector in selectors.split(","):
             names.update(_NAME.findall(selector.rstrip().rpartition(" ")[2]))

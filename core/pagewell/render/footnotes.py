@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from pagewell.page import Page
 
 _LABEL = re.compile(r"[\[(]?\s?(?:(?:note|nb|n) )?(\d{1,4}|[a-z]|[*†‡§]{1,3})\s?[\])]?\.?")
+_PLAIN = re.compile(r"[0-9a-z]{1,4}")
 _NOTE_NAME = re.compile(r"fn|foot|note|ftn|cite|ref")
 _BACK_LINK = re.compile(r"[↩↑⤴^⏎↵\ufe0e\ufe0f\s]++\d?|back|return", re.IGNORECASE)
 _NOTE_BLOCKS = "li, p, aside, dd, [role=doc-footnote], div:is([class*=foot], [id*=fn], [id*=ftn])"
@@ -46,24 +47,37 @@ def link_footnotes(root: Element, page: Page) -> None:
     marks = [(link, name) for link in root.select("a[href*='#']") if (name := _note_named(link))]
     pairs = _pair(marks, root, page) if marks else []
     pairs += _sidenotes(root)
-    numbers: dict[Element, str] = {}
-    labels = {}
+    labels = {note: mark.text.strip(" \n[]().") for mark, note in pairs}
+    numbers = _numbers(labels)
     for mark, note in pairs:
-        number = numbers.setdefault(note, str(len(numbers) + 1))
-        labels[note] = mark.text.strip(" \n[]().")
-        replace(_whole_mark(mark), make("sup", number, {NOTE_MARK: number}))
+        replace(_whole_mark(mark), make("sup", numbers[note], {NOTE_MARK: numbers[note]}))
     for link in root.select("a[href^='#']"):
         if link.text.startswith("↩") and len(link.text) < 4:
             link.extract()
     if not numbers:
         return
     section = Element("div")
-    for note, number in numbers.items():
+    for note, number in sorted(numbers.items(), key=lambda pair: pair[1].zfill(8)):
         _take_out(note)
         _trim(note, labels[note])
         note.tag = "div"
         section.append(Element("div", {NOTE: number}, [note]))
     root.append(section)
+
+
+def label_notes(root: Element) -> None:
+    """Open each note with its number, for formats that have no footnotes of their own."""
+    for note in root.select(f"[{NOTE}]"):
+        first = next((node for node in text_nodes(note) if node.data.strip()), None)
+        if first is not None:
+            first.insert_before(Text(f"[{note.attr(NOTE)}] "))
+
+
+def _numbers(labels: dict[Element, str]) -> dict[Element, str]:
+    """Keep the page's own labels, since its text may cite them, unless some clash or are signs."""
+    if len(set(labels.values())) == len(labels) and all(map(_PLAIN.fullmatch, labels.values())):
+        return labels
+    return {note: str(number) for number, note in enumerate(labels, 1)}
 
 
 def _note_named(link: Element) -> str | None:

@@ -62,9 +62,9 @@ def _is_echo(left: Element, right: Element) -> bool:
 
 def _starts_anew(before: str, following: Node, box: Element) -> bool:
     """Whether a whole word runs straight into a capitalised one at the edge of a box."""
-    if not _WORD_END.fullmatch(before[-5:]) or not _CAPITALISED.match(following.text):
+    if before[-1:].isspace() or not _WORD_END.fullmatch(before[-5:]):
         return False
-    return box.closest("code, pre") is None
+    return bool(_CAPITALISED.match(following.text)) and box.closest("code, pre") is None
 
 
 def _are_apart(left: Element, right: Element) -> bool:
@@ -80,6 +80,8 @@ def _are_apart(left: Element, right: Element) -> bool:
         return not left.attr("href") or left.attr("href") != right.attr("href")
     if len(before.strip()) == 1 and last.isalpha():
         return False  # A drop capital, or a word set letter by letter.
+    if last.isdigit() and first.islower() and len(after.strip()) <= 2:
+        return False  # A unit or an ordinal's ending.
     if (first.isupper() and not last.isupper()) or last.isalpha() != first.isalpha():
         return True
     differ = attribute(left, "class") != attribute(right, "class")

@@ -53,7 +53,7 @@ def _address(picture: Element, resolver: Resolver) -> str | None:
 
 
 def _candidates(picture: Element) -> Iterator[str | None]:
-    yield from map(picture.attr, _LAZY)
+    yield from filter(None, map(picture.attr, _LAZY))
     yield _largest(picture.attr("data-srcset") or picture.attr("data-lazy-srcset"))
     if _TRACKER_SIZES.isdisjoint((picture.attr("width"), picture.attr("height"))):
         yield _largest(picture.attr("srcset"))

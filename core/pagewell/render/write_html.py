@@ -10,9 +10,10 @@ from turbohtml import Element, Text
 
 from pagewell.dom.maths import FORMULA
 from pagewell.dom.nodes import BLOCK_TAGS, BLOCKS, is_blank, parent_of, replace, text_nodes, unwrap
+from pagewell.render.footnotes import label_notes
 from pagewell.render.grid import span
 from pagewell.render.urls import SCHEMES
-from pagewell.render.vocabulary import NOTE, NOTE_MARK, TAGS
+from pagewell.render.vocabulary import NOTE_MARK, TAGS
 
 if TYPE_CHECKING:
     from turbohtml.clean import Sanitizer
@@ -36,10 +37,7 @@ def write_html(root: Element) -> str:
         replace(formula, Text(f"{fence}{formula.text}{fence}"))
     for mark in root.select(f"sup[{NOTE_MARK}]"):
         mark.text = f"[{mark.text}]"
-    for note in root.select(f"[{NOTE}]"):
-        note.tag = "li"
-        if isinstance(notes := note.parent, Element):
-            notes.tag = "ol"
+    label_notes(root)
     for code in root.select(":not(pre) > code[class]"):
         del code.attrs["class"]
     for cell in root.select("[colspan]"):

@@ -23,6 +23,7 @@ _LINE_END = re.compile(r"(?<! ) *+\n\s*+")
 _AFTER_MARK, _NOTHING = "\x01", "\x06"
 _MARK_AND_SYNTAX = re.compile(f"{_AFTER_MARK}([(:])")
 _DEEPEST = 8
+_PLAIN_CELL = re.compile(r"[^\\`*_~\[\]<&|]*+")
 _NOTE_ROOM = "    "
 
 
@@ -78,6 +79,7 @@ class _Writer:
             converters={
                 **emphasis.CONVERTERS,
                 "span": lambda formula, _: delimited(formula),
+                "input": lambda box, _: "[ ] " if box.attr("checked") is None else "[x] ",
                 "sup": _script,
                 "sub": _script,
                 "x-table": lambda table, _: self._tables[table],
@@ -111,7 +113,7 @@ class _Writer:
 
     def _write_cell(self, cell: Element) -> str:
         text = cell.text.strip()
-        if text.replace(" ", "").isalnum() and not cell.select_one("*"):
+        if _PLAIN_CELL.fullmatch(text) and not cell.select_one("*"):
             return " ".join(text.split())
         cell.tag = "div"
         markdown = cell.to_markdown(self._options).replace("|", "\\|")

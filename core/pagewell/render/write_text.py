@@ -8,8 +8,9 @@ from turbohtml import Element, PlainText, Text
 
 from pagewell.dom.nodes import make, replace
 from pagewell.limits import Limits
+from pagewell.render.footnotes import label_notes
 from pagewell.render.grid import Layout
-from pagewell.render.vocabulary import NOTE, NOTE_MARK
+from pagewell.render.vocabulary import NOTE_MARK
 
 _OPTIONS = PlainText(layout="strict", bullet="")
 _EXPONENT = re.compile(r"[-+−–]?\d[\d.]*|[a-z]")
@@ -21,15 +22,15 @@ def write_text(root: Element, limits: Limits) -> str:
     root.remove("[data-player], p[data-label]")
     for element in list(root.iter_elements(("ol", "blockquote", "img", "sup", "q"))):
         _simplify(element)
-    for note in root.select(f"[{NOTE}]"):
-        first = note.select_one("p") or note.select_one("div") or note
-        first.insert(0, Text(f"[{note.attr(NOTE)}] "))
+    label_notes(root)
     layout = Layout(limits, repeat=False)
     for table in list(root.iter_elements("table")):
         rows = layout.grid(table, _cell_text).rows
         replace(table, make("pre", "\n".join("\t".join(row).rstrip() for row in rows)))
     text = root.to_text(_OPTIONS).replace("\xa0", " ")
-    return _BLANK_LINES.sub("\n\n", text).strip("\n").rstrip()
+    if not any(_BLANK_LINES.search(block.text) for block in root.iter_elements("pre")):
+        text = _BLANK_LINES.sub("\n\n", text)
+    return text.strip("\n").rstrip()
 
 
 def _simplify(element: Element) -> None:
