@@ -196,6 +196,24 @@ def test_the_local_browser_is_shared_and_restarted_after_a_crash(server, render)
 
 
 @browser
+def test_a_hung_local_browser_is_replaced(server, render, monkeypatch):
+    url = server.serve("/", ARTICLE)
+    render(url)
+    hung = local_browsers()
+    for process in hung:
+        process.suspend()
+    try:
+        with monkeypatch.context() as patch, pytest.raises(DeadlineError):
+            patch.setattr(browsers, "_SECONDS_BEFORE_HUNG", 0.5)
+            render(url, timeout=0.2)
+        assert OPENING in render(url)["content"]
+    finally:
+        for process in hung:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.resume()
+
+
+@browser
 def test_an_idle_local_browser_is_closed(server, render, monkeypatch):
     monkeypatch.setattr(browsers, "_IDLE_SECONDS", 0.5)
     render(server.serve("/", ARTICLE))

@@ -197,8 +197,9 @@ def test_files_come_as_they_are_or_are_refused(server, render_in_each):
         render_in_each(server.serve("/b", b"%PDF-1.7", content_type="application/pdf"))
 
 
-def test_a_download_does_not_replace_the_page_that_starts_it(server, render):
-    server.serve("/file", b"PK", content_type="application/zip")
+@pytest.mark.parametrize(("status", "kind"), [(200, "application/zip"), (204, "text/html")])
+def test_a_download_does_not_replace_the_page_that_starts_it(server, render, status, kind):
+    server.serve("/file", status=status, content_type=kind)
     result = render(server.serve("/", app("show(); onload = () => location = '/file'")))
     assert_is_the_article(result)
     assert "/file" in server.paths

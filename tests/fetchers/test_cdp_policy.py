@@ -3,6 +3,7 @@
 import json
 import socket
 import threading
+import time
 
 import httpx
 import pytest
@@ -40,6 +41,8 @@ OTHER_REQUESTS = (
     "add('a', {href: `${OTHER}/link`, target: '_blank'}).click()",
     "open('')?.fetch(`${OTHER}/blank-popup`, {mode: 'no-cors'})",
     "add('link', {rel: 'prefetch', href: `${OTHER}/prefetch`})",
+    "addEventListener('pagehide', () => fetch(`${OTHER}/last`, {keepalive: true}))",
+    "setInterval(() => fetch(`${OTHER}/poll`, {mode: 'no-cors'}), 50)",
     "navigator.sendBeacon(`${OTHER}/beacon`)",
     "add('object', {data: `${OTHER}/object`})",
 )
@@ -86,6 +89,7 @@ def test_no_request_reaches_a_refused_address(server, other, render_in_each):
     statements = [*REQUESTS.values(), *UNSEEN_REQUESTS.values(), *OTHER_REQUESTS]
     result = render_in_each(serve_requests(server, other, statements))
     assert OPENING in result["content"]
+    time.sleep(0.5)  # for requests made as the page closed
     assert other.paths == []
     assert "127.0.0.2" not in hosts_of(result)
 

@@ -8,7 +8,8 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import weakref
-from collections.abc import AsyncIterator, Hashable, Mapping
+from collections.abc import AsyncIterator, Coroutine, Hashable, Iterator, Mapping
+from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Any
 from urllib.parse import SplitResult, urlsplit
 
@@ -16,16 +17,15 @@ import attrs
 
 from pagewell import FetchError, PluginError, Request
 from pagewell_plugins.cdp.process import BrowserProcess
-from pagewell_plugins.cdp.protocol import BROWSER, Connection, Disconnected, Json, message_limit
+from pagewell_plugins.cdp.protocol import BROWSER, Connection, Json, message_limit
 from pagewell_plugins.cdp.proxy import FilteringProxy
 
 if TYPE_CHECKING:
     from pagewell_plugins.cdp import Cdp
 
 _IDLE_SECONDS = 300
-# A browser that takes longer to close a context is hung.
-_SECONDS_TO_DISPOSE = 15
-# How long a caller waits for that. The rest happens behind its back.
+_SECONDS_BEFORE_HUNG = 20
+# How long a caller waits for its context to close. The rest happens behind its back.
 _SECONDS_TO_LINGER = 0.2
 
 
@@ -49,27 +49,26 @@ class LocalBrowser:
         self._users = 0
         self._idle_timer: asyncio.TimerHandle | None = None
 
-    @contextlib.asynccontextmanager
-    async def context(self, request: Request) -> AsyncIterator[Context]:
+    async def new_context(self, request: Request, cleanup: AsyncExitStack) -> Context:
+        cleanup.enter_context(self._in_use())
+        connection = await self._connection(request)
         filtering = FilteringProxy(request)
-        async with self._in_use(request) as connection, filtering.serving() as url:
-            proxy = urlsplit(url)
-            async with _new_context(connection, proxy) as context_id:
-                yield Context(
-                    connection=connection,
-                    id=context_id,
-                    proxy=proxy,
-                    is_filtered=True,
-                    failures=filtering.failures,
-                )
+        proxy = urlsplit(await cleanup.enter_async_context(filtering.serving()))
+        return Context(
+            connection=connection,
+            id=await _create_context(connection, proxy, cleanup),
+            proxy=proxy,
+            is_filtered=True,
+            failures=filtering.failures,
+        )
 
-    @contextlib.asynccontextmanager
-    async def _in_use(self, request: Request) -> AsyncIterator[Connection]:
+    @contextlib.contextmanager
+    def _in_use(self) -> Iterator[None]:
         self._users += 1
         if self._idle_timer:
             self._idle_timer.cancel()
         try:
-            yield await self._connection(request)
+            yield
         finally:
             self._users -= 1
             if self._running and not self._users:
@@ -78,9 +77,8 @@ class LocalBrowser:
 
     async def _connection(self, request: Request) -> Connection:
         if self._running:
-            # It may have died so lately that the news is still on its way.
-            with contextlib.suppress(Disconnected):
-                await self._running[1].call(BROWSER, "Browser.getVersion")
+            # It may have hung, or died so lately that the news is still on its way.
+            await asyncio.shield(_detached(_ping(self._running[1])))
         if not self._running or not self._running[1].is_open:
             process = BrowserProcess(self._executable, self._ca_file)
             self._running = process, Connection(process)
@@ -95,19 +93,16 @@ class RemoteBrowser:
     def __init__(self, endpoint: str) -> None:
         self._endpoint = endpoint
 
-    @contextlib.asynccontextmanager
-    async def context(self, request: Request) -> AsyncIterator[Context]:
+    async def new_context(self, request: Request, cleanup: AsyncExitStack) -> Context:
         from pagewell_plugins.cdp.remote import open_channel
 
         proxy = urlsplit(url) if (url := request.proxy_for(request.url)) else None
         if proxy and proxy.scheme.startswith("socks") and proxy.username:
             raise PluginError("a remote browser cannot log in to a SOCKS proxy; use an HTTP one")
         connection = Connection(await open_channel(self._endpoint, request))
-        try:
-            async with _new_context(connection, proxy) as context_id:
-                yield Context(connection=connection, id=context_id, proxy=proxy, is_filtered=False)
-        finally:
-            connection.close()
+        cleanup.callback(connection.close)
+        context_id = await _create_context(connection, proxy, cleanup)
+        return Context(connection=connection, id=context_id, proxy=proxy, is_filtered=False)
 
 
 @attrs.define
@@ -120,7 +115,7 @@ class _Shared:
 
 # By loop, so that a forked child, which has a new one, starts with nothing of its parent's.
 _shared: dict[asyncio.AbstractEventLoop, _Shared] = {}
-_disposals: set[asyncio.Task[None]] = set()
+_background: set[asyncio.Task[None]] = set()
 
 
 @contextlib.asynccontextmanager
@@ -132,13 +127,18 @@ async def fresh_context(settings: Cdp, request: Request) -> AsyncIterator[Contex
         browser = shared.browsers.setdefault(identity, LocalBrowser(*identity))
     cap = (settings.endpoint, settings.max_pages)
     slots = shared.slots.setdefault(cap, asyncio.Semaphore(settings.max_pages))
-    async with slots, browser.context(request) as context:
-        yield context
+    cleanup = AsyncExitStack()
+    try:
+        await cleanup.enter_async_context(slots)
+        yield await browser.new_context(request, cleanup)
+    finally:
+        await asyncio.wait([_detached(cleanup.aclose())], timeout=_SECONDS_TO_LINGER)
 
 
-@contextlib.asynccontextmanager
-async def _new_context(connection: Connection, proxy: SplitResult | None) -> AsyncIterator[str]:
-    params: dict[str, Any] = {"disposeOnDetach": True}
+async def _create_context(
+    connection: Connection, proxy: SplitResult | None, cleanup: AsyncExitStack
+) -> str:
+    params: Json = {"disposeOnDetach": True}
     if proxy:
         scheme = proxy.scheme.replace("socks5h", "socks5")
         params["proxyServer"] = f"{scheme}://{proxy.netloc.rpartition('@')[2]}"
@@ -146,23 +146,34 @@ async def _new_context(connection: Connection, proxy: SplitResult | None) -> Asy
     creation = asyncio.create_task(
         connection.call(BROWSER, "Target.createBrowserContext", **params)
     )
-    try:
-        # Shielded, because a context that is made after its caller left must still be closed.
-        yield (await asyncio.shield(creation))["browserContextId"]
-    finally:
-        _disposals.add(disposal := asyncio.create_task(_dispose(connection, creation)))
-        disposal.add_done_callback(_disposals.discard)
-        await asyncio.wait([disposal], timeout=_SECONDS_TO_LINGER)
+    cleanup.push_async_callback(_dispose, connection, creation)
+    # Shielded, because a context that is made after its caller left must still be closed.
+    return str((await asyncio.shield(creation))["browserContextId"])
 
 
 async def _dispose(connection: Connection, creation: asyncio.Task[Json]) -> None:
+    async with _closing_if_hung(connection):
+        context_id = (await creation).get("browserContextId")
+        await connection.call(BROWSER, "Target.disposeBrowserContext", browserContextId=context_id)
+
+
+async def _ping(connection: Connection) -> None:
+    async with _closing_if_hung(connection):
+        await connection.call(BROWSER, "Browser.getVersion")
+
+
+@contextlib.asynccontextmanager
+async def _closing_if_hung(connection: Connection) -> AsyncIterator[None]:
     try:
-        async with asyncio.timeout(_SECONDS_TO_DISPOSE):
-            context_id = (await creation)["browserContextId"]
-            await connection.call(
-                BROWSER, "Target.disposeBrowserContext", browserContextId=context_id
-            )
-    except (FetchError, KeyError):
-        pass
+        with contextlib.suppress(FetchError):
+            async with asyncio.timeout(_SECONDS_BEFORE_HUNG):
+                yield
     except TimeoutError:
         connection.close()
+
+
+def _detached(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    """Start work that goes on after its caller has been cancelled."""
+    _background.add(task := asyncio.create_task(work))
+    task.add_done_callback(_background.discard)
+    return task

@@ -4,6 +4,11 @@
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) {
     delete window[name];
   }
+  // Requests made as the page closes come after the interception has ended.
+  delete window.fetchLater;
+  for (const name of ["pagehide", "unload", "visibilitychange"]) {
+    addEventListener(name, (event) => event.stopImmediatePropagation(), true);
+  }
   window.SharedWorker = class SharedWorker extends EventTarget {
     port = new MessageChannel().port1;
     constructor() {

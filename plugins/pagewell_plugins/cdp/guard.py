@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
 import base64
+from typing import TypeAlias
 from urllib.parse import unquote, urlsplit
 
 from pagewell import BlockedUrlError, LimitError, Request
@@ -10,6 +12,9 @@ from pagewell_plugins.cdp.protocol import Json
 from pagewell_plugins.cdp.tab import Tab
 from pagewell_plugins.cdp.upstream import basic_credentials
 
+_Command: TypeAlias = tuple[str, Json]
+
+_REFUSAL: _Command = ("Fetch.failRequest", {"errorReason": "Aborted"})
 _UNWANTED = ("Font", "Media", "Ping", "CSPViolationReport", "Manifest", "TextTrack")
 # A failed image would run the page's error handlers, which often remove it or swap its address.
 _BLANK_IMAGE = {
@@ -17,6 +22,8 @@ _BLANK_IMAGE = {
     "responseHeaders": [{"name": "Content-Type", "value": "image/svg+xml"}],
     "body": base64.b64encode(b'<svg xmlns="http://www.w3.org/2000/svg"/>').decode(),
 }
+# Each takes a thread, and a page can name any number of hosts.
+_LOOK_UPS_AT_ONCE = 16
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -39,6 +46,7 @@ class Guard:
         self._navigations = 0
         self._is_home = False
         self._permitted: set[str] = set()
+        self._look_ups = asyncio.Semaphore(_LOOK_UPS_AT_ONCE)
         self._challenged: set[str] = set()
         self._sockets: dict[str, str] = {}
         tab.on("Fetch.requestPaused", self._on_request)
@@ -51,20 +59,27 @@ class Guard:
     async def _on_request(self, session: str, params: Json) -> None:
         if "responseStatusCode" in params or "responseErrorReason" in params:
             return
-        paused, kind, url = params["requestId"], params["resourceType"], params["request"]["url"]
-        is_navigation = kind == "Document" and params["frameId"] == self._tab.id
+        verdict = _REFUSAL
+        try:
+            verdict = await self._judge(params)
+        finally:
+            # Even on an error: a request left paused would go out once we let go of the page.
+            self._send(session, verdict[0], requestId=params["requestId"], **verdict[1])
+
+    async def _judge(self, params: Json) -> _Command:
+        kind, url = params["resourceType"], params["request"]["url"]
+        if kind in _UNWANTED or self._tab.is_closed:
+            return _REFUSAL
         if kind == "Image":
-            self._send(session, "Fetch.fulfillRequest", requestId=paused, **_BLANK_IMAGE)
-            return
-        if is_navigation:
+            return "Fetch.fulfillRequest", _BLANK_IMAGE
+        if is_navigation := kind == "Document" and params["frameId"] == self._tab.id:
             await self._check_navigation(url)
-        if kind in _UNWANTED or not await self._permits(url):
-            self._send(session, "Fetch.failRequest", requestId=paused, errorReason="Aborted")
-            return
-        changes = {}
+        if not await self._permits(url):
+            return _REFUSAL
         if self._private_headers and self._is_for_home(params, is_navigation):
-            changes["headers"] = self._with_private_headers(params["request"]["headers"])
-        self._send(session, "Fetch.continueRequest", requestId=paused, **changes)
+            headers = self._with_private_headers(params["request"]["headers"])
+            return "Fetch.continueRequest", {"headers": headers}
+        return "Fetch.continueRequest", {}
 
     async def _check_navigation(self, url: str) -> None:
         """Raise, which ends the render, unless the page may move to `url`."""
@@ -88,7 +103,8 @@ class Guard:
         if self._tab.context.is_filtered or (host := host_of(url)) in self._permitted:
             return True
         try:
-            await self._request.vet(host)
+            async with self._look_ups:
+                await self._request.vet(host)
         except BlockedUrlError:
             return False
         self._permitted.add(host)

@@ -72,13 +72,13 @@ class Navigation:
         send(session, "Fetch.continueRequest", requestId=paused)
 
     def _is_readable(self, page: Page) -> bool:
-        patterns = self._request.media_types
-        return any(fnmatchcase(page.media_type, pattern) for pattern in patterns)
+        is_known = any(fnmatchcase(page.media_type, name) for name in self._request.media_types)
+        return is_known and page.status_code not in _NO_CONTENT
 
     async def _take_as_it_is(self, page: Page, paused: str) -> None:
         """Read a file's bytes. Given a type that it cannot read, the chain says so."""
         body = bytearray()
-        if self._is_readable(page) and page.status_code not in _NO_CONTENT:
+        if self._is_readable(page):
             taken = await self._tab.call("Fetch.takeResponseBodyAsStream", requestId=paused)
             chunk: Json = {}
             while not chunk.get("eof"):

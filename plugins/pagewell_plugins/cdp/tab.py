@@ -33,6 +33,7 @@ class Tab:
         self.connection = context.connection
         #: The id of the target, which is also that of its main frame.
         self.id = self.session = self._user_agent = ""
+        self.is_closed = False
         #: Holds the error that ends the render early, if one comes.
         self.fault: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         self._handlers: dict[str, list[Handler]] = {}
@@ -76,8 +77,13 @@ class Tab:
             await call(BROWSER, "Target.setAutoAttach", **_HOLD_NEW_TARGETS, filter=pages)
 
     def close(self) -> None:
+        self.is_closed = True
         for session in self._sessions:
-            self.connection.listeners.pop(session, None)
+            if self.context.is_filtered:
+                self.connection.listeners.pop(session, None)
+            elif session != BROWSER:
+                # The guard stays on for as long as the connection, and no script outlasts it.
+                self.connection.send(session, "Emulation.setScriptExecutionDisabled", value=True)
         for task in self._tasks:
             task.cancel()
 

@@ -27,6 +27,7 @@ class Traffic:
         self.has_channel = False
         tab.on("Network.requestWillBeSent", self._on_start)
         tab.on("Network.dataReceived", self._on_data)
+        tab.on("Network.webSocketFrameReceived", self._on_message)
         tab.on("Network.loadingFinished", self._on_end)
         tab.on("Network.loadingFailed", self._on_end)
         tab.on("Network.webSocketCreated", self._on_channel)
@@ -60,11 +61,17 @@ class Traffic:
             self._pending[params["requestId"]] = hash(_NUMBERS.sub("", asked))
 
     def _on_data(self, session: str, params: Json) -> None:
-        self._all_bytes += params["dataLength"]
         if params["requestId"] == self._document:
             self._document_bytes += params["dataLength"]
         if self._document_bytes > self._limit:
             raise LimitError.body_over(self._limit)
+        self._count(params["dataLength"])
+
+    def _on_message(self, session: str, params: Json) -> None:
+        self._count(len(params["response"]["payloadData"]))
+
+    def _count(self, size: int) -> None:
+        self._all_bytes += size
         if self._all_bytes > (limit := _BODIES_PER_PAGE * self._limit):
             raise LimitError(
                 f"the page downloads over {limit:,} bytes in all; "
