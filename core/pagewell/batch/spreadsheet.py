@@ -18,7 +18,8 @@ _SAMPLE_ROWS = 200
 _URL_WORDS = {"url", "uri", "link", "href", "address", "website", "site", "page", "loc", "domain"}
 _WORD = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+")
 _SCHEME = re.compile(r"\W{0,2}https?://", re.IGNORECASE)
-_DECIMAL = re.compile(r"\d+(?:\.\d+){1,2}")
+# These read as bare hosts, but are numbers, or headings such as page.url.
+_NOT_A_HOST = re.compile(r"\d+(?:\.\d+){1,2}|[\w.]+\.(?:url|uri|href)", re.IGNORECASE)
 _STATED_DELIMITER = re.compile(r'"?sep=([^\r\n"])"?[\r\n]', re.IGNORECASE)
 _INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
 
@@ -28,7 +29,7 @@ def cleaned(text: str) -> str:
 
 
 def is_comment(first_cell: str) -> bool:
-    return first_cell.startswith("#")
+    return first_cell.startswith(("#", "```"))
 
 
 def is_url(cell: str) -> bool:
@@ -36,10 +37,12 @@ def is_url(cell: str) -> bool:
         normalize_url(cell)
     except InvalidUrlError:
         return False
-    return not _DECIMAL.fullmatch(cell)
+    return not _NOT_A_HOST.fullmatch(cell)
 
 
 def names_urls(heading: str) -> bool:
+    if "//" in heading:
+        return False  # a mistyped URL, which must get its row
     words = [word.lower() for word in _WORD.findall(heading[:100])]
     return any(word in _URL_WORDS or word.removesuffix("s") in _URL_WORDS for word in words)
 

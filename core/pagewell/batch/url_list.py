@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -12,6 +13,7 @@ from pagewell import ConfigError
 from pagewell.batch.spreadsheet import cleaned, is_comment, is_url, names_urls, read_column
 
 _TRAILING_COMMENT = re.compile(r"[ \t]#")
+_TITLE_LINES = 10
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _TABLE_SUFFIXES = (".csv", ".tsv")
 
@@ -43,15 +45,18 @@ def _decoded(data: bytes) -> str:
 
 
 def _plain_entries(text: str) -> Iterator[str]:
-    first = True
-    for line in map(cleaned, io.StringIO(text, newline=None)):
-        if not line or is_comment(line):
-            continue
-        entry = cleaned(_TRAILING_COMMENT.split(line, 1)[0])
-        if entry[:1] == entry[-1:] == '"':  # a spreadsheet's only column
-            entry = cleaned(entry[1:-1].replace('""', '"'))
-        if not entry:
-            continue
-        if not (first and names_urls(entry) and not is_url(entry)):
-            yield entry
-        first = False
+    entries = filter(None, map(_entry, io.StringIO(text, newline=None)))
+    first = list(itertools.islice(entries, _TITLE_LINES))
+    # A spreadsheet's only column has a heading, and perhaps titles above that.
+    above_urls = itertools.takewhile(lambda entry: not is_url(entry), first)
+    skipped = max((n for n, entry in enumerate(above_urls, 1) if names_urls(entry)), default=0)
+    return itertools.chain(first[skipped:], entries)
+
+
+def _entry(line: str) -> str:
+    if is_comment(line := cleaned(line)):
+        return ""
+    entry = cleaned(_TRAILING_COMMENT.split(line, 1)[0])
+    if entry[:1] == entry[-1:] == '"':
+        return cleaned(entry[1:-1].replace('""', '"'))
+    return entry

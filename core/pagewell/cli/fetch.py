@@ -44,8 +44,6 @@ def fetch(
     """Print a page's main content."""
     names = ("max_length", "start_index", "outline", "section", "query")
     view = View(**{name: keywords.pop(name) for name in names})
-    if keywords["robots"] is None:
-        del keywords["robots"]
     _check(view, chunks, keywords["format"])
     held = [] if chunks or view == View() else [HeldPages(continuing=view.is_follow_up)]
     fetcher = make_fetcher(config, allow_private, browser, *held)
