@@ -43,7 +43,9 @@ System = Callable[[Sample, bytes, Format], Answer]
 def pagewell_system(fetcher_for: Callable[[Sample], Fetch]) -> System:
     def extract(sample: Sample, html: bytes, output: Format) -> Answer:
         try:
-            result = fetcher_for(sample).extract_content(html, url=sample.url, format=output)
+            result = fetcher_for(sample).extract_content(
+                html, url=sample.url, content_type=sample.content_type, format=output
+            )
         except FetchError:
             return Answer("", "low")
         return Answer(result["content"], result["quality"], result["metadata"].get("confidence"))

@@ -36,6 +36,7 @@ class Sample:
     #: Pages of one site are never split between training and scoring.
     site: str
     page_type: str = "article"
+    content_type: str = "text/html"
     #: The whole content, where the corpus gives it.
     text: str | None = attrs.field(default=None, repr=False)
     #: Snippets that the content has, and that it lacks.
@@ -185,6 +186,8 @@ def _readability(folder: Path) -> Iterator[Sample]:
             path=path,
             url=None,
             site=path.parent.name.split("-")[0],
+            # These files were saved as UTF-8, whatever their markup still says.
+            content_type="text/html; charset=utf-8",
             text=_block_text(expected),
         )
 

@@ -17,9 +17,12 @@ FLOORS = {"wcxb": 0.9, "trafilatura": 0.95, "readability": 0.95}
 
 def _text(fetcher: Fetch, sample: corpora.Sample) -> str:
     try:
-        return fetcher.extract_content(sample.read(), url=sample.url, format="text")["content"]
+        result = fetcher.extract_content(
+            sample.read(), url=sample.url, content_type=sample.content_type, format="text"
+        )
     except FetchError:
         return ""
+    return result["content"]
 
 
 def main() -> int:

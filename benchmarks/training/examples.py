@@ -32,7 +32,7 @@ class Example:
     def is_teachable(self) -> bool:
         if self.sample.text is None:
             return bool((self.targets == 1).any())
-        return self.f1(self.targets > 0.5) > _MIN_CEILING
+        return self.is_variant or self.f1(self.targets > 0.5) > _MIN_CEILING
 
     def f1(self, kept: Flags) -> float:
         hits = (self.sizes * self.targets) @ kept
@@ -42,7 +42,7 @@ class Example:
 
 def examples_of(sample: Sample, seed: int) -> list[Example]:
     """Return the page itself, then altered copies of it."""
-    original = Page(sample.url, sample.read())
+    original = Page(sample.url, sample.read(), sample.content_type)
     if (page := survey(original)) is None:
         return []
     texts = [page.layout.block_text(block) for block in range(page.blocks.size)]

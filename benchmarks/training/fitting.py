@@ -49,7 +49,7 @@ class Recipe:
     inferred_weight: float = 0.3
     f1_weight: float = 0.5
     early_weight: float = 0.3
-    type_weight: float = 0.05
+    type_weight: float = 0.12
 
 
 class _Lesson:
@@ -80,7 +80,7 @@ class _Lesson:
         types = softmax(opinion.page_type)
         types[network.PAGE_TYPES.index(sample.page_type)] -= 1
         # Only one corpus labels types; the others are nearly all articles.
-        types *= recipe.type_weight * (1 if sample.corpus == "wcxb" else 0.3)
+        types *= recipe.type_weight * (1 if sample.corpus == "wcxb" else 0.3) * targets.any()
         early = recipe.early_weight * self.weights * (sigmoid(opinion.early) - targets)
         return Opinion(early, final, types)
 
@@ -102,6 +102,7 @@ def fit(examples: Sequence[Example], recipe: Recipe, seed: int) -> dict[str, NDA
         networks.append(weights | {name: weights[name] * _VECTOR_GAIN for name in _BAGS})
     return {
         "format": np.array(FORMAT),
+        "highest": np.quantile([each.page.features.numbers.max(axis=0) for each in pages], 0.99, 0),
         "mean": mean,
         "scale": scale,
         **{name: each.tokens.astype(np.int32) for name, each in zip(_BAGS, known, strict=True)},
@@ -165,7 +166,7 @@ def _block_weights(example: Example, recipe: Recipe) -> Floats:
     targets, sizes = example.targets, example.sizes
     if example.sample.text is not None:
         mass = sizes**recipe.size_power
-        return mass / (mass @ targets + 0.1 * mass.sum() + 5)
+        return mass / (mass @ targets + (0.1 if targets.any() else 1) * mass.sum() + 5)
     inferred = np.isin(targets, [labels.INFERRED, labels.INFERRED_FURNITURE])
     stated = ~np.isnan(targets) & ~inferred & (sizes > 0)
     content = sizes @ (inferred | (targets > 0.5)) + 1

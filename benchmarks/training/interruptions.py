@@ -51,7 +51,7 @@ _FORMS = {
         '<p><strong>{phrase}</strong> <a href="/">{title}</a></p>',
         '<p>{phrase} <a href="/">{title}</a></p>',
         '<p><strong><a href="/">{phrase} {title}</a></strong></p>',
-        '<h3>{phrase}</h3><ul><li><a href="/">{title}</a></li><li><a href="/">{other}</a></li></ul>',
+        '<h3>{phrase}</h3><ul><li><a href="/">{title}</a><li><a href="/">{other}</a></ul>',
         '<div><p>{phrase}</p><a href="/">{title}</a></div>',
     ),
     "label": ("<p>{phrase}</p>", "<div><span>{phrase}</span></div>", "<h4>{phrase}</h4>"),

@@ -15,6 +15,8 @@ from pagewell_plugins.learned.survey import Survey, survey
 
 _SEMANTIC = "article, aside, footer, header, main, nav, section"
 _COPIES = 2
+#: These copies have no content at all, like a page that its scripts have yet to fill in.
+_SHELL_SHARE = 0.06
 
 
 def altered(
@@ -36,6 +38,11 @@ def altered(
         if random.random() < 0.6 or not shorten:
             kept &= ~_furniture(before, content, random)
         kept[before.blocks.headline] = True
+        if random.random() < _SHELL_SHARE:
+            kept &= ~content
+            target_of = dict.fromkeys(target_of, 0.0)
+        if not kept.any():
+            continue
         prune(before.layout, kept)
         if random.random() < 0.4:
             target_of |= dict.fromkeys(_linked_sentences(copy, target_of, random), 1.0)

@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from pagewell_plugins.learned import tags
-from pagewell_plugins.learned.arrays import Flags, Floats, Ints, Keys, slots, span_sums
+from pagewell_plugins.learned.arrays import Flags, Floats, Ints, Keys, slots
 from pagewell_plugins.learned.cues import CUES, cue_numbers
 from pagewell_plugins.learned.layout import Layout
 from pagewell_plugins.learned.words import Kind, Words, pairs
@@ -87,6 +87,8 @@ class Blocks:
         self._pair_slots = slots(pairs(words.keys), self._bits)
         self.echoes = self._echoes(hints)
         self.vocabulary = self._vocabulary()
+        #: The share of each block's phrases that came earlier in the page.
+        self.repeated: Floats = self.vocabulary[0]
 
         likeness = np.minimum(self.echoes["title"], self.share(self.echoes["title_words"]))
         rank = likeness + 0.4 * layout.blocks_inside(_H1) + 0.2 * self.within["heading"]
@@ -96,7 +98,8 @@ class Blocks:
         self.headline_likeness = float(rank[self.headline])
 
     def has_cue(self, *names: str) -> Flags:
-        found: Flags = self.cues[:, [list(CUES).index(name) + 1 for name in names]].any(axis=1)
+        columns = [list(CUES).index(name) + 1 for name in names]
+        found: Flags = self.cues[:, columns].sum(axis=1) > 0
         return found
 
     def share(self, counts: Floats) -> Floats:
@@ -120,8 +123,8 @@ class Blocks:
         found = table[self._pair_slots if in_pairs else self._word_slots]
         return np.bincount(self.word_block[found], minlength=self.size).astype(float)
 
-    def _vocabulary(self) -> list[Floats]:
-        """Shares of each block's words, by how the rest of the page uses them."""
+    def _vocabulary(self) -> Floats:
+        """Rows of shares of each block's words, by how the rest of the page uses them."""
         words, order = self.words, np.arange(len(self.word_block), dtype=np.int32)
         table = np.empty(1 << self._bits, np.int32)
 
@@ -138,7 +141,7 @@ class Blocks:
         in_prose = (self.prose > 40)[self.word_block]
         uses = np.bincount(first, in_prose, len(order))[first] - in_prose
         elsewhere = self.word_block[first] != self.word_block[last]
-        long = words.lengths > 4
+        long, initials = words.lengths > 4, words.kinds[words.starts]
         flags = (
             said_before,
             said_again,
@@ -146,11 +149,14 @@ class Blocks:
             long & elsewhere & (uses > 0),
             long & (uses > 3),
             ~long & (uses > 0.006 * in_prose.sum()),
-            words.kinds[words.starts] == Kind.UPPER.value,
-            (words.kinds[words.starts] == Kind.DIGIT.value) & (words.lengths == 4),
+            initials == Kind.UPPER.value,
+            (initials == Kind.DIGIT.value) & (words.lengths == 4),
         )
-        starts, stops = self.word_offsets[:-1], self.word_offsets[1:]
-        return [self.share(span_sums(flag, starts, stops)) for flag in flags]
+        # A closing column gives a last block without words somewhere to start.
+        padded = np.zeros((len(flags), len(order) + 1), np.float32)
+        padded[:, :-1] = flags
+        counts = np.add.reduceat(padded, self.word_offsets[:-1], axis=1)
+        return self.share(counts * (self.word_count > 0))
 
     def fingerprints(self) -> Keys:
         """Return a key for each block that equal texts share."""

@@ -30,7 +30,7 @@ def evidence(page: Survey, prediction: Prediction) -> Floats:
             ((chances > 0.5) @ blocks.prose + 1) / (blocks.prose.sum() + 1),
             (chances > 0.5) @ blocks.prose / amount,
             kept @ blocks.within["link"] / amount,
-            kept @ blocks.vocabulary[0] / amount,
+            kept @ blocks.repeated / amount,
             np.log1p(np.count_nonzero(np.diff(chances > 0.5))),
             (chances * blocks.echoes["description"]).max(),
             blocks.headline_likeness,

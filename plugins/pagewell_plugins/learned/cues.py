@@ -15,9 +15,10 @@ CUES = {
     "share": """share shares tweet facebook twitter whatsapp linkedin pinterest instagram reddit
         telegram flipboard teilen partager compartir comparte condividi delen udostępnij sdílet dela
         paylaş bagikan поделиться 分享 共有 微博 공유 شارك""",
-    "related": """related recommended popular trending ähnliche verwandte lesen weiterlesen
-        meistgelesen lire aussi relacionadas leer lee leia veja leggi correlati lees gerelateerd
-        czytaj zobacz související läs baca ilgili читайте похожие 相关 相關 推荐 関連 관련 اقرأ""",
+    "related": """related recommended popular trending read ähnliche verwandte lesen
+        weiterlesen meistgelesen lire aussi relacionadas leer lee leia veja leggi correlati lees
+        gerelateerd czytaj zobacz související läs baca ilgili читайте похожие 相关 相關 推荐
+        関連 관련 اقرأ""",
     "subscribe": """subscribe newsletter inbox signup abonnieren abo abonnez suscríbete boletín
         assine inscreva iscriviti nieuwsbrief prenumerera подписывайтесь рассылка 订阅 訂閱 購読
         구독 اشترك""",

@@ -192,7 +192,7 @@ def _position(layout: Layout, blocks: Blocks, length: Floats, prose: Floats) -> 
         np.searchsorted(around, units, "right"), np.searchsorted(-layout.end[around], -units)
     )
     common = around[shared - 1]
-    body = around[max(np.count_nonzero(prose[around] > 0.25 * prose[0]) - 1, 0)]
+    body = around[max(int((prose[around] > 0.25 * prose[0]).sum()) - 1, 0)]
     return np.array(
         [
             text_before[first] / length[0],

@@ -23,8 +23,8 @@ from pagewell_plugins.learned.arrays import (
     subtree_ends,
 )
 
-#: A page with more block-level elements is cut at the largest ones only, which bounds memory.
-MAX_CUTS = 20_000
+#: A page with more blocks is cut more coarsely, which bounds the network's memory.
+MAX_BLOCKS = 20_000
 
 _UNBROKEN = tags.among("pre select button math")
 _PARAGRAPH = tags.among("p")
@@ -36,17 +36,18 @@ class Nodes:
     def __init__(self, body: Element) -> None:
         self.all: list[Node] = [body, *body.descendants]
         self.size = len(self.all)
-        code = tags.CODES.get
-        self.tag: Ints = np.array(
-            [code(node.tag, tags.OTHER) if type(node) is Element else 0 for node in self.all],
-            np.intp,
-        )
+        code, other = tags.CODES.get, tags.OTHER
+        codes = [
+            code(node.tag, other) if type(node) is Element else 0 if type(node) is Text else other
+            for node in self.all
+        ]
+        self.tag: Ints = np.frombuffer(bytes(codes), np.uint8).astype(np.intp)
         self.end = subtree_ends(np.fromiter(map(len, self.all), np.intp, self.size))
 
         leaves = np.flatnonzero(self.tag == 0)
         texts = [
-            " ".join(node.data.split()) if type(node) is Text else ""
-            for node in map(self.all.__getitem__, leaves.tolist())
+            " ".join(text.split()) if "\n" in text or "  " in text else text
+            for text in map(str.strip, body.strings)
         ]
         lengths = np.fromiter(map(len, texts), np.intp, len(texts))
         #: The node of each piece.
@@ -125,14 +126,16 @@ def _block_openings(nodes: Nodes) -> Flags:
     free = ~nodes.inside(_UNBROKEN)
     cuts = np.flatnonzero(tags.BLOCK_LEVEL[nodes.tag] & free & ~nodes.inside(_PARAGRAPH))
     breaks = np.flatnonzero((nodes.tag == tags.CODES["br"]) & free)
-    if len(cuts) > MAX_CUTS:
-        held = nodes.offsets[nodes.piece_stop[cuts]] - nodes.offsets[nodes.first_piece[cuts]]
-        cuts = cuts[np.argsort(-held, kind="stable")[:MAX_CUTS]]
-
-    opens = np.bincount(nodes.first_piece[breaks[:MAX_CUTS]], minlength=size) > 1
-    opens[[0, -1]] = True
+    opens = np.bincount(nodes.first_piece[breaks], minlength=size) > 1
     opens[nodes.first_piece[cuts]] = opens[nodes.piece_stop[cuts]] = True
-    # An inline element around several blocks is a container too, so blocks end at its edges.
+    if len(found := np.flatnonzero(opens)) > MAX_BLOCKS:
+        # Neighbours are merged, though never across the edges of the largest elements.
+        opens[found] = np.arange(len(found)) % (2 * len(found) // MAX_BLOCKS + 1) == 0
+        sizes = nodes.piece_stop[cuts] - nodes.first_piece[cuts]
+        largest = cuts[np.argsort(-sizes, kind="stable")[: MAX_BLOCKS // 4]]
+        opens[nodes.first_piece[largest]] = opens[nodes.piece_stop[largest]] = True
+    opens[[0, -1]] = True
+    # Any element around several blocks is a container, so blocks end at its edges.
     stops = nodes.piece_stop
     around = span_sums(opens, np.minimum(nodes.first_piece + 1, stops), stops) > 0
     opens[nodes.first_piece[around]] = opens[stops[around]] = True

@@ -35,6 +35,9 @@ class Prediction:
     def page_type(self) -> str:
         return network.PAGE_TYPES[int(self.types.argmax())]
 
+    def chance_of(self, *page_types: str) -> float:
+        return sum(float(self.types[network.PAGE_TYPES.index(name)]) for name in page_types)
+
 
 class Vocabulary:
     """The tokens that a model knows, numbered."""
@@ -75,7 +78,10 @@ class Model:
 
     def predict(self, page: Features) -> Prediction:
         size = len(page.parent)
-        numbers = (page.numbers - self._arrays["mean"]) * self._arrays["scale"]
+        # A page far larger than any in training is read as one of the largest.
+        numbers = np.minimum(page.numbers, self._arrays["highest"])
+        numbers -= self._arrays["mean"]
+        numbers *= self._arrays["scale"]
         bags = {"names": self._names.known(page.names), "words": self._words.known(page.words)}
         relations = relate(page)
         opinions = []

@@ -8,6 +8,8 @@ from pagewell_plugins.learned.arrays import Floats, cover, running
 from pagewell_plugins.learned.features import Features
 
 WIDTH = 14
+#: Caps the logarithms at what a long article gives.
+_HIGHEST = 1.3
 
 
 def review(page: Features, chances: Floats) -> Floats:
@@ -40,9 +42,10 @@ def review(page: Features, chances: Floats) -> Floats:
         np.log1p(total - through) / 8,
         (units >= best) & (units < page.end[best]),
         np.full(size, fit[best]),
-        np.full(size, np.log(total) / 4 - 2),
+        np.full(size, min(np.log(total) / 4 - 2, 0.6)),
         np.minimum(len(major) - majors_above, 3) / 3,
         (style_kept / style_length)[page.style],
         (style_kept / total)[page.style],
     ]
-    return 2 * np.array(rows, np.float32).T - 1
+    centred: Floats = 2 * np.minimum(np.array(rows, np.float32), _HIGHEST).T - 1
+    return centred

@@ -1,4 +1,4 @@
-"""Parts that a reader needs, though the training labels often leave them out."""
+"""Finds the parts on which training labels disagree, though readers do not."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ import numpy as np
 from turbohtml import Element
 
 from pagewell_plugins.learned import tags
-from pagewell_plugins.learned.arrays import Flags, Floats, Ints
+from pagewell_plugins.learned.arrays import Flags, Floats, Ints, span_sums
+from pagewell_plugins.learned.cues import cue_numbers
 from pagewell_plugins.learned.survey import Survey
 from pagewell_plugins.learned.tokens import tokens_of
-from pagewell_plugins.learned.words import Kind
+from pagewell_plugins.learned.words import Kind, Words
 
 _AUTHOR = tokens_of("author username user poster creator nickname hnuser")
 _PROFILE = re.compile(r"(?:^|/)(?:u|users?|members?|memberlist|profiles?|people)[/.?]|/[@~]")
@@ -20,6 +21,7 @@ _PRICE = tokens_of("price prices preis prix precio")
 _SPECIFICATIONS = tokens_of("spec specs specifications attributes techspecs datasheet")
 _COMMENTS = tokens_of("comment disqus kommentare comentarios replies responses")
 _LINK, _GRID = tags.among("a"), tags.among("table dl")
+_FIGURE, _CAPTION = tags.among("figure"), tags.among("figcaption")
 _MAX_LABEL = 80
 #: How many blocks may lie between a name and its post, or a headline and its price.
 _AUTHOR_REACH, _PRICE_REACH = 15, 30
@@ -30,37 +32,56 @@ def replies(page: Survey, kept: Flags) -> Flags:
     length, style = page.blocks.length, page.features.style[page.layout.block_unit]
     held = np.bincount(style, length * kept)
     main = (held > 0.7 * np.bincount(style, length)) & (held > 0.25 * held.sum())
-    found: Flags = main[style] & (page.blocks.vocabulary[0] < 0.5)
+    found: Flags = main[style] & (page.blocks.repeated < 0.5)
     return found
 
 
 def authors(page: Survey, kept: Flags) -> Flags:
     """The name that goes with each kept post."""
-    layout, blocks = page.layout, page.blocks
-    linked = _profile_links(page)
+    blocks = page.blocks
+    short = blocks.length < _MAX_LABEL
+    short &= blocks.kinds[:, [Kind.LOWER, Kind.UPPER, Kind.UNSPACED]].sum(axis=1) > 1
     named = page.named(_AUTHOR)
     marked = page.blocks_of(named[page.sums(blocks.length)[named] < 2 * _MAX_LABEL])
-    names = (linked | marked) & (blocks.length < _MAX_LABEL)
-    names &= blocks.kinds[:, [Kind.LOWER, Kind.UPPER, Kind.UNSPACED]].sum(axis=1) > 1
-    candidates = np.flatnonzero(names)
+    merit = np.where(short, 2 * _profile_links(page) + marked, 0)
+    found = _one_for_each_post(page, kept, merit)
+    if found.sum() < 2:
+        found |= _one_for_each_post(page, kept, (short & _varying_labels(page)).astype(int))
+    return found
 
+
+def _varying_labels(page: Survey) -> Flags:
+    """A few words that stand in the same place in each post, but are not always the same words."""
+    blocks, style = page.blocks, page.features.style[page.layout.block_unit]
+    labels = (blocks.word_count <= 3) & (blocks.last_kind != Kind.COLON)
+    labels &= (blocks.first_kind != Kind.DIGIT) & ~blocks.has_cue("time", "comment", "action")
+    _, firsts = np.unique(blocks.fingerprints() + style.astype(np.uint64), return_index=True)
+    varied = np.bincount(style, _only(firsts, blocks.size) & labels) > 1
+    mostly = np.bincount(style, labels) > 0.7 * np.bincount(style)
+    found: Flags = labels & (varied & mostly)[style] & (blocks.within["paragraph"] < 0.5)
+    return found
+
+
+def _one_for_each_post(page: Survey, kept: Flags, merit: Ints) -> Flags:
+    """Of the blocks with any merit as a name, the first of the best in each post."""
+    layout, candidates = page.layout, np.flatnonzero(merit)
     # A name's post is the smallest unit around it that holds kept text.
-    text = kept & ~names & (blocks.length > 8)
-    holds_text = page.sums(text) > 0
-    holds_text[0] = True
-    above = np.where(holds_text, np.arange(layout.size), layout.parent)
+    text = kept & (merit == 0) & (page.blocks.length > 8)
+    above = np.where(page.sums(text) > 0, np.arange(layout.size), layout.parent)
     for _ in range(int(layout.depth.max()).bit_length()):
         above = above[above]
     posts = above[layout.block_unit[candidates]]
 
-    count = np.append(0, text.cumsum())
-    near = np.clip([candidates - _AUTHOR_REACH, candidates + _AUTHOR_REACH], 0, len(kept))
+    # A unit around other posts is the page, unless it repeats as a post with replies does.
     distinct = np.unique(posts)
-    innermost = distinct[np.append(distinct[1:], layout.size) >= layout.end[distinct]]
-    usable = (count[near[1]] > count[near[0]]) & np.isin(posts, innermost)
+    innermost = np.append(distinct[1:], layout.size) >= layout.end[distinct]
+    style = page.features.style[distinct]
+    usable = np.isin(posts, distinct[innermost | (np.bincount(style)[style] > 1)])
+    near = np.clip([candidates - _AUTHOR_REACH, candidates + _AUTHOR_REACH], 0, len(kept))
+    usable &= span_sums(text, *near) > 0
     candidates, posts = candidates[usable], posts[usable]
 
-    best_first = np.argsort(-(2 * linked[candidates] + marked[candidates]), kind="stable")
+    best_first = np.argsort(-merit[candidates], kind="stable")
     _, chosen = np.unique(posts[best_first], return_index=True)
     return _only(candidates[best_first[chosen]], len(kept))
 
@@ -72,7 +93,8 @@ def price(page: Survey) -> Flags:
     currency = blocks.kinds[:, Kind.CURRENCY] > 0
     figures = (blocks.kinds[:, Kind.DIGIT] > 0) & (blocks.length < _MAX_LABEL)
     distance = np.arange(blocks.size) - blocks.headline
-    near = (distance > -4) & (distance < _PRICE_REACH)
+    reach = _PRICE_REACH * np.where(named & currency, 2, 1)
+    near = (distance > -reach / 8) & (distance < reach)
     candidates = np.flatnonzero(figures & (named | currency) & near)
     # "Free shipping over $50" has a currency too, but more words and no such name.
     cost = np.abs(distance) + 2 * blocks.word_count - 15 * named - 10 * currency
@@ -89,7 +111,35 @@ def specifications(page: Survey, chances: Floats) -> Flags:
     named, grids = page.named(_SPECIFICATIONS), page.tagged(_GRID)
     likely = page.sums(blocks.length * chances) > 0.1 * length
     found = page.blocks_of(np.concatenate([named[plain[named]], grids[(plain & likely)[grids]]]))
-    return found & (blocks.within["control"] < 0.5) & (blocks.vocabulary[0] < 0.9)
+    return found & (blocks.within["control"] < 0.5) & (blocks.repeated < 0.9)
+
+
+def captions(page: Survey, kept: Flags) -> Flags:
+    """What explains a figure in the content. A photograph's credit does not, and is left out."""
+    blocks = page.blocks
+    if "article" in page.types or not blocks.within["figure"].any():
+        return np.zeros(len(kept), bool)
+    figures = page.tagged(_FIGURE)
+    held, parent = page.sums(blocks.length * kept), page.layout.parent[figures]
+    figures = figures[held[parent] > 0.6 * page.sums(blocks.length)[parent]]
+    credit = blocks.has_cue("credit") | (blocks.kinds[:, Kind.COPYRIGHT] > 0)
+    plain = blocks.within["link"] + blocks.within["control"] < 0.5
+    found: Flags = page.blocks_of(figures) & page.layout.blocks_inside(_CAPTION) & plain & ~credit
+    return found
+
+
+def pointers(page: Survey) -> Flags:
+    """Lines such as "Read more:" and a link to another story, set among the paragraphs."""
+    blocks = page.blocks
+    unlinked = blocks.length * (1 - blocks.within["link"])
+    found: Flags = (unlinked < 25) & (blocks.within["link"] > 0.55) & blocks.has_cue("related")
+    found &= (blocks.kinds[:, Kind.COLON] > 0) & (
+        blocks.within["item"] + blocks.within["cell"] == 0
+    )
+    for block in np.flatnonzero(found).tolist():
+        label = page.layout.block_text(block).replace("：", ":").partition(":")[0]
+        found[block] = len(label) < 25 and cue_numbers(Words(label).keys).any()
+    return found
 
 
 def comments(page: Survey, kept: Flags) -> Flags:

@@ -23,6 +23,22 @@ def mend(page: Survey, kept: Flags, chances: Floats) -> Flags:
     return kept | _between(page, kept)
 
 
+def second_copies(page: Survey, kept: Flags) -> Flags:
+    """Long passages kept elsewhere already, as where a page has a layout for each size of screen."""
+    blocks = page.blocks
+    passages = np.flatnonzero(kept & (blocks.prose > 80) & (blocks.within["code"] < 0.5))
+    _, firsts = np.unique(blocks.fingerprints()[passages], return_index=True)
+    copies = np.zeros(len(kept), bool)
+    copies[np.delete(passages, firsts)] = True
+    # Words that differ only in their figures have one fingerprint, so the texts are compared.
+    seen = {page.layout.block_text(block) for block in passages[firsts]} if copies.any() else set()
+    for block in np.flatnonzero(copies).tolist():
+        copies[block] = page.layout.block_text(block) in seen
+    parent = page.layout.parent[page.layout.block_unit]
+    copies &= ~np.isin(parent, parent[passages[firsts]])
+    return copies & (blocks.within["item"] + blocks.within["cell"] < 0.5)
+
+
 def _whole_tables(page: Survey, kept: Flags) -> Flags:
     """A table of data is kept or dropped as one."""
     layout, length = page.layout, page.blocks.length

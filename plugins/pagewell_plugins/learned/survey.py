@@ -23,6 +23,8 @@ class Survey:
     layout: Layout
     blocks: Blocks
     features: Features
+    #: The Open Graph and schema.org types that the page states, in lower case.
+    types: str
 
     def sums(self, per_block: Floats | Flags) -> Floats:
         """Add up a value over each unit's blocks."""
@@ -51,7 +53,7 @@ def survey(page: Page) -> Survey | None:
     hints = _read_hints(page)
     layout = Layout(nodes)
     blocks = Blocks(layout, hints)
-    return Survey(layout, blocks, describe(layout, blocks, hints.types))
+    return Survey(layout, blocks, describe(layout, blocks, hints.types), hints.types.lower())
 
 
 def _read_hints(page: Page) -> Hints:

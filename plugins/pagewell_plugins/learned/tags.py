@@ -16,7 +16,7 @@ _INLINE = (
     "strong sup svg time video"
 )
 
-#: Text nodes and comments have no tag; tags not listed here share one code.
+#: Text nodes have the empty name. Comments and unlisted tags are "other".
 NAMES = ("", "other", *_BLOCK_LEVEL.split(), *_INLINE.split())
 CODES = {name: code for code, name in enumerate(NAMES)}
 OTHER = CODES["other"]

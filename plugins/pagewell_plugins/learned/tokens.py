@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -41,8 +42,9 @@ def name_tokens(layout: Layout, types: str) -> tuple[Bag, Keys]:
     others = [" ".join(filter(None, map(found[index].attr, _NAMING))) for index in extra]
 
     # Pages repeat their classes, so each distinct string is split once.
-    numbers: dict[str, int] = {}
-    names = np.array([numbers.setdefault(name, len(numbers)) for name in classes + others])
+    written = classes + others
+    numbers = dict(zip(dict.fromkeys(written), itertools.count()))
+    names = np.fromiter(map(numbers.__getitem__, written), np.intp, len(written))
     distinct = [name[:_MAX_NAME] for name in numbers]
     words = Words(" ".join([*distinct, types[:_MAX_NAME]]), names=True)
     lengths = np.fromiter(map(len, distinct), np.intp, len(distinct))

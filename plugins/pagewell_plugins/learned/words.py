@@ -37,7 +37,7 @@ class Kind(enum.IntEnum):
 
 
 _MARKS = {
-    Kind.SPACE: " \n\t\r",
+    Kind.SPACE: " \n\t\r\xa0\u3000",
     Kind.STOP: ".!。！।۔։።",
     Kind.COMMA: ",;，、；،؛",
     Kind.COLON: ":：",
@@ -110,8 +110,9 @@ class Words:
 
 
 def mix(keys: Keys) -> Keys:
-    mixed = keys * MIXER
-    return mixed ^ (mixed >> np.uint64(29))
+    mixed: Keys = keys * MIXER
+    mixed ^= mixed >> np.uint64(29)
+    return mixed
 
 
 def pairs(keys: Keys) -> Keys:
