@@ -64,7 +64,7 @@ def convert_formulas(body: Element, classes: ClassIndex) -> None:
 
 
 def _fills_division(element: Element) -> bool:
-    return is_alone(element) and element.matches("div > *")
+    return is_alone(element) and element.matches(":is(div, dd) > *")
 
 
 def _tex_of(element: Element) -> str:

@@ -41,7 +41,17 @@ def resolve(markdown: str) -> str:
             continue
         start = opened.pop()
         tag = _TAGS[pieces[start]]
-        if _takes_delimiters(pieces, start, end, nested=bool(opened)):
+        # Bold italics are one run of three asterisks, which stands or falls as a whole.
+        fills = opened == [start - 2] and not pieces[start - 1] and not pieces[end + 1]
+        if (
+            fills
+            and pieces[end + 2] == _CLOSER
+            and _OPENERS["del"] not in pieces[start - 2 : start + 1]
+        ):
+            delimited = _takes_delimiters(pieces, start - 2, end + 2, nested=False)
+        else:
+            delimited = _takes_delimiters(pieces, start, end, nested=bool(opened))
+        if delimited:
             written[start] = written[end] = _DELIMITERS[tag]
         else:
             written[start], written[end] = f"<{tag}>", f"</{tag}>"

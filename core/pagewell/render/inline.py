@@ -21,8 +21,25 @@ _REDUNDANT = (
     ":is(sup, sub) :is(sup, sub)"
 )
 _PROSE = f"{BLOCKS},span,a,b,i,em,strong,font,br,img,code,sup,sub,tbody,thead,u"
+_ODD_SPACES = "\xa0\u2002\u2003\u2009\u200a\u2028\u2029\u202f\u3000\u200d"
+# Between words, an ideographic space is meant. A joiner is padding only when it stands alone.
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u2028\u2029\u202f]|(?<!\\S)\u3000|\u3000(?!\\S)")
 #: From here on, scripts are written without spaces.
 _FIRST_UNSPACED = "\u2e80"
+
+
+def plain_spaces(root: Element) -> None:
+    """Pages indent and pad with spaces that do not collapse, which Markdown would have to spell."""
+    text = root.text
+    odd = [space for space in _ODD_SPACES if space in text]
+    if not odd:
+        return
+    for node in text_nodes(root):
+        data = node.data
+        if data.isascii() or not any(map(data.__contains__, odd)):
+            continue
+        if (parent := parent_of(node)) and not parent.closest("pre"):
+            node.data = _ODD_SPACE.sub(" ", data) if data.strip().strip("\u200d") else " "
 
 
 def separate_neighbours(root: Element) -> None:

@@ -71,6 +71,7 @@ def _from_markdown(markdown: str, page: Page, options: Options) -> Rendered:
 def _normalise(root: Element, page: Page, resolver: Resolver, options: Options) -> None:
     root.remove(UNREAD)
     drop_invisible_characters(root)
+    inline.plain_spaces(root)
     drop_controls(root)
     headings.tidy_headings(root)
     link_footnotes(root, page)

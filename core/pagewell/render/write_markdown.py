@@ -8,7 +8,7 @@ import textwrap
 from turbohtml import Element, Markdown
 
 from pagewell.dom.maths import FORMULA
-from pagewell.dom.nodes import BLOCKS, HEADINGS, node_before, parent_of, text_nodes
+from pagewell.dom.nodes import BLOCKS, HEADINGS, node_before, parent_of
 from pagewell.limits import Limits
 from pagewell.render import emphasis
 from pagewell.render.breaks import ONE_LINE, tidy_line_breaks
@@ -30,12 +30,10 @@ _NOTE_ROOM = "    "
 def write_markdown(root: Element, limits: Limits) -> str:
     """The tree is used up."""
     text = root.text
-    if "\xa0" in text:
-        for node in text_nodes(root):
-            if "\xa0" in node.data:
-                node.data = node.data.replace("\xa0", " ")
     _limit_nesting(root)
-    tidy_line_breaks(root)
+    if root.select_one("br"):
+        tidy_emphasis(root)
+        tidy_line_breaks(root)
     for block in root.select(f"[{FORMULA}=display]"):
         if not block.closest(f"{ONE_LINE},td,th"):
             block.wrap(Element("div"))

@@ -27,7 +27,7 @@ def write_text(root: Element, limits: Limits) -> str:
     for table in list(root.iter_elements("table")):
         rows = layout.grid(table, _cell_text).rows
         replace(table, make("pre", "\n".join("\t".join(row).rstrip() for row in rows)))
-    text = root.to_text(_OPTIONS).replace("\xa0", " ")
+    text = root.to_text(_OPTIONS)
     if not any(_BLANK_LINES.search(block.text) for block in root.iter_elements("pre")):
         text = _BLANK_LINES.sub("\n\n", text)
     return text.strip("\n").rstrip()
