@@ -50,6 +50,8 @@ def test_markdown(html, markdown):
         ("<p>10<sup>6</sup> on the 1<sup>st</sup>, 2<sup>n+1</sup>", "10^6 on the 1st, 2^(n+1)"),
         ("<figure>a<img src=a.png alt=Alt>b<figcaption>Caption</figure>", "a b\n\nCaption"),
         ("<pre>a\n\n\n  b</pre>", "a\n\n\n  b"),
+        ("<div data-player><p data-label=x>One</div>", "One"),
+        ("<math><del>One<tfoot>", "One"),
         ("<sup><q>a</q></sup>", "^a"),
     ],
 )

@@ -7,7 +7,7 @@ from collections import Counter
 from turbohtml import Element
 
 from pagewell.dom.classes import ClassIndex
-from pagewell.dom.nodes import outermost
+from pagewell.dom.nodes import outermost, text_length
 
 #: Classes of the copy that a wide screen does not show.
 _VARIANTS = frozenset(
@@ -36,7 +36,9 @@ def variants_by_class(body: Element, classes: ClassIndex) -> list[Element]:
 
 def drop_duplicates(body: Element, variants: list[Element]) -> None:
     """Remove each variant whose text the page also has elsewhere."""
-    variants = [variant for variant in variants if body in variant.ancestors]
+    variants = [
+        variant for variant in variants if _may_be_copy(variant) and body in variant.ancestors
+    ]
     if not variants:
         return
     on_page = Counter(body.stripped_strings)
@@ -45,13 +47,13 @@ def drop_duplicates(body: Element, variants: list[Element]) -> None:
         own = Counter(variant.stripped_strings)
         size = sum(map(len, own))
         repeated = sum(len(text) for text, count in own.items() if on_page[text] > count)
-        if size and repeated >= _SHARE_REPEATED * size and _is_copy(variant, size):
+        if size and repeated >= _SHARE_REPEATED * size:
             on_page.subtract(own)
             variant.extract()
 
 
-def _is_copy(variant: Element, size: int) -> bool:
-    if variant.tag in ("td", "th"):
+def _may_be_copy(variant: Element) -> bool:
+    if variant.tag in ("td", "th") or not (size := text_length(variant)):
         return False
     if size >= _SHORTEST_COPY:
         return True

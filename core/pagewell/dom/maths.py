@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from pagewell.dom.characters import visible
 from pagewell.dom.classes import ClassIndex
@@ -13,7 +13,7 @@ from pagewell.dom.mathml import to_tex
 from pagewell.dom.nodes import attribute, is_alone, make, node_before, outermost, replace
 
 #: Set on a formula's element, to "inline" or "display".
-FORMULA = "data-formula"
+FORMULA = "data-pagewell-formula"
 
 _WRAPPER_CLASSES = frozenset(
     {"katex", "katex-display", "mwe-math-element", "MathJax", "MathJax_Display", "MathJax_SVG"}
@@ -58,6 +58,8 @@ def convert_formulas(body: Element, classes: ClassIndex) -> None:
             display = display or _fills_division(element)
             styled = _DISPLAY_STYLE.fullmatch(tex)
             replace(element, formula(styled[1] if styled else tex, display=display))
+        elif element.tag == "math":
+            replace(element, Text(element.text))
     for picture in body.select(_PICTURES):
         if tex := _tex_of_picture(picture):
             replace(picture, formula(tex, display=False))

@@ -7,6 +7,7 @@ import re
 from turbohtml import Element, Text
 
 from pagewell.dom.nodes import attribute, is_blank, make, node_before, parent_of, unwrap
+from pagewell.render.vocabulary import ADDED
 
 _CALLOUTS = (
     ":is(div, aside, section):is(.admonition, .callout, .alert, .markdown-alert, .notecard, "
@@ -35,7 +36,7 @@ def mark_callouts(root: Element) -> None:
         elif kind and kind[1] not in text[:30].lower():
             # The kind was shown by a colour or an icon.
             label = make("strong", kind[1].title())
-            callout.insert(0, Element("p", {"data-label": ""}, [label]))
+            callout.insert(0, Element("p", {ADDED: ""}, [label]))
 
 
 def tidy_lists(root: Element) -> None:

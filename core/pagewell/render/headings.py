@@ -80,6 +80,6 @@ def _ends_line(element: Element) -> bool:
 def _says(element: Element, words: list[str]) -> bool:
     # White space is ignored: a line break in the heading may or may not have left one.
     text = element.text
-    if len(text) > 40 * len(words) + 1000:
+    if len(text) > 40 * len(words) + 1000 or not all(map(text.lower().__contains__, words[:3])):
         return False
     return "".join(_WORD.findall(text.lower())) == "".join(words)

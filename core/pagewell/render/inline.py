@@ -105,16 +105,24 @@ def _are_apart(left: Element, right: Element) -> bool:
     return (differ and right.closest("p") is None) or first in "$€£"
 
 
-def tidy_emphasis(root: Element) -> None:
-    """Leave emphasis only around words, never doubled, and whole where the markup had split it."""
-    root.strip_tags(_REDUNDANT)
-    for element in root.select(f":is({','.join(_INLINE)}):has({BLOCKS})"):
-        _move_inside_blocks(element)
+def drop_empty_emphasis(root: Element) -> None:
     for element in list(root.iter_elements(_EMPHASIS)):
-        before = element.previous_sibling
         if not element.text.strip():
             unwrap(element)
-        elif isinstance(before, Element) and before.tag == element.tag:
+
+
+def tidy_emphasis(root: Element) -> None:
+    """Leave emphasis only around words, never doubled, and whole where the markup had split it."""
+    holders = [element for element in root.iter_elements(_INLINE) if element.select_one("*")]
+    if holders or root.select_one("pre > :not(code)"):
+        root.strip_tags(_REDUNDANT)
+    for element in holders:
+        if element.parent is not None and element.select_one(BLOCKS):
+            _move_inside_blocks(element)
+    drop_empty_emphasis(root)
+    for element in list(root.iter_elements(_EMPHASIS)):
+        before = element.previous_sibling
+        if isinstance(before, Element) and before.tag == element.tag:
             before.extend(list(element.children))
             element.extract()
 

@@ -6,8 +6,10 @@ import re
 
 from turbohtml import Element
 
+from pagewell.dom.maths import FORMULA
 from pagewell.dom.nodes import BLOCKS, HEADINGS, attribute, make, replace, text_nodes, unwrap
 from pagewell.render.urls import Resolver
+from pagewell.render.vocabulary import ADDED
 
 _PLAYER = re.compile(r"/embed/|/video/|player")
 
@@ -49,7 +51,7 @@ def _move_inside(link: Element, target: str) -> None:
     if heading is not None and not heading.select_one(BLOCKS):
         heading.wrap_children(anchor)
     elif words is not None and isinstance(holder := words.parent, Element):
-        if holder.closest("pre, code, [data-formula]") is None:
+        if holder.closest(f"pre, code, [{FORMULA}]") is None:
             words.wrap(anchor)
     elif picture := link.select_one("img"):
         picture.wrap(anchor)
@@ -63,5 +65,5 @@ def _link_players(root: Element, resolver: Resolver) -> None:
             continue
         if player.tag != "iframe" or _PLAYER.search(target):
             label = "Embedded media" if player.tag == "iframe" else player.tag.title()
-            link = make("a", label, {"href": target, "data-player": ""})
+            link = make("a", label, {"href": target, ADDED: ""})
             replace(player, Element("div", None, [link]))

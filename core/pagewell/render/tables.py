@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from turbohtml import Element
 
+from pagewell.dom.maths import FORMULA
 from pagewell.dom.nodes import HEADINGS, child_elements, flat_text, make
 
 _SECTIONS = ("thead", "tbody", "tfoot")
@@ -68,7 +69,7 @@ def _holds_data(table: Element, rows: list[list[Element]]) -> bool:
     if (
         len(filled) < 2
         or max(filled) < 2
-        or table.select_one("h1, blockquote, [data-formula=display]")
+        or table.select_one(f"h1, blockquote, [{FORMULA}=display]")
     ):
         return False
     return max(size for row in sizes for size in row) <= _LONGEST_VALUE

@@ -10,6 +10,8 @@ from pagewell.dom.nodes import HEADINGS, attribute, flat_text, replace
 
 #: Set on a footnote and on each mark that refers to it, to the note's number.
 NOTE, NOTE_MARK = "data-note", "data-note-mark"
+#: Set on words of our own, which plain text leaves out.
+ADDED = "data-pagewell-added"
 
 TAGS = frozenset(
     f"{HEADINGS},p,div,br,hr,ul,ol,li,dl,dt,dd,blockquote,pre,code,table,caption,thead,tbody,"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 import textwrap
 
@@ -13,10 +14,11 @@ from pagewell.limits import Limits
 from pagewell.render import emphasis
 from pagewell.render.breaks import ONE_LINE, tidy_line_breaks
 from pagewell.render.grid import Grid, Layout
-from pagewell.render.inline import tidy_emphasis
+from pagewell.render.inline import drop_empty_emphasis, tidy_emphasis
 from pagewell.render.tex import delimited
 from pagewell.render.vocabulary import NOTE, NOTE_MARK
 
+_OPTIONS = Markdown(inline=Markdown.Inline(quote_open="“", quote_close="”"))
 _INNER_UNDERSCORE = re.compile(r"\\_(?<=[^\W_]\\_)(?=[^\W_])")
 _LINE_END = re.compile(r"(?<! ) *+\n\s*+")
 # The page has no control characters left, so these hold a place until the library is done.
@@ -32,7 +34,7 @@ def write_markdown(root: Element, limits: Limits) -> str:
     text = root.text
     _limit_nesting(root)
     if root.select_one("br"):
-        tidy_emphasis(root)
+        drop_empty_emphasis(root)
         tidy_line_breaks(root)
     for block in root.select(f"[{FORMULA}=display]"):
         if not block.closest(f"{ONE_LINE},td,th"):
@@ -72,8 +74,8 @@ class _Writer:
         self._root = root
         self._layout = Layout(limits, repeat=True)
         self._tables: dict[Element, str] = {}
-        self._options = Markdown(
-            inline=Markdown.Inline(quote_open="“", quote_close="”"),
+        self._options = dataclasses.replace(
+            _OPTIONS,
             converters={
                 **emphasis.CONVERTERS,
                 "span": lambda formula, _: delimited(formula),

@@ -10,7 +10,7 @@ from pagewell.dom.nodes import make, replace
 from pagewell.limits import Limits
 from pagewell.render.footnotes import label_notes
 from pagewell.render.grid import Layout
-from pagewell.render.vocabulary import NOTE_MARK
+from pagewell.render.vocabulary import ADDED, NOTE_MARK
 
 _OPTIONS = PlainText(layout="strict", bullet="")
 _EXPONENT = re.compile(r"[-+−–]?\d[\d.]*|[a-z]")
@@ -19,7 +19,7 @@ _BLANK_LINES = re.compile(r"\n(?:[ \t]*\n){2,}")
 
 def write_text(root: Element, limits: Limits) -> str:
     """The tree is used up."""
-    root.remove("[data-player], p[data-label]")
+    root.remove(f"[{ADDED}]")
     for element in list(root.iter_elements(("ol", "blockquote", "img", "sup", "q"))):
         _simplify(element)
     label_notes(root)
