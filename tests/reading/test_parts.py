@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -57,6 +59,17 @@ def test_a_long_table_repeats_its_header():
         head + "| 1 | 2 |\n| 3 | 4 |\n",
         head + "| 5 | 6 |",
     ]
+
+
+def test_wide_tables_of_short_rows_take_little_memory():
+    document = Document("|a" * 200 + "|\n" + "|-" * 200 + "|\n" + "b\n" * 300 + "# After")
+    Document("# Loads the parser").outline()
+    tracemalloc.start()
+    try:
+        assert [section.title for section in document.outline()] == ["After"]
+        assert tracemalloc.get_traced_memory()[1] < 1_000_000
+    finally:
+        tracemalloc.stop()
 
 
 def test_the_rest_of_a_cut_row_stays_in_its_column():

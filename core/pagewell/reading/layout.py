@@ -10,6 +10,7 @@ import attrs
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
     from markdown_it.token import Token
 
 Kind = Literal["prose", "heading", "fence", "table"]
@@ -21,7 +22,7 @@ _KINDS: dict[str, Kind] = {
     "hr": "prose",
     "heading_open": "heading",
     "fence": "fence",
-    "table_open": "table",
+    "table": "table",
 }
 _LONGEST_TITLE = 200
 _LONGEST_HEADING_SOURCE = 2000
@@ -102,11 +103,30 @@ def _block(text: str, lines: list[int], token: Token, kind: Kind) -> Block:
     return Block(start, end, kind)
 
 
+def _whole_table(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    """Make one token of a table. The usual rule pads short rows, at 100 tokens for a byte."""
+    from markdown_it.rules_block import table
+
+    if not (found := table(state, first, last, True)) or silent:
+        return found
+    interrupters = state.md.block.ruler.getRules("blockquote")
+    parent, state.parentType = state.parentType, "table"
+    line = first + 2
+    while line < last and not state.isEmpty(line) and 0 <= state.sCount[line] - state.blkIndent < 4:
+        if any(rule(state, line, last, True) for rule in interrupters):
+            break
+        line += 1
+    state.push("table", "table", 0).map = [first, line]
+    state.parentType, state.line = parent, line
+    return True
+
+
 @functools.cache
 def _block_parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).enable("table")
+    parser.block.ruler.at("table", _whole_table, {"alt": ["paragraph"]})
     # Footnotes look like link definitions, which would leave no block behind.
     return parser.disable(["inline", "reference"])
 
