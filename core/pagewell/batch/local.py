@@ -102,6 +102,9 @@ class LocalRunner:
             return Outcome(failure_row(url, error), contacted=_reached_a_host(error))
         except Exception as error:
             return Outcome(failure_row(url, error))
+        finally:
+            if submissions:
+                submissions.tasks.clear()  # they hold the page, and the call's objects may linger
         return Outcome(result)
 
     async def extract(self, url: str, body: bytes, base_url: str | None) -> Outcome:

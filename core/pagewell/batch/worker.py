@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -71,6 +72,7 @@ def serve() -> None:
     os.dup2(2, 1)  # a plugin's print() must not reach the pipe
     inbox: queue.SimpleQueue[tuple[bytes, float]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    modules = 0
     try:
         while True:
             pickled_function, time_limit = inbox.get()
@@ -79,6 +81,10 @@ def serve() -> None:
             answer = _answer(pickled_function)
             faulthandler.cancel_dump_traceback_later()
             _send(answers, answer)
+            # A few small cycles can hold whole trees, which the collector is in no hurry to free.
+            gc.collect()
+            if modules != (modules := len(sys.modules)):
+                gc.freeze()  # what was imported stays, so later collections can skip it
     finally:
         os._exit(1)
 
