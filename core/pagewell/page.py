@@ -77,6 +77,11 @@ class Page:
             return copy.deepcopy(self._original.source)
         return parse(self.text, self.limits)
 
+    def select_source(self, selector: str) -> list[turbohtml.Element]:
+        """Return copies of the matching elements of `source`, which spares a copy of all of it."""
+        source = (self._original or self).source
+        return [copy.deepcopy(element) for element in source.select(selector)]
+
     @cached_property
     def dom(self) -> turbohtml.Element:
         """The `body` as a reader gets it: with tabs and streamed parts, without hidden text."""

@@ -17,6 +17,8 @@ from pagewell.net.policy import AddressPolicy
 from pagewell.values import Options
 
 if TYPE_CHECKING:
+    import ssl
+
     from pagewell.net.reply import Reply
     from pagewell.net.session import Session
     from pagewell.page import Page
@@ -52,6 +54,14 @@ class Request:
     def accept(self, *, markdown: bool = True) -> str:
         """Return an Accept header for what the extractors read."""
         return accept_header(self.media_types, markdown=markdown)
+
+    def headers_for(self, url: str) -> Mapping[str, str]:
+        """Return the caller's headers and the URL's credentials, if `url` may be sent them."""
+        return self._session.private_headers(url)
+
+    def ssl_context(self) -> ssl.SSLContext:
+        """Return the shared context that verifies certificates, with the configured authorities."""
+        return self._session.connections.ssl_context()
 
     def proxy_for(self, url: str) -> str | None:
         """Return the proxy that an http or https URL should go through, if any."""

@@ -118,6 +118,9 @@ def test_the_best_poor_result_is_recovered(server):
     result = chain(renderer("<p>Shut.</p>"), failing).fetch_content(url)
     assert (result["content"], result["quality"]) == ("The shop is shut until Monday.", "low")
     assert "short" in result["metadata"]["reason"]
+    assert (
+        "Already tried: renderer (no better), failing (the plugin" in result["metadata"]["reason"]
+    )
     assert steps(result, "fetch") == [("http", "ok"), ("renderer", "ok"), ("failing", "failed")]
 
 

@@ -90,3 +90,13 @@ def test_each_tab_is_labelled():
         <div><div role=tabpanel><p>brew</div><div role=tabpanel hidden><p>apt</div></div>"""
 
     assert paragraphs(source) == ["Mac", "brew", "Linux", "apt"]
+
+
+@pytest.mark.parametrize("holder", ['<div id=data-preloaded data-preloaded="{}"></div>', None])
+def test_a_preloaded_thread_gives_each_post_with_its_author(holder):
+    posts = [{"username": f"<user{n}>", "cooked": f"<p>{line}</p>"} for n, line in enumerate(LINES)]
+    posts.append({"username": "spammer", "cooked": "<p>secret</p>", "hidden": True})
+    data = json.dumps({"site": "{}", "topic_7": json.dumps({"post_stream": {"posts": posts}})})
+    in_script = f'<script type="application/json" id="data-preloaded">{data}</script>'
+    source = SHELL + (holder.format(html.escape(data)) if holder else in_script)
+    assert paragraphs(source) == [t for n, line in enumerate(LINES) for t in (f"<user{n}>", line)]

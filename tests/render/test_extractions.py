@@ -107,3 +107,16 @@ def test_plain_text_is_unchanged_but_for_controls():
 
 def test_strip_controls():
     assert strip_controls("\x1b[31ma\x1b[0m\x00\x9b\U000e0041\tb\rc é") == "a\tb\nc é"
+
+
+def test_long_markdown_is_whole_for_readers_and_classifiers():
+    markdown = "".join(f"Line {n} of the *log*.\n\n" for n in range(2000))
+    page = Page(None, "", "text/markdown")
+    rendered = render(Extraction(markdown=markdown), page, Options())
+    assert (rendered.content, rendered.text.count("log")) == (markdown, 2000)
+    assert content(Extraction(markdown=markdown), format="text").endswith("Line 1999 of the log.")
+
+
+def test_markdown_that_would_take_minutes_to_parse_is_refused():
+    with pytest.raises(LimitError, match="max_elements"):
+        content(Extraction(markdown="[" * 1_000_000))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import attrs
 
 from pagewell.errors import LimitError, NoContentError, UnsupportedContentError
@@ -15,6 +17,8 @@ from pagewell.media import (
 )
 from pagewell.page import Page
 from pagewell.plugins import Registry
+
+_BLANK = re.compile(r"[\0\s]*+")
 
 
 def readable_types(registry: Registry, strategy: str) -> tuple[str, ...]:
@@ -42,7 +46,7 @@ def admitted(registry: Registry, strategy: str, page: Page) -> Page:
         raise LimitError.body_over(limit)
     page = _relabelled(page)
     check_type(registry, strategy, page.media_type)
-    if not page.body or (is_textual(page.media_type) and not page.text.strip("\0 \t\r\n\f")):
+    if not page.body or (is_textual(page.media_type) and _BLANK.fullmatch(page.text)):
         raise NoContentError("the page is empty")
     return page
 

@@ -148,5 +148,7 @@ class _Reader:
 
 def _plain(metadata: Mapping[str, Any]) -> dict[str, Any]:
     """Return metadata as JSON would give it back, so that every result can be serialised."""
-    plain = json.loads(json.dumps(dict(metadata), default=str), parse_constant=lambda _: None)
+    plain = dict(metadata)
+    if not all(value is None or type(value) is str for value in plain.values()):
+        plain = json.loads(json.dumps(plain, default=str), parse_constant=lambda _: None)
     return {k: strip_controls(v) if isinstance(v, str) else v for k, v in plain.items()}

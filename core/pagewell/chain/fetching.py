@@ -64,7 +64,21 @@ class Fetching:
             await connections.aclose()
         if self._best is None:
             raise self._failure()
-        return self._best
+        return self._with_escalations(self._best)
+
+    def _with_escalations(self, best: Candidate) -> Candidate:
+        """A poor result's reason may suggest a browser, so it must say if one has had its turn."""
+        others = {fetcher.name for fetcher in self.fetchers if not fetcher.direct}
+        tried = [
+            f"{step['plugin']} ({step['reason'] or 'no better'})"
+            for step in self._call.attempts.steps
+            if step["hook"] == "fetch"
+            and step["plugin"] in others
+            and step["outcome"] != "declined"
+        ]
+        if best.reason is None or not tried:
+            return best
+        return attrs.evolve(best, reason=f"{best.reason}. Already tried: {', '.join(tried)}")
 
     async def _walk(self, request: Request, connections: Connections) -> None:
         strategy = self._call.options.strategy

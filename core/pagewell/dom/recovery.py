@@ -14,7 +14,7 @@ from turbohtml import Document, Element
 
 from pagewell.dom.nodes import flat_text, make, text_length
 from pagewell.dom.parsing import parse
-from pagewell.dom.state import Embedded, from_json_ld, from_state
+from pagewell.dom.state import Embedded, from_json_ld, from_preloaded_thread, from_state
 from pagewell.limits import Limits
 
 _FURNITURE = (
@@ -41,8 +41,9 @@ def recover_content(
     own = cache(lambda: _own_text(body))
     if (content := _from_noscript(fallbacks)) and _adopt(content, body, own(), clean):
         return
-    if (content := _article(from_json_ld(source))) and _adopt(content, body, own(), clean):
-        return
+    for read in (from_preloaded_thread, from_json_ld):
+        if (content := _article(read(source))) and _adopt(content, body, own(), clean):
+            return
     if _lists_things(body) or sum(map(len, own())) > _MOST_OWN_TEXT:
         return
     if content := _article(from_state(source)):

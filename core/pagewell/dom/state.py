@@ -36,6 +36,8 @@ _RICH_TEXT_TAGS = {
     "quote": "blockquote",
 }
 _SHORTEST_BODY = 150
+# Parsing Markdown is slow, and brackets slowest. More than this is taken as plain lines.
+_LONGEST_MARKDOWN, _BRACKET_COST = 500_000, 100
 _DEEPEST = 40
 _MOST_ASSIGNMENTS = 4
 
@@ -75,6 +77,25 @@ def from_state(source: Document) -> Embedded | None:
         return None
     _, title, body = max(found, key=lambda entry: (entry[0], len(entry[2])))
     return Embedded(title, _as_html(body))
+
+
+def from_preloaded_thread(source: Document) -> Embedded | None:
+    """Discourse sends a browser no posts but those in its JSON, whose values are JSON again."""
+    holder = source.select_one("#data-preloaded")
+    preloaded = holder and _decode(attribute(holder, "data-preloaded") or holder.text.strip())
+    for name, value in preloaded.items() if isinstance(preloaded, dict) else ():
+        match _decode(value) if name.startswith("topic_") and isinstance(value, str) else None:
+            case {"post_stream": {"posts": list(posts)}} as topic:
+                return Embedded(_title_of(topic), "".join(map(_post_html, posts)))
+    return None
+
+
+def _post_html(post: Any) -> str:
+    match post:
+        case {"username": str(author), "cooked": str(body)} if not post.get("hidden"):
+            byline = f'<p class="username" itemprop="author">{html.escape(author)}</p>'
+            return f'<div class="topic-post">{byline}<div class="post">{body}</div></div>'
+    return ""
 
 
 def _states(source: Document) -> Iterator[Any]:
@@ -164,7 +185,7 @@ def _as_html(body: str) -> str:
         body = html.unescape(body)
     if _MARKUP.search(body):
         return body
-    if _MARKDOWN.search(body):
+    if len(body) + _BRACKET_COST * body.count("[") < _LONGEST_MARKDOWN and _MARKDOWN.search(body):
         from markdown_it import MarkdownIt
 
         return str(MarkdownIt("js-default").render(body))

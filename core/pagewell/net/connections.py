@@ -45,6 +45,9 @@ class Connections:
         #: Every host that was sent a request, in order.
         self.hosts: list[str] = []
 
+    def ssl_context(self) -> ssl.SSLContext:
+        return ssl_context(self._network.ca_file)
+
     def proxy_for(self, url: str) -> str | None:
         return proxy_for(url, argument=self._proxy, configured=self._network.proxy)
 
@@ -68,8 +71,7 @@ class Connections:
 
     def _transport(self, policy: AddressPolicy, proxy: str | None) -> GuardedTransport:
         if (policy, proxy) not in self._transports:
-            context = ssl_context(self._network.ca_file)
-            self._transports[policy, proxy] = GuardedTransport(policy, context, proxy)
+            self._transports[policy, proxy] = GuardedTransport(policy, self.ssl_context(), proxy)
         return self._transports[policy, proxy]
 
     @contextlib.contextmanager

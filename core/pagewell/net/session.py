@@ -55,6 +55,10 @@ class Session:
         self._private_headers = {**basic_auth(url), **headers}
         self._cookies = httpx.Cookies()
 
+    def private_headers(self, url: str) -> Mapping[str, str]:
+        is_home = url.startswith(("http://", "https://")) and same_origin(self._home, url)
+        return self._private_headers if is_home else {}
+
     def note_pause(self, url: str, seconds: float) -> None:
         if self._on_pause:
             self._on_pause(url, seconds)
@@ -148,7 +152,7 @@ class Session:
         sent = checked_headers(headers)
         if not same_origin(first_url, url):
             sent = {name: value for name, value in sent.items() if name in _PUBLIC_HEADERS}
-        private = self._private_headers if same_origin(self._home, url) else {}
+        private = self.private_headers(url)
         coding = {"accept-encoding": ACCEPT_ENCODING}
         return {**_DEFAULT_HEADERS, **sent, **basic_auth(url), **private, **coding}
 

@@ -15,7 +15,11 @@ from pagewell.errors import LimitError
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+    from pagewell.limits import Limits
+
 _DEEPEST = 40
+#: An opening bracket can take the parser as long as this many lines.
+_BRACKET_COST = 5
 _LIVE_TAGS = "script|style|iframe|frame|frameset|object|embed|applet|base|meta|link|form|svg|math"
 _SCHEME = r"(?:javascript|vbscript|data(?=:\s*(?!image/(?:png|gif|jpe?g|webp))\w+/)):"
 _LIVE_ADDRESS = re.compile(_SCHEME, re.IGNORECASE)
@@ -34,6 +38,13 @@ _BACKTICKS = re.compile(r"(?<![\\`])`++")
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?---\n")
 # Stands in for each piece of code while the rest is edited. Controls have been removed by now.
 _CODE = re.compile("\x01([0-9]+)\x01")
+
+
+def check_size(markdown: str, limits: Limits) -> None:
+    if markdown.count("\n") + _BRACKET_COST * markdown.count("[") > limits.max_elements:
+        raise LimitError(
+            "the Markdown has too many lines and links; to read it, raise max_elements under [limits]"
+        )
 
 
 def to_html(markdown: str) -> str:

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from pagewell.page import Page
     from pagewell.values import Extraction, Options
 
+_PARSED_FOR_CLASSIFIERS = 10_000
+
 
 @attrs.frozen
 class Rendered:
@@ -58,14 +60,17 @@ def _from_elements(extraction: Extraction, page: Page, options: Options) -> Rend
 
 
 def _from_markdown(markdown: str, page: Page, options: Options) -> Rendered:
+    foreign_markdown.check_size(markdown, page.limits)
     markdown = foreign_markdown.defuse(strip_controls(markdown))
-    document = parse(foreign_markdown.to_html(markdown), page.limits)
+    # Parsing is slow. For classifiers, the rest of a long text may as well keep its markup.
+    cut = _PARSED_FOR_CLASSIFIERS if options.format == "markdown" else len(markdown)
+    document = parse(foreign_markdown.to_html(markdown[:cut]), page.limits)
     root = gather(document.select("body"))
     _normalise(root, page, Resolver(page.url, None), options)
     if options.format != "markdown":
         return _write(root, page, options)
     content = foreign_markdown.without(markdown, links=not options.links, images=not options.images)
-    return Rendered(content, write_text(root, page.limits))
+    return Rendered(content, write_text(root, page.limits) + markdown[cut:])
 
 
 def _normalise(root: Element, page: Page, resolver: Resolver, options: Options) -> None:

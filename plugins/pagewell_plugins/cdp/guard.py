@@ -10,7 +10,6 @@ from urllib.parse import unquote, urlsplit
 from pagewell import BlockedUrlError, LimitError, Request
 from pagewell_plugins.cdp.protocol import Json
 from pagewell_plugins.cdp.tab import Tab
-from pagewell_plugins.cdp.upstream import basic_credentials
 
 _Command: TypeAlias = tuple[str, Json]
 
@@ -24,7 +23,6 @@ _BLANK_IMAGE = {
 }
 # Each takes a thread, and a page can name any number of hosts.
 _LOOK_UPS_AT_ONCE = 16
-_DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 def host_of(url: str) -> str:
@@ -40,9 +38,7 @@ class Guard:
     def __init__(self, tab: Tab, request: Request) -> None:
         self._tab, self._request = tab, request
         self._send = tab.connection.send
-        credentials = basic_credentials(urlsplit(request.url))
-        login = {"authorization": credentials} if credentials else {}
-        self._private_headers = {**login, **request.headers}
+        self._private_headers = request.headers_for(request.url)
         self._navigations = 0
         self._is_home = False
         self._permitted: set[str] = set()
@@ -98,7 +94,7 @@ class Guard:
             raise
 
     async def _permits(self, url: str) -> bool:
-        if urlsplit(url).scheme not in _DEFAULT_PORTS:
+        if urlsplit(url).scheme not in ("http", "https"):
             return url.startswith(("blob:", "data:"))
         if self._tab.context.is_filtered or (host := host_of(url)) in self._permitted:
             return True
@@ -123,8 +119,7 @@ class Guard:
         return from_the_page and (origin is None or self._at_home(origin))
 
     def _at_home(self, url: str) -> bool:
-        home, other = _origin(self._request.url), _origin(url)
-        return other == home or (home, other) == (("http", home[1], 80), ("https", home[1], 443))
+        return bool(self._request.headers_for(url))
 
     def _with_private_headers(self, own: dict[str, str]) -> list[Json]:
         kept = {
@@ -166,8 +161,3 @@ class Guard:
             except BlockedUrlError as error:
                 error.message = f"the page opened a WebSocket, but {error.message}"
                 raise
-
-
-def _origin(url: str) -> tuple[str, str | None, int | None]:
-    parts = urlsplit(url)
-    return parts.scheme, parts.hostname, parts.port or _DEFAULT_PORTS.get(parts.scheme)

@@ -13,7 +13,6 @@ from websockets.frames import CloseCode
 
 from pagewell import LimitError, NetworkError, PluginError, Request
 from pagewell_plugins.cdp.protocol import Disconnected, message_limit
-from pagewell_plugins.cdp.upstream import tls_context
 
 # The library logs the handshake's URL and every message, with their tokens and cookies.
 _SILENT = logging.Logger("silent", level=logging.CRITICAL + 1)
@@ -101,7 +100,7 @@ async def _handshake(url: SplitResult, request: Request) -> ClientConnection:
     try:
         return await connect(
             url._replace(fragment="").geturl(),
-            ssl=tls_context(request.network.ca_file) if url.scheme == "wss" else None,
+            ssl=request.ssl_context() if url.scheme == "wss" else None,
             proxy=await _proxy_to(url, request),
             max_size=message_limit(request.limits),
             compression=None,

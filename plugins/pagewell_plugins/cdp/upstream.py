@@ -5,14 +5,10 @@ from __future__ import annotations
 import asyncio
 import base64
 import contextlib
-import functools
 import ipaddress
-import ssl
 from collections.abc import AsyncIterator
 from typing import TypeAlias
 from urllib.parse import SplitResult, unquote_to_bytes
-
-import httpx
 
 from pagewell import NetworkError, Request
 
@@ -21,14 +17,6 @@ Stream: TypeAlias = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 _PROXY_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
 _SECONDS_BEFORE_NEXT_ADDRESS = 2.0
 _LONGEST_HEAD = 256 * 1024
-
-
-@functools.lru_cache(maxsize=8)
-def tls_context(ca_file: str | None) -> ssl.SSLContext:
-    context = httpx.create_ssl_context()
-    if ca_file:
-        context.load_verify_locations(ca_file)
-    return context
 
 
 def basic_credentials(url: SplitResult) -> str | None:
@@ -88,7 +76,7 @@ async def _dial_any(addresses: list[str], port: int) -> Stream:
 
 
 async def _dial_proxy(proxy: SplitResult, request: Request) -> Stream:
-    context = tls_context(request.network.ca_file) if proxy.scheme == "https" else None
+    context = request.ssl_context() if proxy.scheme == "https" else None
     port = proxy.port or _PROXY_PORTS[proxy.scheme]
     return await asyncio.open_connection(proxy.hostname, port, ssl=context)
 
