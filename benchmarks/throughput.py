@@ -5,7 +5,7 @@ python -m benchmarks.throughput CORPORA [--pages 2000] [--no-memory]
 Corpus pages are served from 50 loopback hosts (127.0.1.x, which Linux has by default), each
 reply 100 ms late. Each system runs in a fresh process, timed from its start, and writes Markdown
 with metadata to a file. Pagewell has its default politeness; trafilatura's pauses are switched off.
-Pagewell then runs again on ten times the URLs, to compare peak memory.
+Pagewell then runs again on ten times the URLs, to compare peak memory, summed over its processes.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ import json
 import multiprocessing
 import os
 import random
+import re
 import socket
 import tempfile
 import time
@@ -127,30 +128,33 @@ def run_trafilatura(listing: Path, output: Path) -> None:
                 print(json.dumps({"url": url, "content": content}), file=file)
 
 
-def memory_of(process: psutil.Process) -> int:
-    """The resident memory of a process and all that it started."""
-    try:
-        return sum(member.memory_info().rss for member in [process, *process.children(True)])
-    except psutil.NoSuchProcess:
-        return 0
+def peaks_of(process: psutil.Process) -> dict[int, int]:
+    """The most resident memory so far of a process and each that it started, as Linux counts it."""
+    peaks = {}
+    with contextlib.suppress(psutil.NoSuchProcess, OSError):
+        for member in [process, *process.children(recursive=True)]:
+            status = Path(f"/proc/{member.pid}/status").read_text()
+            if found := re.search(r"VmHWM:\s*(\d+) kB", status):
+                peaks[member.pid] = int(found[1]) * 1024
+    return peaks
 
 
 def measure(system: Callable[[Path, Path], None], origins: list[str], count: int) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         listing, output = Path(folder, "urls.txt"), Path(folder, "out.jsonl")
         listing.write_text("".join(f"{origins[n % len(origins)]}/page/{n}\n" for n in range(count)))
-        started, peak = time.monotonic(), 0
+        started, peaks = time.monotonic(), {}
         (process := processes.Process(target=system, args=(listing, output))).start()
         watched = psutil.Process(process.pid)
         while process.is_alive():
-            peak = max(peak, memory_of(watched))
+            peaks |= peaks_of(watched)
             process.join(0.1)
         seconds = time.monotonic() - started
         with output.open(encoding="utf-8") as file:
             extracted = [bool(json.loads(line).get("content")) for line in file]
     if process.exitcode or len(extracted) != count:
         raise SystemExit(f"{system.__name__} wrote {len(extracted)} of {count} rows")
-    return Run(count, sum(extracted), seconds, peak)
+    return Run(count, sum(extracted), seconds, sum(peaks.values()))
 
 
 def report(name: str, run: Run) -> Run:

@@ -42,12 +42,13 @@ class ClusterRunner:
     async def start(self) -> None:
         connect: Any = distributed.Client
         try:
-            self._client = await connect(
+            self._client = connect(
                 self._settings.scheduler,
                 asynchronous=True,
                 set_as_default=False,
                 timeout=_CONNECT_SECONDS,
             )
+            await self._client
             self._workers = list(await self._client.nthreads())
         except (OSError, ValueError) as error:
             raise NetworkError(f"cannot reach {self._name}: {error}") from None
