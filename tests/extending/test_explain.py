@@ -62,6 +62,20 @@ def test_any_extractors_choice_is_shown_and_what_a_rule_removed_is_dropped():
     assert (PARAGRAPHS[2], False) in fates(explained(ARTICLE, config=config))
 
 
+def test_a_menu_item_is_not_kept_because_its_word_occurs_in_the_content():
+    cards = "".join(
+        f"<div><a href=/{n}>Desk</a><a href=/x>with free parts</a> no. {n}</div>" for n in range(9)
+    )
+    html = f"<nav><p>Shop</p><p>Parts</p><p>Help</p><p>Bag</p><p>Us</p></nav><main>{cards}</main>"
+    assert [kept for _, kept in fates(explained(html, selector="main"))] == [False] * 5 + [True] * 9
+
+
+def test_selectors_prefer_what_names_an_element_to_hashes_and_utility_classes():
+    explanation = explained(article(extra='<p class="jVDdfN mb-4" data-testid="price">£4</p>'))
+    price = next(block for block in explanation.page.blocks() if block.text == "£4")
+    assert explanation.selectors.unique(price.element) == "[data-testid=price]"
+
+
 AWKWARD = (
     '<div id="a:b" class="md:flex 2col"><o:p><p>One</p><p>Two</p></o:p>loose<p id=x>Three</p></div>'
     "<div><p id=x>Four</p><span><p>Five</p></span></div>"

@@ -200,7 +200,7 @@ def test_an_empty_reply_has_its_own_message(server, fetcher, body, status):
         fetcher.fetch_content(server.serve("/", body, status))
 
 
-JAPANESE = "港の防波堤は春に積み直された。石工たちは潮の合間に働き、石の一つ一つに番号を付けてから持ち上げた。"
+JAPANESE = "港の防波堤は春に積み直された。石工たちは潮の合間に働き、石に番号を付けた。"
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])

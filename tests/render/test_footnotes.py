@@ -48,3 +48,15 @@ def test_a_cross_reference_is_not_a_footnote():
 )
 def test_a_footnote_is_no_way_to_make_a_link(after, note):
     assert live_parts(read_back(write(f"<p>A{MARK}{after}</p><p id=n>{note}"))) == []
+
+
+def test_two_series_of_notes_keep_the_pages_own_labels():
+    labels = ["6", "n 3", "*", "7"]
+    marks = "".join(
+        f" word<sup><a href=#f{i}>[{label}]</a></sup>" for i, label in enumerate(labels)
+    )
+    notes = "".join(f"<li id=f{i}>Remark {i}." for i in range(4))
+
+    markdown = write(f"<p>A{marks}</p><ol>{notes}</ol>")
+    assert markdown.startswith("A word[^6] word[^n3] word[^1] word[^7]\n")
+    assert "[^n3]: Remark 1." in markdown

@@ -12,7 +12,7 @@ from pagewell.explain.parts import Part
 
 # In scripts without spaces, each character counts as a word.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+_WORD = re.compile(rf"[{_UNSPACED}]|\d+|[^\W\d{_UNSPACED}]+")
 _RUN = 3
 
 
@@ -35,7 +35,8 @@ def mark_kept(blocks: list[Part], result_text: str, headline: str | None) -> Non
 
     taken = {p for block, found in zip(blocks, matched, strict=True) if block.kept for p in found}
     spare = [word if place not in taken else "|" for place, word in enumerate(result)]
-    _mark_strays(blocks, words, f" {' '.join(spare)} ", headline)
+    lines = {tuple(words_of(line)) for line in re.split("[\n\t]", result_text)}
+    _mark_strays(blocks, words, f" {' '.join(spare)} ", lines, headline)
 
 
 def _places_in_result(page: list[str], result: list[str]) -> list[int]:
@@ -52,7 +53,11 @@ def _places_in_result(page: list[str], result: list[str]) -> list[int]:
 
 
 def _mark_strays(
-    blocks: list[Part], words: list[list[str]], spare: str, headline: str | None
+    blocks: list[Part],
+    words: list[list[str]],
+    spare: str,
+    lines: set[tuple[str, ...]],
+    headline: str | None,
 ) -> None:
     """Give the result's unclaimed words to blocks that were moved, or too short to line up."""
 
@@ -68,6 +73,8 @@ def _mark_strays(
             block.kept = all(
                 near.kept or near is block for near in blocks[max(0, index - 1) : index + 2]
             )
+        elif len(words[index]) < _RUN and distance(index) > 1 and tuple(words[index]) not in lines:
+            continue  # a word or two, far from anything kept, matches by chance
         elif not block.kept and (phrase := f" {' '.join(words[index])} ") in spare:
             block.kept = True
             spare = spare.replace(phrase, " | ", 1)

@@ -14,6 +14,7 @@ _BLOCK_TAGS = (
     "pre section summary table tbody td tfoot th thead tr ul"
 )
 _BLOCKS = frozenset(_BLOCK_TAGS.split())
+_RUN, _NEARLY_ALL = 8, 0.9
 
 
 @attrs.define(eq=False)
@@ -41,13 +42,15 @@ class Part:
             if part.text:
                 yield part
 
-    def largest_wholly(self, *, kept: bool) -> Iterator[Part]:
-        """Yield the outermost parts that were kept whole, or dropped whole."""
-        if self.kept_length == (self.length if kept else 0):
+    def outermost(self, *, kept: bool) -> Iterator[Part]:
+        """Yield the outermost parts that were kept, or dropped. A long run may be nearly so."""
+        share = (self.kept_length if kept else self.length - self.kept_length) / self.length
+        is_run = len(self.children) >= _RUN and self.element.tag != "body"
+        if share >= (_NEARLY_ALL if is_run else 1):
             yield self
         else:
             for child in self.children:
-                yield from child.largest_wholly(kept=kept)
+                yield from child.outermost(kept=kept)
 
 
 def divide(element: turbohtml.Element) -> Part | None:
@@ -77,7 +80,10 @@ def divide(element: turbohtml.Element) -> Part | None:
 
 def _inline_text(element: turbohtml.Element) -> str:
     nodes = (element, *element.descendants)
-    return "".join(
-        node.data if isinstance(node, turbohtml.Text) else " " * (getattr(node, "tag", "") == "br")
-        for node in nodes
-    )
+    return "".join(n.data if isinstance(n, turbohtml.Text) else _gap_before(n) for n in nodes)
+
+
+def _gap_before(node: turbohtml.Node) -> str:
+    """Elements that touch, like a row of links, are nearly always laid out apart."""
+    touches = isinstance(node.previous_sibling, turbohtml.Element) and not node.closest("pre, code")
+    return " " if touches or getattr(node, "tag", None) == "br" else ""

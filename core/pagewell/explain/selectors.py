@@ -10,6 +10,12 @@ import turbohtml
 # Long numbers mark one post or one build. Other characters would need escaping.
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{1,60}")
 _GENERATED = re.compile(r"\d{3}|^(?:css|sc|jsx|svelte)-")
+# Hashes and utility classes will do, but only where nothing says what the element is.
+_MEANINGLESS = re.compile(
+    r"[.#](?:_|[a-z]{1,2}[A-Z]{2}|\w*[a-z]\d[a-z]|(?:[mp][trblxy]?|[wh]|gap|flex|text|bg)(?:-|$))"
+    r"|__\w{5}$|[A-Z][a-z]?[A-Z][a-z]?[A-Z]"
+)
+_NAMING_ATTRIBUTES = ("data-testid", "data-test", "itemprop", "role")
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
 _LANDMARKS = ("body", "main", "article", "nav", "aside", "header", "footer", "h1")
 
@@ -64,7 +70,10 @@ def _names(element: turbohtml.Element) -> list[str]:
     if tag in _LANDMARKS or "-" in tag:
         names.append(tag)
     classes = dict.fromkeys((element.attr("class") or "").split())
-    return names + [f"{tag}.{name}" for name in classes if _is_stable(name)]
+    names += [f"{tag}.{name}" for name in classes if _is_stable(name)]
+    values = ((name, element.attr(name) or "") for name in _NAMING_ATTRIBUTES)
+    names += [f"[{name}={value}]" for name, value in values if _is_stable(value)]
+    return sorted(names, key=lambda name: bool(_MEANINGLESS.search(name)))
 
 
 def _sibling_names(element: turbohtml.Element) -> list[str]:

@@ -91,7 +91,7 @@ def _lines(explanation: Explanation) -> Iterator[str]:
 
 def _regions(page: Part, selectors: Selectors, *, kept: bool) -> list[_Region]:
     """Group the parts of one fate. Like parts share a selector, if it matches nothing else."""
-    parts = list(page.largest_wholly(kept=kept))
+    parts = list(page.outermost(kept=kept))
     elements = {part.element for part in parts}
     regions: dict[str, _Region] = {}
     for part in parts:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import itertools
 import re
 from typing import TYPE_CHECKING
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from pagewell.page import Page
 
 _LABEL = re.compile(r"[\[(]?\s?(?:(?:note|nb|n) )?(\d{1,4}|[a-z]|[*†‡§]{1,3})\s?[\])]?\.?")
-_PLAIN = re.compile(r"[0-9a-z]{1,4}")
+_PLAIN = re.compile(r"[0-9a-z]{1,8}")
 _NOTE_NAME = re.compile(r"fn|foot|note|ftn|cite|ref")
 _BACK_LINK = re.compile(r"[↩↑⤴^⏎↵\ufe0e\ufe0f\s]++\d?|back|return", re.IGNORECASE)
 _NOTE_BLOCKS = "li, p, aside, dd, [role=doc-footnote], div:is([class*=foot], [id*=fn], [id*=ftn])"
@@ -74,10 +75,14 @@ def label_notes(root: Element) -> None:
 
 
 def _numbers(labels: dict[Element, str]) -> dict[Element, str]:
-    """Keep the page's own labels, since its text may cite them, unless some clash or are signs."""
-    if len(set(labels.values())) == len(labels) and all(map(_PLAIN.fullmatch, labels.values())):
-        return labels
-    return {note: str(number) for number, note in enumerate(labels, 1)}
+    """Keep the page's own labels, which its text may cite. Signs and repeats get spare numbers."""
+    owners: dict[str, Element] = {}
+    for note, label in labels.items():
+        if _PLAIN.fullmatch(plain := "".join(label.split())):
+            owners.setdefault(plain, note)
+    own = {note: label for label, note in owners.items()}
+    spare = (number for number in map(str, itertools.count(1)) if number not in owners)
+    return {note: own.get(note) or next(spare) for note in labels}
 
 
 def _note_named(link: Element) -> str | None:

@@ -43,7 +43,7 @@ _CODE = re.compile("\x01([0-9]+)\x01")
 def check_size(markdown: str, limits: Limits) -> None:
     if markdown.count("\n") + _BRACKET_COST * markdown.count("[") > limits.max_elements:
         raise LimitError(
-            "the Markdown has too many lines and links; to read it, raise max_elements under [limits]"
+            "the Markdown has too many lines and links; raise max_elements under [limits]"
         )
 
 
