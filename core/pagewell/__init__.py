@@ -2,6 +2,7 @@
 
 import logging
 
+from pagewell.controls import strip_controls
 from pagewell.errors import (
     BlockedUrlError,
     ConfigError,
@@ -29,7 +30,6 @@ from pagewell.net.urls import normalize_url
 from pagewell.page import Page
 from pagewell.plugins import PluginInfo, setting
 from pagewell.redaction import redact
-from pagewell.render import strip_controls
 from pagewell.request import Request
 from pagewell.result import Attempt, FetchResult
 from pagewell.values import Extraction, Format, Options, Route, Verdict

@@ -25,7 +25,6 @@ import attrs
 from pagewell import runtime
 from pagewell.chain.attempts import Attempts
 from pagewell.chain.call import Call
-from pagewell.chain.extracting import read_page
 from pagewell.chain.results import build_result
 from pagewell.config import ConfigSource, load_config, nearest
 from pagewell.errors import ConfigError, FetchError
@@ -189,6 +188,8 @@ class Fetch:
         selector: str | None = None,
     ) -> FetchResult:
         """Return the main content of a page that you have. `url` resolves its links."""
+        from pagewell.chain.extracting import read_page
+
         started = time.monotonic()
         options = self._options(strategy, format, links, images, comments, selector)
         attempts = self._new_attempts()

@@ -1,4 +1,7 @@
-"""A downloaded page: decoded and parsed once, however many plugins read it."""
+"""A downloaded page: decoded and parsed once, however many plugins read it.
+
+The HTML services are imported on first use, which keeps `import pagewell` quick.
+"""
 
 from __future__ import annotations
 
@@ -8,17 +11,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import attrs
-import turbohtml
 from w3lib.encoding import html_to_unicode
 
-from pagewell.dom import parse, readable, to_lxml, to_soup
 from pagewell.limits import Limits
 from pagewell.media import HTML_TYPES, media_type_of
-from pagewell.metadata import find_headline, read_metadata
 
 if TYPE_CHECKING:
     import bs4
     import lxml.html
+    import turbohtml
 
 
 def _lower_names(headers: Mapping[str, str]) -> Mapping[str, str]:
@@ -75,6 +76,8 @@ class Page:
         """The document as it was served, with its head, scripts and hidden parts."""
         if self._original:
             return copy.deepcopy(self._original.source)
+        from pagewell.dom import parse
+
         return parse(self.text, self.limits)
 
     def select_source(self, selector: str) -> list[turbohtml.Element]:
@@ -87,16 +90,22 @@ class Page:
         """The `body` as a reader gets it: with tabs and streamed parts, without hidden text."""
         if self._original:
             return copy.deepcopy(self._original.dom)
+        from pagewell.dom import readable
+
         return readable(self.source)
 
     @cached_property
     def tree(self) -> lxml.html.HtmlElement:
         """`dom` as an lxml tree."""
+        from pagewell.dom import to_lxml
+
         return to_lxml((self._original or self).dom)
 
     @cached_property
     def soup(self) -> bs4.BeautifulSoup:
         """`dom` as a BeautifulSoup document."""
+        from pagewell.dom import to_soup
+
         return to_soup((self._original or self).dom)
 
     @cached_property
@@ -104,6 +113,8 @@ class Page:
         """Title, author, published, language, description and site_name; None where unknown."""
         if self._original:
             return dict(self._original.metadata)
+        from pagewell.metadata import read_metadata
+
         stated = read_metadata(self.source, self.dom, self.url) if self.is_html else {}
         return {**stated, **self.known}
 
@@ -112,4 +123,6 @@ class Page:
         """The text of the heading that titles the page, where it has one."""
         if self._original:
             return self._original.headline
+        from pagewell.metadata import find_headline
+
         return find_headline(self.dom, self.metadata.get("title")) if self.is_html else None

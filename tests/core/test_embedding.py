@@ -116,7 +116,7 @@ def test_a_real_httpx_transport_serves_call_after_call(server):
 def test_importing_loads_nothing_heavy_and_the_library_prints_nothing(server):
     program = f"""
 import sys, threading, pagewell
-heavy = {{"httpx", "numpy", "bs4", "lxml", "rich", "click", "websockets", "pagewell_plugins"}}
+heavy = {{"httpx", "numpy", "bs4", "lxml", "click", "turbohtml", "pagewell_plugins"}}
 assert not heavy & set(sys.modules), heavy & set(sys.modules)
 assert threading.active_count() == 1
 broken = type("Broken", (), {{}})

@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 import attrs
 
+from pagewell.controls import strip_controls
 from pagewell.errors import FetchError, PluginError
 from pagewell.plugins import Registry
 from pagewell.redaction import redact
-from pagewell.render import strip_controls
 from pagewell.result import Attempt, Outcome
 
 T = TypeVar("T")

@@ -12,11 +12,12 @@ import turbohtml
 from pagewell.chain.admission import admitted
 from pagewell.chain.attempts import Attempts, Step, expect
 from pagewell.chain.ranking import Candidate, better
+from pagewell.controls import strip_controls
 from pagewell.errors import FetchError, NoContentError
 from pagewell.media import covers
 from pagewell.page import Page
 from pagewell.plugins import Plugin, Registry
-from pagewell.render import render, strip_controls
+from pagewell.render import render
 from pagewell.result import Attempt
 from pagewell.values import Extraction, Options, Verdict
 

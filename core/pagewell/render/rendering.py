@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import attrs
 from turbohtml import Element
 
+from pagewell.controls import strip_controls
 from pagewell.dom import parse
-from pagewell.dom.characters import drop_invisible_characters, strip_controls
+from pagewell.dom.characters import drop_invisible_characters
 from pagewell.dom.reading import UNREAD
 from pagewell.render import blocks, foreign_markdown, headings, inline, links, pictures, tables
 from pagewell.render.footnotes import link_footnotes
