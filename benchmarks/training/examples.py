@@ -7,7 +7,7 @@ import zlib
 import attrs
 import numpy as np
 
-from benchmarks.corpora import Sample, words
+from benchmarks.corpora import Sample
 from benchmarks.training import labels, variants
 from pagewell import Page
 from pagewell_plugins.learned.arrays import Flags, Floats
@@ -50,8 +50,8 @@ def examples_of(sample: Sample, seed: int) -> list[Example]:
         targets, unreachable = _spread(page, labels.from_snippets(texts, sample)), 0.0
     else:
         targets = labels.from_text(texts, sample.text)
-        reached = targets @ [len(words(text)) for text in texts]
-        unreachable = max(len(words(sample.text)) - reached, 0)
+        reached = targets @ [len(labels.words(text)) for text in texts]
+        unreachable = max(len(labels.words(sample.text)) - reached, 0)
     examples = [_example(sample, page, targets, unreachable=unreachable)]
 
     if sample.text and examples[0].is_teachable:

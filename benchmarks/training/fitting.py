@@ -34,8 +34,9 @@ class Recipe:
     #: A name, and a word, must occur on this many sites.
     min_sites: tuple[int, int] = (5, 10)
     epochs: int = 10
-    #: Each epoch has every page, and this share of their altered copies.
-    variant_share: float = 0.2
+    #: Each epoch has every page, and these shares of their altered copies: of articles, and of
+    #: the rarer types.
+    variant_shares: tuple[float, float] = (0.18, 0.3)
     batch: int = 8
     rate: float = 6e-3
     decay: float = 0.25
@@ -45,11 +46,16 @@ class Recipe:
     #: Below 1, short blocks such as bylines weigh more than their words alone would.
     size_power: float = 0.8
     #: The weights of the loss's other parts, beside 1 for the blocks of a fully labelled page.
-    snippet_weight: float = 0.1
+    snippet_weight: float = 0.12
     inferred_weight: float = 0.3
-    f1_weight: float = 0.5
+    f1_weight: float = 0.6
     early_weight: float = 0.3
     type_weight: float = 0.12
+
+    def share_of(self, example: Example) -> float:
+        if not example.is_variant:
+            return 1.0
+        return self.variant_shares[example.sample.page_type != "article"]
 
 
 class _Lesson:
@@ -123,7 +129,7 @@ class _Trainer:
 
     def train(self, lessons: Sequence[_Lesson]) -> None:
         recipe, random = self.recipe, self.random
-        shares = [recipe.variant_share if each.example.is_variant else 1 for each in lessons]
+        shares = [recipe.share_of(each.example) for each in lessons]
         order = np.concatenate(
             [
                 random.permutation(np.flatnonzero(random.random(len(lessons)) < shares))

@@ -12,9 +12,10 @@ from benchmarks.training.gradients import Adam, Weights
 from pagewell_plugins.learned.arrays import Floats, sigmoid
 from pagewell_plugins.learned.confidence import evidence
 from pagewell_plugins.learned.model import Model
+from pagewell_plugins.learned.selection import likely
 
-_HIDDEN, _STEPS, _PENALTY = 12, 600, 2e-3
-_VARIANT_WEIGHT = 0.2
+_HIDDEN, _STEPS, _PENALTY = 12, 600, 5e-3
+_VARIANT_WEIGHT = 0.1
 
 
 class Trial(NamedTuple):
@@ -28,9 +29,9 @@ def trials(model: Model, examples: Iterable[Example]) -> list[Trial]:
     for example in examples:
         if example.sample.text is not None:
             prediction = model.predict(example.page.features)
-            f1 = example.f1(prediction.chances > 0.5)
+            kept = likely(example.page, prediction)
             weight = _VARIANT_WEIGHT if example.is_variant else 1.0
-            found.append(Trial(evidence(example.page, prediction), f1, weight))
+            found.append(Trial(evidence(example.page, prediction, kept), example.f1(kept), weight))
     return found
 
 

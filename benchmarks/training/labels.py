@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
 
-from benchmarks.corpora import Sample, words
+from benchmarks.corpora import Sample
 from pagewell_plugins.learned.arrays import Floats
 
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 _SEED_WORDS = 3
 _MAX_CANDIDATES = 30
 #: A short block is looked for this many blocks beyond the passages on either side of it.
 _REACH = 12
 #: The targets of blocks that are labelled by inference, not by a snippet of their own.
 INFERRED, INFERRED_FURNITURE = 0.99, 0.001
+
+
+def words(text: str) -> list[str]:
+    """Chinese and Japanese characters are a word each, so that markup cannot change the count."""
+    return _WORD.findall(text.lower())
 
 
 def from_text(texts: Sequence[str], label: str) -> Floats:

@@ -16,7 +16,7 @@ from pagewell_plugins.learned.survey import Survey, survey
 _SEMANTIC = "article, aside, footer, header, main, nav, section"
 _COPIES = 2
 #: These copies have no content at all, like a page that its scripts have yet to fill in.
-_SHELL_SHARE = 0.06
+_SHELL_SHARE = 0.07
 
 
 def altered(
@@ -38,7 +38,8 @@ def altered(
         if random.random() < 0.6 or not shorten:
             kept &= ~_furniture(before, content, random)
         kept[before.blocks.headline] = True
-        if random.random() < _SHELL_SHARE:
+        # Amid much other prose, a page without its content would pass for a listing.
+        if random.random() < _SHELL_SHARE and before.blocks.prose @ (kept & ~content) < 600:
             kept &= ~content
             target_of = dict.fromkeys(target_of, 0.0)
         if not kept.any():

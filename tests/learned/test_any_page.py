@@ -7,12 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pagewell import Options, Page
-from pagewell_plugins.learned import Learned
+from pagewell_plugins.learned import Learned, tags
+from pagewell_plugins.learned.arrays import depths_and_parents
 from pagewell_plugins.learned.layout import MAX_BLOCKS, Layout, Nodes
 from pagewell_plugins.learned.survey import survey
 from pagewell_plugins.learned.words import Words
 
-TAGS = "div p span a li ul td table pre h1 h2 nav form button figure figcaption b font".split()
+TAGS = sorted({*tags.NAMES} - {"", "body", "select", "textarea", "iframe", "svg", "math"})
 NAMES = ["", "comment", "author", "price", "specs", "post"]
 LEAVES = st.sampled_from(
     [
@@ -65,9 +66,10 @@ def test_blocks_end_where_a_browser_would_end_them(html, blocks):
 @given(MARKUP)
 def test_the_arrays_describe_the_real_tree(html):
     nodes = Nodes(turbohtml.parse(html).select_one("body"))
+    _, parents = depths_and_parents(nodes.end)
 
     for index, node in enumerate(nodes.all[1:], 1):
-        assert nodes.all[nodes.parent[index]] == node.parent
+        assert nodes.all[parents[index]] == node.parent
         assert nodes.all[index + 1 : nodes.end[index]] == list(node.descendants)
 
 

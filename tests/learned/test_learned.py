@@ -140,7 +140,7 @@ def test_a_page_of_furniture_alone_is_low_with_a_reason():
     links = "".join(f'<li><a href="/{n}">Department number {n}</a>' for n in range(30))
     html = f"""<header><ul class="menu">{links}</ul></header><div id="app"></div>
         <footer><p>We use cookies. By going on, you agree to our privacy policy and our terms.</p>
-        <p>Sign up for our newsletter to get offers in your inbox. All rights reserved.</p></footer>"""
+        <p>Sign up for our newsletter to get offers. All rights reserved.</p></footer>"""
 
     result = Fetch(config={"disable": ["shell", "wall", "length"]}).extract_content(html)
 

@@ -18,6 +18,7 @@ from benchmarks.training.judging import fit_judge, trials
 from pagewell_plugins.learned.confidence import evidence
 from pagewell_plugins.learned.model import Model
 from pagewell_plugins.learned.relations import relate
+from pagewell_plugins.learned.selection import likely
 
 PAGES = sorted(Path(__file__).with_name("pages").glob("*.html"))
 
@@ -67,9 +68,10 @@ def test_training_learns_its_pages_and_repeats_itself(examples):
     model = Model(arrays | fit_judge(tried, seed=1))
 
     assert all(np.array_equal(arrays[name], again[name]) for name in arrays)
-    assert np.mean([trial.f1 for trial in tried]) > 0.9
+    assert np.median([trial.f1 for trial in tried]) > 0.95
     page = examples[0].page
-    assert model.confidence(evidence(page, model.predict(page.features))) > 0.8
+    prediction = model.predict(page.features)
+    assert model.confidence(evidence(page, prediction, likely(page, prediction))) > 0.8
 
 
 def test_scores_follow_each_corpus():

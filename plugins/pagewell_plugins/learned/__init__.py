@@ -37,16 +37,16 @@ class Learned:
         from pagewell_plugins.learned.confidence import evidence
         from pagewell_plugins.learned.model import load_model
         from pagewell_plugins.learned.pruning import prune
-        from pagewell_plugins.learned.selection import select
+        from pagewell_plugins.learned.selection import likely, refine
         from pagewell_plugins.learned.survey import survey
 
         if (surveyed := survey(page)) is None:
             return None
-        model = load_model(Path(self.model or BUNDLED_MODEL))
+        model = load_model(self.model or BUNDLED_MODEL)
         prediction = model.predict(surveyed.features)
-        kept = select(surveyed, prediction, comments=options.comments)
-        confidence = round(model.confidence(evidence(surveyed, prediction)), 3)
-        prune(surveyed.layout, kept)
+        kept = likely(surveyed, prediction)
+        confidence = round(model.confidence(evidence(surveyed, prediction, kept)), 3)
+        prune(surveyed.layout, refine(surveyed, prediction, kept, comments=options.comments))
         return Extraction(
             page.dom,
             doubt=self._doubt(confidence),

@@ -1,4 +1,8 @@
-"""Array types, and the few array idioms that the rest of the package is written in."""
+"""Array types, and the few array idioms that the rest of the package is written in.
+
+`where`, `gaps`, `distinct` and `group` stand for numpy's `flatnonzero`, `diff` and `unique`, whose
+generality costs more than their work on arrays as small as a page's.
+"""
 
 from __future__ import annotations
 
@@ -14,6 +18,35 @@ Keys: TypeAlias = NDArray[np.uint64]
 
 #: Odd, with well-spread bits: multiplying by it mixes a key into the high bits.
 MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def where(flags: NDArray[Any]) -> Ints:
+    return flags.nonzero()[0]
+
+
+def gaps(values: NDArray[Any]) -> NDArray[Any]:
+    differences: NDArray[Any] = values[1:] - values[:-1]
+    return differences
+
+
+def distinct(values: Ints) -> Ints:
+    ordered = np.sort(values)
+    return ordered[_run_starts(ordered)]
+
+
+def group(keys: Ints) -> tuple[Ints, Ints]:
+    """Number equal keys alike. Return each key's number, and each number's first position."""
+    order = keys.argsort(kind="stable")
+    starts = _run_starts(keys[order])
+    numbers = np.empty(len(keys), np.intp)
+    numbers[order] = starts.cumsum() - 1
+    return numbers, order[starts]
+
+
+def _run_starts(ordered: Ints) -> Flags:
+    starts = np.empty(len(ordered), bool)
+    starts[:1], starts[1:] = True, ordered[1:] != ordered[:-1]
+    return starts
 
 
 def running(values: NDArray[Any]) -> NDArray[Any]:
@@ -61,7 +94,7 @@ def subtree_ends(child_counts: Ints) -> Ints:
     keys = np.sort(owed * (size + 1) + np.arange(size + 1))
     positions = keys % (size + 1)
     ends = np.empty(size + 1, np.intp)
-    ends[positions] = positions[np.searchsorted(keys, keys - (size + 1))]
+    ends[positions] = positions[keys.searchsorted(keys - (size + 1))]
     return ends[:size]
 
 
@@ -73,5 +106,5 @@ def depths_and_parents(ends: Ints) -> tuple[Ints, Ints]:
     keys = np.sort(depths * size + positions)
     by_level = keys % size
     parents = np.empty(size, np.intp)
-    parents[by_level] = by_level[np.maximum(np.searchsorted(keys, keys - size) - 1, 0)]
+    parents[by_level] = by_level[np.maximum(keys.searchsorted(keys - size) - 1, 0)]
     return depths, parents

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import accumulate, pairwise
+
 import attrs
 import numpy as np
 
 from pagewell_plugins.learned import tags
-from pagewell_plugins.learned.arrays import Flags, Floats, Ints, Keys, slots
-from pagewell_plugins.learned.cues import CUES, cue_numbers
+from pagewell_plugins.learned.arrays import Flags, Floats, Ints, Keys, gaps, slots
+from pagewell_plugins.learned.cues import CUES, NUMBERS, cue_numbers
 from pagewell_plugins.learned.layout import Layout
 from pagewell_plugins.learned.words import Kind, Words, pairs
 
@@ -34,6 +36,7 @@ _H1 = tags.among("h1")
 #: A character of a script without spaces says about as much as this many letters.
 _UNSPACED_WEIGHT = 2.5
 _MAX_HINT = 400
+_STATED = ("title", "description", "author", "site_name")
 
 
 @attrs.frozen(kw_only=True)
@@ -56,14 +59,14 @@ class Blocks:
         self.size = size = layout.block_count
         offsets = layout.block_offsets
         #: The first word of each block, then the number of words.
-        self.word_offsets: Ints = np.searchsorted(words.starts, offsets)
-        self.word_count: Ints = np.diff(self.word_offsets)
-        self.word_block: Ints = np.repeat(np.arange(size), self.word_count)
+        self.word_offsets: Ints = words.starts.searchsorted(offsets)
+        self.word_count: Ints = gaps(self.word_offsets)
+        self.word_block: Ints = np.arange(size).repeat(self.word_count)
 
-        characters = np.diff(offsets)
-        cells = np.repeat(np.arange(size) * len(Kind), characters) + words.kinds
+        characters = gaps(offsets)
+        cells = np.repeat(np.arange(size) * Kind.COUNT, characters) + words.kinds
         #: Characters of each `Kind`.
-        self.kinds: Ints = np.bincount(cells, minlength=size * len(Kind)).reshape(size, -1)
+        self.kinds: Ints = np.bincount(cells, minlength=size * Kind.COUNT).reshape(size, -1)
         self.length: Floats = characters + (_UNSPACED_WEIGHT - 1) * self.kinds[:, Kind.UNSPACED]
         self.last_kind: Ints = words.kinds[offsets[1:] - 2]
         trails_off = (self.last_kind == Kind.STOP) & (words.kinds[offsets[1:] - 3] == Kind.STOP)
@@ -72,7 +75,7 @@ class Blocks:
 
         #: The share of the text that lies in links, in headings, and so on.
         settings, pieces = _settings(layout), layout.block_pieces
-        counts = np.add.reduceat(settings * np.diff(layout.nodes.offsets), pieces[:-1], axis=1)
+        counts = np.add.reduceat(settings * gaps(layout.nodes.offsets), pieces[:-1], axis=1)
         self.within: dict[str, Floats] = dict(zip(_SETTINGS, counts / characters, strict=True))
         linked, bold = (settings[list(_SETTINGS).index(name)] for name in ("link", "bold"))
         #: Whether the block opens with a link, closes with one, and opens in bold.
@@ -98,8 +101,7 @@ class Blocks:
         self.headline_likeness = float(rank[self.headline])
 
     def has_cue(self, *names: str) -> Flags:
-        columns = [list(CUES).index(name) + 1 for name in names]
-        found: Flags = self.cues[:, columns].sum(axis=1) > 0
+        found: Flags = self.cues.take([NUMBERS[name] for name in names], axis=1).sum(axis=1) > 0
         return found
 
     def share(self, counts: Floats) -> Floats:
@@ -109,19 +111,20 @@ class Blocks:
         """How much of the title, the description and so on each block repeats."""
         stated = {name: getattr(hints, name)[:_MAX_HINT] for name in _STATED}
         words = Words(" ".join(stated.values()))
-        ends = np.searchsorted(words.starts, np.cumsum([len(s) + 1 for s in stated.values()]))
-        echoes = {}
-        for name, keys in zip(stated, np.split(words.keys, ends[:-1]), strict=True):
-            found = self._matches(keys, in_pairs=name == "description")
-            echoes[f"{name}_words"] = found
-            echoes[name] = np.minimum(found / max(len(keys), 1), 1)
+        bounds = words.starts.searchsorted([0, *accumulate(len(s) + 1 for s in stated.values())])
+        own_slots = slots(words.keys, self._bits), slots(pairs(words.keys), self._bits)
+        page_slots = self._word_slots, self._pair_slots
+        table, echoes = np.zeros(1 << self._bits, bool), {}
+        for name, (start, stop) in zip(stated, pairwise(bounds.tolist()), strict=True):
+            # A description is long enough to be matched by pairs of words.
+            in_pairs = name == "description"
+            marked = own_slots[in_pairs][start:stop]
+            table[marked] = True
+            found = np.bincount(self.word_block[table[page_slots[in_pairs]]], minlength=self.size)
+            table[marked] = False
+            echoes[f"{name}_words"] = found.astype(float)
+            echoes[name] = np.minimum(found / max(stop - start, 1), 1)
         return echoes
-
-    def _matches(self, keys: Keys, *, in_pairs: bool) -> Floats:
-        table = np.zeros(1 << self._bits, bool)
-        table[slots(pairs(keys) if in_pairs else keys, self._bits)] = True
-        found = table[self._pair_slots if in_pairs else self._word_slots]
-        return np.bincount(self.word_block[found], minlength=self.size).astype(float)
 
     def _vocabulary(self) -> Floats:
         """Rows of shares of each block's words, by how the rest of the page uses them."""
@@ -149,8 +152,8 @@ class Blocks:
             long & elsewhere & (uses > 0),
             long & (uses > 3),
             ~long & (uses > 0.006 * in_prose.sum()),
-            initials == Kind.UPPER.value,
-            (initials == Kind.DIGIT.value) & (words.lengths == 4),
+            initials == Kind.UPPER,
+            (initials == Kind.DIGIT) & (words.lengths == 4),
         )
         # A closing column gives a last block without words somewhere to start.
         padded = np.zeros((len(flags), len(order) + 1), np.float32)
@@ -161,10 +164,7 @@ class Blocks:
     def fingerprints(self) -> Keys:
         """Return a key for each block that equal texts share."""
         totals = np.concatenate([np.zeros(1, np.uint64), self.words.keys.cumsum()])
-        return np.diff(totals[self.word_offsets])
-
-
-_STATED = ("title", "description", "author", "site_name")
+        return gaps(totals[self.word_offsets])
 
 
 def _settings(layout: Layout) -> Flags:

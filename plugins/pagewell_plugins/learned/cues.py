@@ -48,23 +48,24 @@ CUES = {
         agosto octubre noviembre diciembre января февраля марта апреля мая июня июля августа
         сентября октября ноября декабря""",
 }
+NUMBERS = {name: number for number, name in enumerate(CUES, 1)}
 
 
 def _index() -> tuple[Keys, Ints]:
     numbers = {
-        int(Words(word).keys[0]): number
-        for number, words in enumerate(CUES.values(), 1)
+        int(Words(word).keys[0]): NUMBERS[name]
+        for name, words in CUES.items()
         for word in words.split()
     }
     keys = sorted(numbers)
     return np.array(keys, np.uint64), np.array([numbers[key] for key in keys])
 
 
-_KEYS, _NUMBERS = _index()
+_KEYS, _LISTS = _index()
 
 
 def cue_numbers(keys: Keys) -> Ints:
     """Return the number of each word's list, counting from 1, or 0 for other words."""
-    nearest = np.searchsorted(_KEYS[:-1], keys)
-    numbers: Ints = _NUMBERS[nearest] * (_KEYS[nearest] == keys)
+    nearest = _KEYS[:-1].searchsorted(keys)
+    numbers: Ints = _LISTS[nearest] * (_KEYS[nearest] == keys)
     return numbers

@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from pagewell_plugins.learned import tags
-from pagewell_plugins.learned.arrays import Floats, Ints, running, span_sums
+from pagewell_plugins.learned.arrays import Floats, Ints, group, running, span_sums, where
 from pagewell_plugins.learned.blocks import Blocks
 from pagewell_plugins.learned.layout import Layout
 from pagewell_plugins.learned.tokens import Bag, name_tokens, word_tokens
@@ -18,7 +18,7 @@ _COUNTED = tuple(
 _RULE = tags.among("hr")
 _ENDINGS = np.array([Kind.STOP, Kind.COLON, Kind.QUOTE, Kind.ELLIPSIS, Kind.QUESTION, Kind.BRACKET])
 _BEGINNINGS = np.array([Kind.LOWER, Kind.DIGIT, Kind.BRACKET])
-_MARKS = np.array([kind for kind in Kind if kind > Kind.SPACE])
+_MARKS = np.arange(Kind.SPACE + 1, Kind.COUNT)
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -43,7 +43,7 @@ class Features:
 def describe(layout: Layout, blocks: Blocks, types: str) -> Features:
     names, looks = name_tokens(layout, types)
     places = mix(mix(looks + layout.depth.astype(np.uint64)) + looks[layout.parent])
-    _, style = np.unique(places, return_inverse=True)
+    style, _ = group(places)
     length = span_sums(blocks.length, layout.first, layout.stop)
     prose = span_sums(blocks.prose, layout.first, layout.stop)
     rows = [
@@ -69,43 +69,41 @@ def describe(layout: Layout, blocks: Blocks, types: str) -> Features:
 
 def _unit_sums(layout: Layout, rows: Floats) -> Floats:
     totals = np.zeros((len(rows), layout.block_count + 1))
-    np.cumsum(rows, axis=1, out=totals[:, 1:])
+    rows.cumsum(axis=1, out=totals[:, 1:])
     sums: Floats = totals.take(layout.stop, axis=1) - totals.take(layout.first, axis=1)
     return sums
 
 
 def _text_shares(layout: Layout, blocks: Blocks, length: Floats) -> Floats:
     """Properties of blocks, averaged over each unit by length."""
-    _, first, copies, counts = np.unique(
-        blocks.fingerprints(), return_index=True, return_inverse=True, return_counts=True
-    )
-    shares = np.vstack(
+    copies, first = group(blocks.fingerprints())
+    shares = np.array(
         [
             *blocks.within.values(),
             *blocks.vocabulary,
             *blocks.edges,
-            blocks.last_kind == _ENDINGS[:, None],
-            blocks.first_kind == _BEGINNINGS[:, None],
-            blocks.kinds.T[[Kind.UPPER, Kind.DIGIT, Kind.STOP, Kind.COMMA]] / blocks.length,
+            *(blocks.last_kind == _ENDINGS[:, None]),
+            *(blocks.first_kind == _BEGINNINGS[:, None]),
+            *(blocks.kinds.T[[Kind.UPPER, Kind.DIGIT, Kind.STOP, Kind.COMMA]] / blocks.length),
             blocks.prose / blocks.length,
             np.log(blocks.length),
             blocks.length < 25,
             blocks.length > 200,
-            np.log(counts[copies]),
+            np.log(np.bincount(copies)[copies]),
             first[copies] < np.arange(blocks.size),
             blocks.share(blocks.echoes["title_words"]),
             blocks.share(blocks.echoes["description_words"]),
             *(blocks.echoes[name] ** 2 for name in ("title", "description", "author", "site_name")),
-            np.minimum(blocks.cues.T[1:] * 60 / (blocks.length + 40), 1),
+            *np.minimum(blocks.cues.T[1:] * 60 / (blocks.length + 40), 1),
         ]
     )
     return _unit_sums(layout, shares * blocks.length) / length
 
 
 def _text_counts(layout: Layout, blocks: Blocks) -> Floats:
-    counts = np.vstack(
+    counts = np.array(
         [
-            blocks.kinds.T[_MARKS],
+            *blocks.kinds.T[_MARKS],
             blocks.length,
             blocks.prose,
             np.ones(blocks.size),
@@ -144,7 +142,8 @@ def _shape(layout: Layout, length: Floats, prose: Floats, style: Ints) -> Floats
     near_prose = own_prose + 0.5 * np.bincount(parent[1:], own_prose[1:], size)
     best = int(near_prose.argmax())
     units = np.arange(size)
-    _, twins, twin_count = np.unique(style * size + parent, return_inverse=True, return_counts=True)
+    twins, _ = group(style * size + parent)
+    twin_count = np.bincount(twins)
     style_prose = np.bincount(style, prose)
     return np.array(
         [
@@ -186,10 +185,10 @@ def _position(layout: Layout, blocks: Blocks, length: Floats, prose: Floats) -> 
 
     holds_headline = (first <= headline) & (headline < stop)
     # Of the units around the headline, the innermost that holds each unit too.
-    around = np.flatnonzero(holds_headline)
+    around = where(holds_headline)
     units = np.arange(layout.size)
     shared = np.minimum(
-        np.searchsorted(around, units, "right"), np.searchsorted(-layout.end[around], -units)
+        around.searchsorted(units, "right"), np.searchsorted(-layout.end[around], -units)
     )
     common = around[shared - 1]
     body = around[max(int((prose[around] > 0.25 * prose[0]).sum()) - 1, 0)]

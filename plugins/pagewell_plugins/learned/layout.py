@@ -7,8 +7,6 @@ unit. All three are numbered in document order, and described by arrays rather t
 
 from __future__ import annotations
 
-from functools import cached_property
-
 import numpy as np
 from turbohtml import Element, Node, Text
 
@@ -21,6 +19,7 @@ from pagewell_plugins.learned.arrays import (
     running,
     span_sums,
     subtree_ends,
+    where,
 )
 
 #: A page with more blocks is cut more coarsely, which bounds the network's memory.
@@ -44,7 +43,7 @@ class Nodes:
         self.tag: Ints = np.frombuffer(bytes(codes), np.uint8).astype(np.intp)
         self.end = subtree_ends(np.fromiter(map(len, self.all), np.intp, self.size))
 
-        leaves = np.flatnonzero(self.tag == 0)
+        leaves = where(self.tag == 0)
         texts = [
             " ".join(text.split()) if "\n" in text or "  " in text else text
             for text in map(str.strip, body.strings)
@@ -60,13 +59,9 @@ class Nodes:
         self.first_piece: Ints = before[:-1]
         self.piece_stop: Ints = before[self.end]
 
-    @cached_property
-    def parent(self) -> Ints:
-        return depths_and_parents(self.end)[1]
-
     def inside(self, table: Flags) -> Flags:
         """Say which nodes lie under an element with one of the table's tags."""
-        found = np.flatnonzero(table[self.tag])
+        found = where(table[self.tag])
         return cover(found + 1, self.end[found], self.size) > 0
 
 
@@ -77,22 +72,20 @@ class Layout:
         self.nodes = nodes
         opens_block = _block_openings(nodes)
         #: The first piece of each block, then the number of pieces.
-        self.block_pieces: Ints = np.flatnonzero(opens_block)
+        self.block_pieces: Ints = where(opens_block)
         self.block_count = len(self.block_pieces) - 1
         self.block_offsets: Ints = nodes.offsets[self.block_pieces]
         self.piece_block: Ints = opens_block[:-1].cumsum() - 1
 
         #: The elements that hold text.
-        self.elements: Ints = np.flatnonzero(
-            (nodes.tag > 0) & (nodes.piece_stop > nodes.first_piece)
-        )
+        self.elements: Ints = where((nodes.tag > 0) & (nodes.piece_stop > nodes.first_piece))
         first = self.piece_block[nodes.first_piece[self.elements]]
         stop = self.piece_block[nodes.piece_stop[self.elements] - 1] + 1
         # Among elements that hold text, a wrapper comes right before what it wraps.
         outermost = np.ones(len(first), bool)
         outermost[1:] = (first[1:] != first[:-1]) | (stop[1:] != stop[:-1])
         several = stop - first > 1
-        containers = np.flatnonzero(outermost & several)
+        containers = where(outermost & several)
 
         blocks = np.arange(self.block_count)
         order = np.concatenate([first[containers], blocks]).argsort(kind="stable")
@@ -117,18 +110,21 @@ class Layout:
 
     def blocks_inside(self, table: Flags) -> Flags:
         """Say which blocks start under an element with one of the table's tags."""
-        return self.nodes.inside(table)[self.nodes.pieces[self.block_pieces[:-1]]]
+        nodes = self.nodes
+        found = where(table[nodes.tag])
+        pieces = cover(nodes.first_piece[found], nodes.piece_stop[found], len(nodes.pieces))
+        return pieces[self.block_pieces[:-1]] > 0
 
 
 def _block_openings(nodes: Nodes) -> Flags:
     """Flag each piece that opens a block, and the position after the last piece."""
     size = len(nodes.pieces) + 1
     free = ~nodes.inside(_UNBROKEN)
-    cuts = np.flatnonzero(tags.BLOCK_LEVEL[nodes.tag] & free & ~nodes.inside(_PARAGRAPH))
-    breaks = np.flatnonzero((nodes.tag == tags.CODES["br"]) & free)
+    cuts = where(tags.BLOCK_LEVEL[nodes.tag] & free & ~nodes.inside(_PARAGRAPH))
+    breaks = where((nodes.tag == tags.CODES["br"]) & free)
     opens = np.bincount(nodes.first_piece[breaks], minlength=size) > 1
     opens[nodes.first_piece[cuts]] = opens[nodes.piece_stop[cuts]] = True
-    if len(found := np.flatnonzero(opens)) > MAX_BLOCKS:
+    if len(found := where(opens)) > MAX_BLOCKS:
         # Neighbours are merged, though never across the edges of the largest elements.
         opens[found] = np.arange(len(found)) % (2 * len(found) // MAX_BLOCKS + 1) == 0
         sizes = nodes.piece_stop[cuts] - nodes.first_piece[cuts]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pagewell_plugins.learned import network
-from pagewell_plugins.learned.arrays import Floats, Ints, sigmoid
+from pagewell_plugins.learned.arrays import Floats, Ints, sigmoid, where
 from pagewell_plugins.learned.features import Features
 from pagewell_plugins.learned.relations import relate
 from pagewell_plugins.learned.tokens import TOKEN_BITS, Bag
@@ -20,7 +20,7 @@ from pagewell_plugins.learned.tokens import TOKEN_BITS, Bag
 #: Goes up when the features or the network change, so that an older model is refused.
 FORMAT = 1
 #: The other networks are not asked if the first wavers over less than this share of the content.
-_CLEAR = 0.03
+_CLEAR = 0.08
 
 
 @attrs.frozen(eq=False)
@@ -50,7 +50,7 @@ class Vocabulary:
     def known(self, bag: Bag) -> Bag:
         """Return the bag without unknown tokens, and with numbers in place of the others."""
         numbers = self._numbers[bag.tokens]
-        found = np.flatnonzero(numbers)
+        found = where(numbers)
         return Bag(bag.units[found], numbers[found].astype(np.intp) - 1)
 
 
@@ -87,12 +87,13 @@ class Model:
         opinions = []
         for weights in self._networks:
             embedded = [_embed(bag, weights[name], size) for name, bag in bags.items()]
-            opinions.append(network.run(weights, page, relations, np.hstack([numbers, *embedded])))
+            inputs = np.concatenate([numbers, *embedded], axis=1)
+            opinions.append(network.run(weights, page, relations, inputs))
             chances = sigmoid(opinions[0].final)
             if (chances * (1 - chances)) @ page.length < _CLEAR * (chances @ page.length):
                 break
         logits = np.array([opinion.final for opinion in opinions])
-        types = softmax(np.mean([opinion.page_type for opinion in opinions], axis=0))
+        types = softmax(np.array([opinion.page_type for opinion in opinions]).mean(axis=0))
         return Prediction(sigmoid(logits.mean(axis=0)), sigmoid(logits), types)
 
     def confidence(self, evidence: Floats) -> float:
@@ -103,7 +104,7 @@ class Model:
 
 
 @functools.lru_cache(maxsize=8)
-def load_model(path: Path) -> Model:
+def load_model(path: str | Path) -> Model:
     with np.load(path, allow_pickle=False) as arrays:
         if "format" not in arrays or arrays["format"] != FORMAT:
             raise ValueError(f"{path} is not a model for this version of Pagewell; train it again")
@@ -119,7 +120,7 @@ def softmax(logits: Floats) -> Floats:
 def _embed(bag: Bag, vectors: Floats, size: int) -> Floats:
     """Add up each unit's token vectors, and divide by the square root of their number."""
     counts = np.bincount(bag.units, minlength=size)
-    units = np.flatnonzero(counts)
+    units = where(counts)
     counts = counts[units]
     sums = np.add.reduceat(vectors.take(bag.tokens, axis=0), counts.cumsum() - counts)
     embedded = np.zeros((size, vectors.shape[1]), np.float32)

@@ -6,7 +6,15 @@ import numpy as np
 from turbohtml import Element
 
 from pagewell_plugins.learned import tags
-from pagewell_plugins.learned.arrays import Flags, Ints, running, span_sums
+from pagewell_plugins.learned.arrays import (
+    Flags,
+    Ints,
+    depths_and_parents,
+    gaps,
+    running,
+    span_sums,
+    where,
+)
 from pagewell_plugins.learned.layout import Layout
 
 _MEDIA = tags.among("img video audio iframe")
@@ -20,12 +28,15 @@ _MAX_CAPTION = 600
 def prune(layout: Layout, kept: Flags) -> None:
     nodes = layout.nodes
     kept_pieces = kept[layout.piece_block]
-    held = span_sums(np.diff(nodes.offsets) * kept_pieces, nodes.first_piece, nodes.piece_stop)
+    held = span_sums(gaps(nodes.offsets) * kept_pieces, nodes.first_piece, nodes.piece_stop)
     text = nodes.offsets[nodes.piece_stop] - nodes.offsets[nodes.first_piece]
 
     # The largest subtrees with nothing kept in them. Blank text stays, since it parts words.
-    roots = np.flatnonzero((held == 0) & (held[nodes.parent] > 0) & ((nodes.tag > 0) | (text > 0)))
-    parents = nodes.parent[roots]
+    empty = held == 0
+    buried = np.maximum.accumulate(nodes.end * empty)[:-1] > np.arange(1, nodes.size)
+    rest = where(np.concatenate([[True], ~buried & ((nodes.tag > 0) | (text > 0))[1:]]))
+    rest_parents = rest[depths_and_parents(rest.searchsorted(nodes.end[rest]))[1]]
+    roots, parents = rest[1:][empty[rest[1:]]], rest_parents[1:][empty[rest[1:]]]
     padded = np.concatenate([[False], kept_pieces, [False]])
     before, after = padded[nodes.first_piece[roots]], padded[nodes.piece_stop[roots] + 1]
     in_content = (before & after) | (held[parents] > 0.8 * text[parents])
@@ -39,17 +50,15 @@ def prune(layout: Layout, kept: Flags) -> None:
             nodes.all[piece].extract()
 
     # Loose text on the two sides of a dropped block must not run together.
-    loose = np.flatnonzero((held > 0) & ~tags.BLOCK_LEVEL[nodes.tag])
-    separates = np.bincount(nodes.parent[loose], minlength=nodes.size)[parents] > 0
+    loose = ~empty[rest] & ~tags.BLOCK_LEVEL[nodes.tag[rest]]
+    separates = np.bincount(rest_parents[loose], minlength=nodes.size)[parents] > 0
     separates &= (text[roots] > 0) | tags.BLOCK_LEVEL[nodes.tag[roots]]
     dropped = ~stays & ~illustration
-    for root, gap in zip(roots[dropped].tolist(), separates[dropped].tolist(), strict=True):
-        if _CELL[nodes.tag[root]]:
-            nodes.all[root].replace_with(Element("td"))
-        elif gap:
-            nodes.all[root].replace_with(Element("div"))
-        else:
-            nodes.all[root].extract()
+    cell = _CELL[nodes.tag[roots]]
+    for root in roots[dropped & ~cell & ~separates].tolist():
+        nodes.all[root].extract()
+    for root in roots[dropped & (cell | separates)].tolist():
+        nodes.all[root].replace_with(Element("td" if _CELL[nodes.tag[root]] else "div"))
 
 
 def _is_illustration(layout: Layout, roots: Ints, text: Ints) -> Flags:

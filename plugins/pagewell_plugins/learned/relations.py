@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagewell_plugins.learned.arrays import Floats, Ints, running, span_sums
+from pagewell_plugins.learned.arrays import Floats, Ints, running, span_sums, where
 from pagewell_plugins.learned.features import Features
 
 
@@ -57,7 +57,7 @@ def relate(page: Features) -> dict[str, Pick | Pool]:
     # any unit covers just its ancestors.
     tour = np.concatenate([2 * units + 1, 2 * page.end]).argsort(kind="stable")
     visited, sign = tour % size, np.where(tour < size, 1.0, -1.0)
-    arrivals = np.flatnonzero(tour < size)
+    arrivals = where(tour < size)
 
     by_style = page.style.argsort(kind="stable")
     style_bounds = running(np.bincount(page.style))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from pagewell_plugins.learned.arrays import Floats, cover, running
+from pagewell_plugins.learned.arrays import Floats, cover, running, where
 from pagewell_plugins.learned.features import Features
 
 WIDTH = 14
@@ -26,7 +26,7 @@ def review(page: Features, chances: Floats) -> Floats:
     best = int(fit.argmax())
     size = len(page.parent)
     units = np.arange(size)
-    major = np.flatnonzero(share > 0.5)
+    major = where(share > 0.5)
     majors_above = cover(major, page.end[major], size)
     style = page.style[page.block_unit]
     style_kept = np.bincount(style, kept, size)

@@ -9,7 +9,7 @@ import numpy as np
 from turbohtml import Element
 
 from pagewell_plugins.learned import tags
-from pagewell_plugins.learned.arrays import Flags, Floats, Ints, span_sums
+from pagewell_plugins.learned.arrays import Flags, Floats, Ints, distinct, span_sums, where
 from pagewell_plugins.learned.cues import cue_numbers
 from pagewell_plugins.learned.survey import Survey
 from pagewell_plugins.learned.tokens import tokens_of
@@ -19,6 +19,7 @@ _AUTHOR = tokens_of("author username user poster creator nickname hnuser")
 _PROFILE = re.compile(r"(?:^|/)(?:u|users?|members?|memberlist|profiles?|people)[/.?]|/[@~]")
 _PRICE = tokens_of("price prices preis prix precio")
 _SPECIFICATIONS = tokens_of("spec specs specifications attributes techspecs datasheet")
+_REVIEWS = tokens_of("review reviews")
 _COMMENTS = tokens_of("comment disqus kommentare comentarios replies responses")
 _LINK, _GRID = tags.among("a"), tags.among("table dl")
 _FIGURE, _CAPTION = tags.among("figure"), tags.among("figcaption")
@@ -64,7 +65,7 @@ def _varying_labels(page: Survey) -> Flags:
 
 def _one_for_each_post(page: Survey, kept: Flags, merit: Ints) -> Flags:
     """Of the blocks with any merit as a name, the first of the best in each post."""
-    layout, candidates = page.layout, np.flatnonzero(merit)
+    layout, candidates = page.layout, where(merit)
     # A name's post is the smallest unit around it that holds kept text.
     text = kept & (merit == 0) & (page.blocks.length > 8)
     above = np.where(page.sums(text) > 0, np.arange(layout.size), layout.parent)
@@ -73,10 +74,10 @@ def _one_for_each_post(page: Survey, kept: Flags, merit: Ints) -> Flags:
     posts = above[layout.block_unit[candidates]]
 
     # A unit around other posts is the page, unless it repeats as a post with replies does.
-    distinct = np.unique(posts)
-    innermost = np.append(distinct[1:], layout.size) >= layout.end[distinct]
-    style = page.features.style[distinct]
-    usable = np.isin(posts, distinct[innermost | (np.bincount(style)[style] > 1)])
+    units = distinct(posts)
+    innermost = np.append(units[1:], layout.size) >= layout.end[units]
+    style = page.features.style[units]
+    usable = np.isin(posts, units[innermost | (np.bincount(style)[style] > 1)])
     near = np.clip([candidates - _AUTHOR_REACH, candidates + _AUTHOR_REACH], 0, len(kept))
     usable &= span_sums(text, *near) > 0
     candidates, posts = candidates[usable], posts[usable]
@@ -95,7 +96,7 @@ def price(page: Survey) -> Flags:
     distance = np.arange(blocks.size) - blocks.headline
     reach = _PRICE_REACH * np.where(named & currency, 2, 1)
     near = (distance > -reach / 8) & (distance < reach)
-    candidates = np.flatnonzero(figures & (named | currency) & near)
+    candidates = where(figures & (named | currency) & near)
     # "Free shipping over $50" has a currency too, but more words and no such name.
     cost = np.abs(distance) + 2 * blocks.word_count - 15 * named - 10 * currency
     return _only(candidates[np.argsort(cost[candidates], kind="stable")[:1]], blocks.size)
@@ -112,6 +113,12 @@ def specifications(page: Survey, chances: Floats) -> Flags:
     likely = page.sums(blocks.length * chances) > 0.1 * length
     found = page.blocks_of(np.concatenate([named[plain[named]], grids[(plain & likely)[grids]]]))
     return found & (blocks.within["control"] < 0.5) & (blocks.repeated < 0.9)
+
+
+def reviews(page: Survey) -> Flags:
+    """What customers wrote under a product."""
+    named = page.named(_REVIEWS)
+    return page.blocks_of(named[page.layout.first[named] > page.blocks.headline])
 
 
 def captions(page: Survey, kept: Flags) -> Flags:
@@ -136,7 +143,7 @@ def pointers(page: Survey) -> Flags:
     found &= (blocks.kinds[:, Kind.COLON] > 0) & (
         blocks.within["item"] + blocks.within["cell"] == 0
     )
-    for block in np.flatnonzero(found).tolist():
+    for block in where(found).tolist():
         label = page.layout.block_text(block).replace("：", ":").partition(":")[0]
         found[block] = len(label) < 25 and cue_numbers(Words(label).keys).any()
     return found

@@ -5,14 +5,16 @@ from __future__ import annotations
 import numpy as np
 
 from pagewell_plugins.learned import tags
-from pagewell_plugins.learned.arrays import Flags, Floats, span_sums
+from pagewell_plugins.learned.arrays import Flags, Floats, distinct, where
 from pagewell_plugins.learned.survey import Survey
+from pagewell_plugins.learned.words import Kind
 
 _TABLE, _LIST, _CODE = tags.among("table"), tags.among("ul ol dl"), tags.among("pre")
 #: A table with a longer cell lays out a page rather than data.
 _MAX_CELL = 600
 #: No rule brings back a block that the network is this sure about.
 _HOPELESS = 0.02
+_NO = np.zeros(1, bool)
 _PLUGS = ("advert", "related", "share", "subscribe")
 
 
@@ -24,25 +26,38 @@ def mend(page: Survey, kept: Flags, chances: Floats) -> Flags:
 
 
 def second_copies(page: Survey, kept: Flags) -> Flags:
-    """Long passages kept elsewhere already, as where a page has a layout for each size of screen."""
+    """Long passages that are kept elsewhere, as where each size of screen has its own layout."""
     blocks = page.blocks
-    passages = np.flatnonzero(kept & (blocks.prose > 80) & (blocks.within["code"] < 0.5))
+    passages = where(kept & (blocks.prose > 80) & (blocks.within["code"] < 0.5))
     _, firsts = np.unique(blocks.fingerprints()[passages], return_index=True)
     copies = np.zeros(len(kept), bool)
     copies[np.delete(passages, firsts)] = True
     # Words that differ only in their figures have one fingerprint, so the texts are compared.
     seen = {page.layout.block_text(block) for block in passages[firsts]} if copies.any() else set()
-    for block in np.flatnonzero(copies).tolist():
+    for block in where(copies).tolist():
         copies[block] = page.layout.block_text(block) in seen
     parent = page.layout.parent[page.layout.block_unit]
     copies &= ~np.isin(parent, parent[passages[firsts]])
     return copies & (blocks.within["item"] + blocks.within["cell"] < 0.5)
 
 
+def dangling_labels(page: Survey, kept: Flags) -> Flags:
+    """A heading or a few words and a colon, over links that were dropped."""
+    blocks = page.blocks
+    labels = (blocks.within["heading"] > 0.5) | (blocks.last_kind == Kind.COLON)
+    labels &= kept & (blocks.length < 40)
+    dropped_link = ~kept & (blocks.within["link"] > 0.7) & (blocks.word_count > 3)
+    last = len(kept) - 1 - kept[::-1].argmax()
+    found: Flags = labels & _before(dropped_link)
+    # A section may go on after one stray link, but not after the last block.
+    found[:last] &= (blocks.last_kind == Kind.COLON)[:last] | ~_before(_before(kept))[:last]
+    return found
+
+
 def _whole_tables(page: Survey, kept: Flags) -> Flags:
     """A table of data is kept or dropped as one."""
     layout, length = page.layout, page.blocks.length
-    tables = np.unique(page.tagged(_TABLE))
+    tables = distinct(page.tagged(_TABLE))
     if not len(tables):
         return kept
     innermost = np.append(tables[1:], layout.size) >= layout.end[tables]
@@ -68,14 +83,13 @@ def _list_items(page: Survey, kept: Flags) -> Flags:
 def _lost_paragraphs(page: Survey, kept: Flags, chances: Floats) -> Flags:
     """Code next to content, and text that opens or interrupts a run of kept blocks just like it."""
     blocks, units = page.blocks, page.layout.block_unit
+    after, before = _after(kept), _before(kept)
     code = page.blocks_of(page.tagged(_CODE))
-    code &= (_after(kept) & _before(kept)) | (
-        (_after(kept) | _before(kept)) & (chances > _HOPELESS)
-    )
+    code &= (after & before) | ((after | before) & (chances > _HOPELESS))
     style, parent = page.features.style[units], page.layout.parent[units]
-    twin_follows = np.append((style[1:] == style[:-1]) & (parent[1:] == parent[:-1]), False)
-    opening = twin_follows & _before(kept) & (blocks.prose > 60) & (chances > 0.2)
-    hole = twin_follows & _after(twin_follows) & _after(kept) & _before(kept) & (chances > 0.15)
+    twin_follows = np.concatenate([(style[1:] == style[:-1]) & (parent[1:] == parent[:-1]), _NO])
+    opening = twin_follows & before & (blocks.prose > 60) & (chances > 0.2)
+    hole = twin_follows & _after(twin_follows) & after & before & (chances > 0.15)
     hole &= (blocks.within["link"] < 0.6) & ~blocks.has_cue(*_PLUGS)
     lost: Flags = code | opening | hole
     return lost
@@ -92,16 +106,13 @@ def _section_headings(page: Survey, kept: Flags, chances: Floats) -> Flags:
 
 def _between(page: Survey, kept: Flags) -> Flags:
     """Blocks without words, such as a row of stars, go with the text around them."""
-    wordless = page.blocks.word_count == 0
-    positions = np.arange(len(kept))
-    around = span_sums(kept, np.maximum(positions - 1, 0), np.minimum(positions + 2, len(kept)))
-    found: Flags = wordless & (around == 2)
+    found: Flags = (page.blocks.word_count == 0) & _after(kept) & _before(kept)
     return found
 
 
 def _after(flags: Flags) -> Flags:
-    return np.append(False, flags[:-1])
+    return np.concatenate([_NO, flags[:-1]])
 
 
 def _before(flags: Flags) -> Flags:
-    return np.append(flags[1:], False)
+    return np.concatenate([flags[1:], _NO])

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 
 import attrs
-import numpy as np
 
 from pagewell import Page
-from pagewell_plugins.learned.arrays import Flags, Floats, Ints, cover, span_sums
+from pagewell_plugins.learned.arrays import Flags, Floats, Ints, cover, distinct, span_sums
 from pagewell_plugins.learned.blocks import Blocks, Hints
 from pagewell_plugins.learned.features import Features, describe
 from pagewell_plugins.learned.layout import Layout, Nodes
@@ -41,7 +40,7 @@ class Survey:
     def named(self, tokens: Ints) -> Ints:
         """Return the units that have one of these tokens in a class, an id or a role."""
         names = self.features.names
-        return np.unique(names.units[np.isin(names.tokens, tokens)])
+        return distinct(names.units[(names.tokens == tokens[:, None]).any(axis=0)])
 
 
 def survey(page: Page) -> Survey | None:
@@ -58,7 +57,7 @@ def survey(page: Page) -> Survey | None:
 
 def _read_hints(page: Page) -> Hints:
     types: list[str] = []
-    for element in page.source.select(
+    for element in page.select_source(
         'meta[property="og:type"], script[type="application/ld+json"]'
     ):
         if element.tag == "meta":

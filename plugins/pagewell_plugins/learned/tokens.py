@@ -9,7 +9,7 @@ import numpy as np
 from turbohtml import Element
 
 from pagewell_plugins.learned import tags
-from pagewell_plugins.learned.arrays import Ints, Keys, expand, running, slots
+from pagewell_plugins.learned.arrays import Ints, Keys, distinct, expand, gaps, running, slots
 from pagewell_plugins.learned.blocks import Blocks
 from pagewell_plugins.learned.layout import Layout
 from pagewell_plugins.learned.words import Words, mix
@@ -23,6 +23,7 @@ _NAMING = ("id", "role", "itemprop", "data-testid", "data-component", "rel")
 _NAMED = ", ".join(f"[{attribute}]" for attribute in _NAMING)
 # Added to a key, these make another token of the same word in another position.
 _INNER, _OPENING, _TYPE = np.uint64(1), np.uint64(2), np.uint64(3)
+_NO_WORD = np.zeros(1, np.uint64)
 
 
 class Bag(NamedTuple):
@@ -45,11 +46,11 @@ def name_tokens(layout: Layout, types: str) -> tuple[Bag, Keys]:
     written = classes + others
     numbers = dict(zip(dict.fromkeys(written), itertools.count()))
     names = np.fromiter(map(numbers.__getitem__, written), np.intp, len(written))
-    distinct = [name[:_MAX_NAME] for name in numbers]
-    words = Words(" ".join([*distinct, types[:_MAX_NAME]]), names=True)
-    lengths = np.fromiter(map(len, distinct), np.intp, len(distinct))
-    bounds = np.searchsorted(words.starts, running(lengths + 1))
-    counts = np.diff(bounds)[names]
+    strings = [name[:_MAX_NAME] for name in numbers]
+    words = Words(" ".join([*strings, types[:_MAX_NAME]]), names=True)
+    lengths = np.fromiter(map(len, strings), np.intp, len(strings))
+    bounds = words.starts.searchsorted(running(lengths + 1))
+    counts = gaps(bounds)[names]
 
     positions = np.arange(len(found))
     owners = np.repeat(np.concatenate([positions, np.array(extra, np.intp)]), counts)
@@ -69,7 +70,7 @@ def name_tokens(layout: Layout, types: str) -> tuple[Bag, Keys]:
     )
 
     # The first class says what an element is; later ones tend to say which, or in what state.
-    first_words = np.append(words.keys, np.uint64(0))[bounds[:-1]] * (np.diff(bounds) > 0)
+    first_words = np.concatenate([words.keys, _NO_WORD])[bounds[:-1]] * (gaps(bounds) > 0)
     looks = mix(tag_keys + first_words[names[: len(found)]])
     shaping = tags.BLOCK_LEVEL[nodes.tag[elements]]
     styles = np.zeros(layout.size, np.uint64)
@@ -90,8 +91,7 @@ def word_tokens(layout: Layout, blocks: Blocks) -> Bag:
 
 
 def _bag(units: Ints, keys: Keys) -> Bag:
-    both = np.sort((units << TOKEN_BITS) | slots(keys, TOKEN_BITS))
-    both = both[np.diff(both, prepend=-1) > 0]
+    both = distinct((units << TOKEN_BITS) | slots(keys, TOKEN_BITS))
     return Bag(both >> TOKEN_BITS, both & ((1 << TOKEN_BITS) - 1))
 
 

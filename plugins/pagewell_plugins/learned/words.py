@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import enum
 import unicodedata
 
 import numpy as np
 
-from pagewell_plugins.learned.arrays import MIXER, Ints, Keys
+from pagewell_plugins.learned.arrays import MIXER, Ints, Keys, where
 
 #: Only this many letters of a word count, which stands in for stemming in every language.
 STEM = 6
 
 
-class Kind(enum.IntEnum):
-    """What a character is. Those up to `DIGIT` make words."""
+class Kind:
+    """What a character is. Those up to `DIGIT` make words. Plain integers, for numpy's sake."""
 
     LOWER = 0
     UPPER = 1
@@ -34,6 +33,7 @@ class Kind(enum.IntEnum):
     BRACKET = 14
     QUESTION = 15
     SYMBOL = 16
+    COUNT = 17
 
 
 _MARKS = {
@@ -71,7 +71,7 @@ def _character_tables() -> tuple[Ints, Ints]:
         kinds[[ord(mark) for mark in marks]] = kind
 
     folded = np.arange(0x10000, dtype="<u2")
-    capitals = np.flatnonzero(kinds == Kind.UPPER)
+    capitals = where(kinds == Kind.UPPER)
     folded[capitals] = [ord(chr(code).lower()[0]) for code in capitals.tolist()]
     folded[kinds == Kind.DIGIT] = ord("0")
     return kinds, folded
@@ -88,17 +88,17 @@ class Words:
     def __init__(self, text: str, *, names: bool = False) -> None:
         points = np.frombuffer(f" {text}        ".encode("utf-32-le", "replace"), "<u4")
         kinds = _KINDS.take(points, mode="clip")
-        letters = kinds <= (Kind.UPPER.value if names else Kind.DIGIT.value)
+        letters = kinds <= (Kind.UPPER if names else Kind.DIGIT)
         joined = letters[:-1] & letters[1:]
         if names:
             joined &= kinds[:-1] >= kinds[1:]
-        unspaced = kinds == Kind.UNSPACED.value
+        unspaced = kinds == Kind.UNSPACED
         letters |= unspaced
 
         #: The kind of each character.
         self.kinds: Ints = kinds[1 : len(text) + 1]
-        self.starts: Ints = np.flatnonzero(letters[1:] > joined)
-        self.lengths: Ints = np.flatnonzero(letters[:-1] > joined) - self.starts
+        self.starts: Ints = where(letters[1:] > joined)
+        self.lengths: Ints = where(letters[:-1] > joined) - self.starts
 
         stems = np.minimum(self.lengths, STEM) + unspaced[1:][self.starts]
         folded = _FOLDED.take(points[1:], mode="clip")
