@@ -165,3 +165,29 @@ def test_text_on_either_side_of_a_dropped_block_stays_apart():
 
     assert "Advertisement" not in text
     assert {"First", "Second"} <= set(text.split())
+
+
+def test_a_long_comment_does_not_pass_for_the_article():
+    html = PAGES["news"].read_text("utf-8")
+    html = html.replace("About time too.", f"</p><p>{SENTENCE * 4}</p><p>" * 8)
+
+    text = extract(html, format="text")["content"]
+
+    assert "half past six" in text
+    assert "flats" not in text
+
+
+def test_reviews_under_a_product_count_as_comments():
+    review = f'<div class="review"><b class="author">heron</b><p>{SENTENCE * 3}</p></div>'
+    html = PAGES["product"].read_text("utf-8")
+    html = html.replace("</main>", f'<div class="reviews">{review * 3}</div></main>')
+
+    assert "flats" not in extract(html)["content"]
+    assert "flats" in extract(html, comments=True)["content"]
+
+
+def test_a_responsive_wrapper_is_not_taken_for_responses():
+    box = '<aside class="responsive"><p>Offers from our partners, chosen for you.</p></aside>'
+    html = PAGES["news"].read_text("utf-8").replace("</main>", f"</main>{box}")
+
+    assert "partners" not in extract(html, comments=True)["content"]

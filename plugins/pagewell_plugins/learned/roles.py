@@ -20,8 +20,8 @@ _PROFILE = re.compile(r"(?:^|/)(?:u|users?|members?|memberlist|profiles?|people)
 _PRICE = tokens_of("price prices preis prix precio")
 _SPECIFICATIONS = tokens_of("spec specs specifications attributes techspecs datasheet")
 _REVIEWS = tokens_of("review reviews")
-_COMMENTS = tokens_of("comment disqus kommentare comentarios replies responses")
-_LINK, _GRID = tags.among("a"), tags.among("table dl")
+_COMMENTS = tokens_of("comment disqus kommentare comentarios replies")
+_LINK, _GRID, _FORM = tags.among("a"), tags.among("table dl"), tags.among("form")
 _FIGURE, _CAPTION = tags.among("figure"), tags.among("figcaption")
 _MAX_LABEL = 80
 #: How many blocks may lie between a name and its post, or a headline and its price.
@@ -124,7 +124,7 @@ def reviews(page: Survey) -> Flags:
 def captions(page: Survey, kept: Flags) -> Flags:
     """What explains a figure in the content. A photograph's credit does not, and is left out."""
     blocks = page.blocks
-    if "article" in page.types or not blocks.within["figure"].any():
+    if page.states("article") or not blocks.within["figure"].any():
         return np.zeros(len(kept), bool)
     figures = page.tagged(_FIGURE)
     held, parent = page.sums(blocks.length * kept), page.layout.parent[figures]
@@ -132,6 +132,14 @@ def captions(page: Survey, kept: Flags) -> Flags:
     credit = blocks.has_cue("credit") | (blocks.kinds[:, Kind.COPYRIGHT] > 0)
     plain = blocks.within["link"] + blocks.within["control"] < 0.5
     found: Flags = page.blocks_of(figures) & page.layout.blocks_inside(_CAPTION) & plain & ~credit
+    return found
+
+
+def doubtful_captions(page: Survey, chances: Floats) -> Flags:
+    """Under a news photograph, a caption is seldom part of the story."""
+    within = page.blocks.within
+    plain = within["cell"] + within["code"] + within["item"] + within["quotation"] == 0
+    found: Flags = (within["figure"] > 0.5) & plain & (chances < 0.9)
     return found
 
 
@@ -149,18 +157,22 @@ def pointers(page: Survey) -> Flags:
     return found
 
 
-def comments(page: Survey, kept: Flags) -> Flags:
-    """What readers wrote under the content, and their names, without the form for writing more."""
-    blocks, layout = page.blocks, page.layout
-    named = page.named(_COMMENTS)
-    held = page.sums(blocks.length * kept)
-    after_opening = layout.first[named] > kept.argmax()
-    named = named[after_opening & (held[named] < 0.5 * held[0])]
-    forms = page.tagged(tags.among("form"))
-    furniture = page.blocks_of(forms[held[forms] == 0]) | (blocks.within["control"] > 0.5)
-    inside = page.blocks_of(named) & ~furniture
+def comment_sections(page: Survey, kept: Flags) -> Flags:
+    """The containers that are named as comments, and come after the content has begun."""
+    layout, named = page.layout, page.named(_COMMENTS)
+    opening = max(int((kept & (page.blocks.prose > 0)).argmax()), page.blocks.headline)
+    return page.blocks_of(named[layout.first[named] > opening])
+
+
+def written_by_readers(page: Survey, sections: Flags) -> Flags:
+    """What readers wrote in these sections, and their names, without the form for writing more."""
+    blocks, forms = page.blocks, page.tagged(_FORM)
+    # Some sites put the whole page in one form.
+    forms = forms[page.layout.first[forms] > blocks.headline]
+    inside = sections & ~page.blocks_of(forms) & (blocks.within["control"] < 0.5)
     written = inside & (blocks.within["link"] < 0.7)
-    return written | (inside & authors(page, written))
+    found: Flags = written | (inside & authors(page, written))
+    return found
 
 
 def _profile_links(page: Survey) -> Flags:

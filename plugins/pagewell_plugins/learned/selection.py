@@ -10,10 +10,9 @@ from pagewell_plugins.learned.model import Prediction
 from pagewell_plugins.learned.survey import Survey
 
 #: The rules for a type of page apply from this chance of it, since they add little.
-_POSSIBLE = 0.25
+_POSSIBLE, _POSSIBLE_IF_STATED = 0.25, 0.02
 #: A page with less text has no furniture to take away.
 _TINY_PAGE = 60
-_SURE = 0.9
 _LEAST_CONTENT = 300
 
 
@@ -34,31 +33,39 @@ def likely(page: Survey, prediction: Prediction) -> Flags:
 
 def refine(page: Survey, prediction: Prediction, kept: Flags, *, comments: bool) -> Flags:
     """Apply the rules for the page's type, and those that keep structure whole."""
-    kept = kept.copy()
-    if prediction.chance_of("forum") > _POSSIBLE:
-        kept |= roles.replies(page, kept)
-        kept |= roles.authors(page, kept)
-    if prediction.chance_of("product") > _POSSIBLE / (10 if "product" in page.types else 1):
-        if not comments and prediction.page_type != "article":
-            kept = _without(page, kept, roles.reviews(page))
-        kept |= roles.price(page) | roles.specifications(page, prediction.chances)
+    is_article = prediction.page_type == "article"
+    may_be_thread = _may_be(prediction, "forum", page.states("qapage", "forum"))
+    may_be_product = _may_be(prediction, "product", page.states("product"))
+
+    from_readers = roles.comment_sections(page, kept)
+    if may_be_thread:
+        kept = kept | roles.replies(page, kept)
+        kept = kept | roles.authors(page, kept)
+    if may_be_product and not is_article:
+        reviews = roles.reviews(page)
+        kept, from_readers = _without(page, kept, reviews), from_readers | reviews
+    # Forums call their replies comments too, so the page itself must agree that it is an article.
+    elif is_article and not may_be_thread and page.states("article", "blogposting"):
+        kept = _without(page, kept, from_readers)
+    if may_be_product:
+        kept = kept | roles.price(page) | roles.specifications(page, prediction.chances)
     # Songs, threads and manuals repeat themselves on purpose.
     if prediction.chance_of("article", "forum", "documentation") < 0.5:
-        kept &= ~structure.second_copies(page, kept)
+        kept = kept & ~structure.second_copies(page, kept)
+
     kept = structure.mend(page, kept, prediction.chances)
-    if prediction.chance_of("forum", "listing", "collection") < 0.5:
+    if page.states("newsarticle"):
+        kept &= ~roles.doubtful_captions(page, prediction.chances)
+    elif prediction.chance_of("forum", "listing", "collection") < 0.5:
         kept |= roles.captions(page, kept)
-    if prediction.page_type == "article":
+    if is_article:
         kept &= ~roles.pointers(page)
         kept &= ~structure.dangling_labels(page, kept)
-    if "newsarticle" in page.types:
-        # Under a news photograph, a caption is seldom part of the story.
-        within = page.blocks.within
-        caption = (within["figure"] > 0.5) & (within["cell"] + within["code"] + within["item"] == 0)
-        kept &= ~caption | (prediction.chances > _SURE)
-    if comments:
-        kept |= roles.comments(page, kept)
-    return kept
+    return kept | roles.written_by_readers(page, from_readers) if comments else kept
+
+
+def _may_be(prediction: Prediction, page_type: str, stated: bool) -> bool:
+    return prediction.chance_of(page_type) > (_POSSIBLE_IF_STATED if stated else _POSSIBLE)
 
 
 def _without(page: Survey, kept: Flags, unwanted: Flags) -> Flags:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from pagewell_plugins.learned import tags
-from pagewell_plugins.learned.arrays import Flags, Floats, distinct, where
+from pagewell_plugins.learned.arrays import Flags, Floats, distinct, span_sums, where
 from pagewell_plugins.learned.survey import Survey
 from pagewell_plugins.learned.words import Kind
 
-_TABLE, _LIST, _CODE = tags.among("table"), tags.among("ul ol dl"), tags.among("pre")
+_TABLE, _CELL = tags.among("table"), tags.among("td th")
+_LIST, _CODE = tags.among("ul ol dl"), tags.among("pre")
 #: A table with a longer cell lays out a page rather than data.
 _MAX_CELL = 600
 #: No rule brings back a block that the network is this sure about.
@@ -61,13 +62,17 @@ def _whole_tables(page: Survey, kept: Flags) -> Flags:
     if not len(tables):
         return kept
     innermost = np.append(tables[1:], layout.size) >= layout.end[tables]
-    row_sized = page.sums(length > _MAX_CELL) + page.sums(page.blocks.within["heading"] > 0.5)
-    crowded = page.sums(layout.blocks_inside(tags.among("p ul ol form"))) > page.sums(
-        np.full(len(kept), 0.5)
+    sectioned = page.sums((length > _MAX_CELL) | (page.blocks.within["heading"] > 0.5))[tables] > 0
+    cells = span_sums(
+        np.bincount(page.tagged(_CELL), minlength=layout.size), tables, layout.end[tables]
     )
-    tables = tables[innermost & (row_sized[tables] == 0) & ~crowded[tables]]
-    wanted = (page.sums(length * kept) > 0.35 * page.sums(length))[tables]
-    return (kept | page.blocks_of(tables[wanted])) & ~page.blocks_of(tables[~wanted])
+    gridded = cells >= np.maximum(0.6 * (layout.stop - layout.first)[tables], 4)
+    tables = tables[innermost & gridded & ~sectioned]
+
+    held = page.sums(length * kept)
+    wanted = held[tables] > 0.35 * page.sums(length)[tables]
+    stray = ~wanted & (held[tables] < 0.3 * held[0])
+    return (kept | page.blocks_of(tables[wanted])) & ~page.blocks_of(tables[stray])
 
 
 def _list_items(page: Survey, kept: Flags) -> Flags:
@@ -76,8 +81,10 @@ def _list_items(page: Survey, kept: Flags) -> Flags:
     lists = page.tagged(_LIST)
     items = np.bincount(layout.parent[1:], minlength=layout.size)[lists]
     plain = (layout.stop - layout.first)[lists] <= 1.5 * items
-    mostly = (page.sums(length * kept) > 0.5 * page.sums(length))[lists]
-    return page.blocks_of(lists[plain & mostly])
+    share = page.sums(length * kept)[lists] / page.sums(length)[lists]
+    whole = page.blocks_of(lists[share > np.where(plain, 0.5, 0.95)])
+    found: Flags = whole & (page.blocks.within["control"] < 0.5)
+    return found
 
 
 def _lost_paragraphs(page: Survey, kept: Flags, chances: Floats) -> Flags:
@@ -101,7 +108,8 @@ def _section_headings(page: Survey, kept: Flags, chances: Floats) -> Flags:
     headings &= (chances > 0.2) | ~page.blocks.has_cue(*_PLUGS)
     headings[: page.blocks.headline + 1] &= kept.cumsum()[: page.blocks.headline + 1] > 0
     found = headings & _before(kept)
-    return found | (headings & _before(found) & (chances > 0.2))
+    # A subheading or a dropped caption may come between.
+    return found | (headings & _before(_before(kept)) & (chances > 0.2))
 
 
 def _between(page: Survey, kept: Flags) -> Flags:

@@ -25,6 +25,9 @@ class Survey:
     #: The Open Graph and schema.org types that the page states, in lower case.
     types: str
 
+    def states(self, *types: str) -> bool:
+        return any(each in self.types for each in types)
+
     def sums(self, per_block: Floats | Flags) -> Floats:
         """Add up a value over each unit's blocks."""
         return span_sums(per_block, self.layout.first, self.layout.stop)
