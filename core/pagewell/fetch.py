@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import math
 import os
 import time
@@ -27,7 +28,7 @@ from pagewell.chain.attempts import Attempts
 from pagewell.chain.call import Call
 from pagewell.chain.results import build_result
 from pagewell.config import ConfigSource, load_config, nearest
-from pagewell.errors import ConfigError, FetchError
+from pagewell.errors import ConfigError, FetchError, InvalidUrlError
 from pagewell.net.headers import checked_headers
 from pagewell.net.policy import AddressPolicy
 from pagewell.net.urls import normalize_url, without_credentials
@@ -40,6 +41,8 @@ if TYPE_CHECKING:
     import httpx
 
     from pagewell.batch import BatchOptions, Row
+
+log = logging.getLogger("pagewell")
 
 
 class Fetch:
@@ -199,7 +202,7 @@ class Fetch:
             if strategy != "auto" and not self._implements(strategy, "extract"):
                 raise ConfigError(f"the strategy {strategy!r} fetches, so it needs fetch_content")
             page = Page(
-                without_credentials(normalize_url(url)) if url else None,
+                _base_url(url),
                 html if isinstance(html, str) else bytes(html),
                 content_type or "",
                 limits=self._registry.config.limits,
@@ -288,3 +291,12 @@ class Fetch:
                 raise
 
         return run()
+
+
+def _base_url(url: str | None) -> str | None:
+    """A page in hand can be read whatever its address, be that a file's or a database key."""
+    try:
+        return without_credentials(normalize_url(url)) if url else None
+    except InvalidUrlError as error:
+        log.warning("links stay relative and no site rule applies: %s", error.message)
+        return None

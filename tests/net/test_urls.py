@@ -85,3 +85,10 @@ def test_credentials_and_tokens_are_masked():
         redact(text)
         == "see https://***@a.example/x?page=2&access_token=***&X-Amz-Signature=*** now"
     )
+
+
+@pytest.mark.parametrize("url", ["file:///saved/page.html", "record 17"])
+def test_a_page_in_hand_is_read_whatever_its_address(url, caplog):
+    result = Fetch().extract_content(ARTICLE, url)
+    assert (OPENING in result["content"], result["url"]) == (True, url)
+    assert "links stay relative" in caplog.text

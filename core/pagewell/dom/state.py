@@ -85,7 +85,7 @@ def from_preloaded_thread(source: Document) -> Embedded | None:
     preloaded = holder and _decode(attribute(holder, "data-preloaded") or holder.text.strip())
     for name, value in preloaded.items() if isinstance(preloaded, dict) else ():
         match _decode(value) if name.startswith("topic_") and isinstance(value, str) else None:
-            case {"post_stream": {"posts": list(posts)}} as topic:
+            case {"post_stream": {"posts": list(posts)}, **topic}:
                 return Embedded(_title_of(topic), "".join(map(_post_html, posts)))
     return None
 
