@@ -86,7 +86,7 @@ def from_preloaded_thread(source: Document) -> Embedded | None:
     for name, value in preloaded.items() if isinstance(preloaded, dict) else ():
         match _decode(value) if name.startswith("topic_") and isinstance(value, str) else None:
             case {"post_stream": {"posts": list(posts)}, **topic}:
-                return Embedded(_title_of(topic), "".join(map(_post_html, posts)))
+                return Embedded(str(topic.get("title") or ""), "".join(map(_post_html, posts)))
     return None
 
 
