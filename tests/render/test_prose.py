@@ -128,3 +128,21 @@ def test_deep_nesting_stays_markdown_and_keeps_its_text(tags):
 
     assert tree.text.split() == ["word"] * 60
     assert live_parts(tree) == []
+
+
+@pytest.mark.parametrize(
+    ("html", "numbers"),
+    [
+        ("<ol reversed><li>a<li>b<li>c</ol>", [3, 2, 1]),
+        ("<ol reversed start=10><li>a<li>b<li>c</ol>", [10, 9, 8]),
+        ("<ol onclick=go()><li>a<li value=7>b<li>c</ol>", [1, 7, 8]),
+    ],
+)
+def test_items_keep_the_numbers_that_a_reader_sees(html, numbers):
+    lists = read_back(write(html)).select("ol")
+
+    assert [
+        int(each.attr("start") or 1) + place
+        for each in lists
+        for place in range(len(each.select("li")))
+    ] == numbers

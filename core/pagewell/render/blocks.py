@@ -48,10 +48,33 @@ def tidy_lists(root: Element) -> None:
     for stray in root.select(":is(ul, ol) > :not(li)"):
         if stray.select_one("li") and stray.tag not in ("ul", "ol"):
             unwrap(stray)
-    for numbered in root.select("ol[start], li[value], ol[reversed]"):
-        for name in ("start", "value"):
-            if not re.fullmatch(r"[0-9]{1,8}", attribute(numbered, name)):
-                numbered.attrs.pop(name, None)
+    for numbered in root.select("ol:is([start], [reversed], :has(> li[value]))"):
+        _split_at_jumps(numbered)
+
+
+def _split_at_jumps(numbered: Element) -> None:
+    """Markdown lists only count up, so a countdown or a jump becomes one list for each run."""
+    items = numbered.select(":scope > li")
+    step = 1 if numbered.attr("reversed") is None else -1
+    number = _number(numbered, "start", 1 if step == 1 else len(items))
+    numbered.attrs.clear()
+    run, expected = numbered, None
+    for node in list(numbered.children):
+        if isinstance(node, Element) and node.tag == "li":
+            number = _number(node, "value", max(number, 0))
+            if expected is not None and number != expected:
+                run.insert_after(run := Element("ol"))
+            if number not in (expected, 1):
+                run.attrs["start"] = str(number)
+            node.attrs.pop("value", None)
+            number, expected = number + step, number + 1
+        if run is not numbered:
+            run.append(node)
+
+
+def _number(element: Element, name: str, default: int) -> int:
+    value = attribute(element, name).strip()
+    return int(value) if re.fullmatch(r"[0-9]{1,8}", value) else default
 
 
 def _adopt(item: Element, parent: Element) -> None:
