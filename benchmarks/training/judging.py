@@ -12,6 +12,7 @@ from benchmarks.training.gradients import Adam, Weights
 from pagewell_plugins.learned.arrays import Floats, sigmoid
 from pagewell_plugins.learned.confidence import evidence
 from pagewell_plugins.learned.model import Model
+from pagewell_plugins.learned.plain import with_plain_text
 from pagewell_plugins.learned.selection import likely
 
 _HIDDEN, _STEPS, _PENALTY = 12, 600, 5e-3
@@ -28,7 +29,7 @@ def trials(model: Model, examples: Iterable[Example]) -> list[Trial]:
     found = []
     for example in examples:
         if example.sample.text is not None:
-            prediction = model.predict(example.page.features)
+            prediction = with_plain_text(example.page, model.predict(example.page.features))
             kept = likely(example.page, prediction)
             weight = _VARIANT_WEIGHT if example.is_variant else 1.0
             found.append(Trial(evidence(example.page, prediction, kept), example.f1(kept), weight))

@@ -47,6 +47,8 @@ def altered(
         prune(before.layout, kept)
         if random.random() < 0.4:
             target_of |= dict.fromkeys(_linked_sentences(copy, target_of, random), 1.0)
+        if page_type in ("article", "documentation") and random.random() < 0.08:
+            target_of |= dict.fromkeys(_filler(copy, target_of, random), 1.0)
         if page_type == "article" and random.random() < 0.5:
             body = [piece for piece in pieces if target_of[piece] > 0.5]
             interrupt(copy.dom, body, random)
@@ -96,6 +98,21 @@ def _linked_sentences(
             paragraph.append(Element("a", {"href": "/"}, [text]) if index % 2 else text)
         texts[-1].data += "."
         yield from texts
+
+
+def _filler(
+    page: Page, target_of: Mapping[Node, float], random: np.random.Generator
+) -> Iterator[Node]:
+    """Say one paragraph over and over, as drafts, logs and test pages do."""
+    found = [p for p in page.dom.select("p") if len(p) and target_of.get(p[0], 0) > 0.9]
+    if not found:
+        return
+    model = found[random.integers(len(found))]
+    times, numbered = random.choice([1, 1, 3, 20]), random.random() < 0.5
+    for number in range(random.integers(2, 40), 0, -1):
+        text = Text(f"{model.text[:300]} " * times + (str(number) if numbered else ""))
+        model.insert_after(Element("p", {"class": model.attr("class") or ""}, [text]))
+        yield text
 
 
 def _strip_markup(page: Page, random: np.random.Generator) -> None:

@@ -26,7 +26,7 @@ class Learned:
 
     #: A result with less confidence is of low quality.
     min_confidence: float = attrs.field(
-        default=0.5, validator=[attrs.validators.ge(0), attrs.validators.le(1)]
+        default=0.6, validator=[attrs.validators.ge(0), attrs.validators.le(1)]
     )
     #: The path of a model to use in place of the bundled one.
     model: str | None = attrs.field(default=None, validator=_is_file)
@@ -36,6 +36,7 @@ class Learned:
         import_numpy_quietly()
         from pagewell_plugins.learned.confidence import evidence
         from pagewell_plugins.learned.model import load_model
+        from pagewell_plugins.learned.plain import with_plain_text
         from pagewell_plugins.learned.pruning import prune
         from pagewell_plugins.learned.selection import likely, refine
         from pagewell_plugins.learned.survey import survey
@@ -43,7 +44,7 @@ class Learned:
         if (surveyed := survey(page)) is None:
             return None
         model = load_model(self.model or BUNDLED_MODEL)
-        prediction = model.predict(surveyed.features)
+        prediction = with_plain_text(surveyed, model.predict(surveyed.features))
         kept = likely(surveyed, prediction)
         confidence = round(model.confidence(evidence(surveyed, prediction, kept)), 3)
         prune(surveyed.layout, refine(surveyed, prediction, kept, comments=options.comments))

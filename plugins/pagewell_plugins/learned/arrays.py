@@ -29,9 +29,16 @@ def gaps(values: NDArray[Any]) -> NDArray[Any]:
     return differences
 
 
+def ascending(values: Ints) -> Ints:
+    """Sort values that are not negative. Narrow ones sort twice as fast."""
+    ordered = values.astype(np.int32 if values.max(initial=0) < 2**31 else np.int64)
+    ordered.sort()
+    return ordered
+
+
 def distinct(values: Ints) -> Ints:
-    ordered = np.sort(values)
-    return ordered[_run_starts(ordered)]
+    ordered = ascending(values)
+    return ordered[_run_starts(ordered)].astype(np.intp)
 
 
 def group(keys: Ints) -> tuple[Ints, Ints]:
@@ -91,7 +98,7 @@ def subtree_ends(child_counts: Ints) -> Ints:
     size = len(child_counts)
     # A subtree ends where the count of nodes still owed first drops below its value at the root.
     owed = running(child_counts - 1) + 1
-    keys = np.sort(owed * (size + 1) + np.arange(size + 1))
+    keys = ascending(owed * (size + 1) + np.arange(size + 1))
     positions = keys % (size + 1)
     ends = np.empty(size + 1, np.intp)
     ends[positions] = positions[keys.searchsorted(keys - (size + 1))]
@@ -103,7 +110,7 @@ def depths_and_parents(ends: Ints) -> tuple[Ints, Ints]:
     size = len(ends)
     positions = np.arange(size)
     depths = cover(positions + 1, ends, size)
-    keys = np.sort(depths * size + positions)
+    keys = ascending(depths * size + positions)
     by_level = keys % size
     parents = np.empty(size, np.intp)
     parents[by_level] = by_level[np.maximum(keys.searchsorted(keys - size) - 1, 0)]

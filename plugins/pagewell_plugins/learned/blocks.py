@@ -143,6 +143,10 @@ class Blocks:
         first, last = extremes(self._word_slots)
         in_prose = (self.prose > 40)[self.word_block]
         uses = np.bincount(first, in_prose, len(order))[first] - in_prose
+        #: Where nearly all prose is repeated, as in filler text, repetition is no sign of anything.
+        self.is_repetitive = bool((said_before & in_prose).sum() > 0.6 * in_prose.sum())
+        if self.is_repetitive:
+            said_before, said_again = said_before & ~in_prose, said_again & ~in_prose
         elsewhere = self.word_block[first] != self.word_block[last]
         long, initials = words.lengths > 4, words.kinds[words.starts]
         flags = (

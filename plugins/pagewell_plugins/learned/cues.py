@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from pagewell_plugins.learned.arrays import Ints, Keys
-from pagewell_plugins.learned.words import Words
+from pagewell_plugins.learned.arrays import Ints, Keys, slots
+from pagewell_plugins.learned.words import Kind, Words
 
 CUES = {
     "share": """share shares tweet facebook twitter whatsapp linkedin pinterest instagram reddit
@@ -49,23 +49,24 @@ CUES = {
         сентября октября ноября декабря""",
 }
 NUMBERS = {name: number for number, name in enumerate(CUES, 1)}
+_BITS = 16
 
 
-def _index() -> tuple[Keys, Ints]:
-    numbers = {
-        int(Words(word).keys[0]): NUMBERS[name]
-        for name, words in CUES.items()
-        for word in words.split()
-    }
-    keys = sorted(numbers)
-    return np.array(keys, np.uint64), np.array([numbers[key] for key in keys])
+def _table() -> tuple[Keys, Ints]:
+    """A hash table of the words. Of two that collide, the one listed first stays."""
+    keys, numbers = np.zeros(1 << _BITS, np.uint64), np.zeros(1 << _BITS, np.uint8)
+    for name, listed in reversed(CUES.items()):
+        words = Words(listed)
+        whole = words.keys[np.append(True, words.kinds == Kind.SPACE)[words.starts]]
+        keys[slots(whole, _BITS)], numbers[slots(whole, _BITS)] = whole, NUMBERS[name]
+    return keys, numbers
 
 
-_KEYS, _LISTS = _index()
+_KEYS, _LISTS = _table()
 
 
 def cue_numbers(keys: Keys) -> Ints:
     """Return the number of each word's list, counting from 1, or 0 for other words."""
-    nearest = _KEYS[:-1].searchsorted(keys)
-    numbers: Ints = _LISTS[nearest] * (_KEYS[nearest] == keys)
+    cells = slots(keys, _BITS)
+    numbers: Ints = _LISTS.take(cells) * (_KEYS.take(cells) == keys)
     return numbers

@@ -76,7 +76,7 @@ def _unit_sums(layout: Layout, rows: Floats) -> Floats:
 
 def _text_shares(layout: Layout, blocks: Blocks, length: Floats) -> Floats:
     """Properties of blocks, averaged over each unit by length."""
-    copies, first = group(blocks.fingerprints())
+    copies, first = group(np.arange(blocks.size) if blocks.is_repetitive else blocks.fingerprints())
     shares = np.array(
         [
             *blocks.within.values(),

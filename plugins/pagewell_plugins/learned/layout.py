@@ -24,6 +24,7 @@ from pagewell_plugins.learned.arrays import (
 
 #: A page with more blocks is cut more coarsely, which bounds the network's memory.
 MAX_BLOCKS = 20_000
+_MAX_TEXT = 3_000_000
 
 _UNBROKEN = tags.among("pre select button math")
 _PARAGRAPH = tags.among("p")
@@ -44,16 +45,13 @@ class Nodes:
         self.end = subtree_ends(np.fromiter(map(len, self.all), np.intp, self.size))
 
         leaves = where(self.tag == 0)
-        texts = [
-            " ".join(text.split()) if "\n" in text or "  " in text else text
-            for text in map(str.strip, body.strings)
-        ]
-        lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+        stripped = list(map(str.strip, body.strings))
         #: The node of each piece.
-        self.pieces: Ints = leaves[lengths > 0]
+        self.pieces: Ints = leaves[np.frombuffer(bytes(map(bool, stripped)), bool)]
+        texts = _measured(list(filter(None, stripped)))
         #: The pieces, each followed by a space, and the offset of each in that text.
-        self.text = " ".join([*filter(None, texts), ""])
-        self.offsets: Ints = running(lengths[lengths > 0] + 1)
+        self.text = " ".join([*texts, ""])
+        self.offsets: Ints = running(np.fromiter(map(len, texts), np.intp, len(texts)) + 1)
 
         before = np.bincount(self.pieces + 1, minlength=self.size + 1).cumsum()
         self.first_piece: Ints = before[:-1]
@@ -114,6 +112,14 @@ class Layout:
         found = where(table[nodes.tag])
         pieces = cover(nodes.first_piece[found], nodes.piece_stop[found], len(nodes.pieces))
         return pieces[self.block_pieces[:-1]] > 0
+
+
+def _measured(pieces: list[str]) -> list[str]:
+    """Collapse white space. Of a vast text, only the opening of each piece is measured."""
+    if sum(map(len, pieces)) > _MAX_TEXT:
+        limit = max(_MAX_TEXT // len(pieces), 8)
+        pieces = [text[:limit].rstrip() for text in pieces]
+    return [" ".join(text.split()) if "\n" in text or "  " in text else text for text in pieces]
 
 
 def _block_openings(nodes: Nodes) -> Flags:

@@ -122,7 +122,8 @@ def _embed(bag: Bag, vectors: Floats, size: int) -> Floats:
     counts = np.bincount(bag.units, minlength=size)
     units = where(counts)
     counts = counts[units]
-    sums = np.add.reduceat(vectors.take(bag.tokens, axis=0), counts.cumsum() - counts)
+    paired = vectors.view(np.complex64).take(bag.tokens, axis=0)
+    sums = np.add.reduceat(paired, counts.cumsum() - counts).view(np.float32)
     embedded = np.zeros((size, vectors.shape[1]), np.float32)
     embedded[units] = sums / np.sqrt(counts, dtype=np.float32)[:, None]
     return embedded

@@ -13,7 +13,7 @@ from pagewell_plugins.learned.survey import Survey
 _POSSIBLE, _POSSIBLE_IF_STATED = 0.25, 0.02
 #: A page with less text has no furniture to take away.
 _TINY_PAGE = 60
-_LEAST_CONTENT = 300
+_LEAST_CONTENT = 150
 
 
 def likely(page: Survey, prediction: Prediction) -> Flags:
@@ -41,7 +41,7 @@ def refine(page: Survey, prediction: Prediction, kept: Flags, *, comments: bool)
     if may_be_thread:
         kept = kept | roles.replies(page, kept)
         kept = kept | roles.authors(page, kept)
-    if may_be_product and not is_article:
+    if may_be_product and (page.states("product") or not is_article):
         reviews = roles.reviews(page)
         kept, from_readers = _without(page, kept, reviews), from_readers | reviews
     # Forums call their replies comments too, so the page itself must agree that it is an article.
@@ -50,7 +50,10 @@ def refine(page: Survey, prediction: Prediction, kept: Flags, *, comments: bool)
     if may_be_product:
         kept = kept | roles.price(page) | roles.specifications(page, prediction.chances)
     # Songs, threads and manuals repeat themselves on purpose.
-    if prediction.chance_of("article", "forum", "documentation") < 0.5:
+    if (
+        prediction.chance_of("article", "forum", "documentation") < 0.5
+        and not page.blocks.is_repetitive
+    ):
         kept = kept & ~structure.second_copies(page, kept)
 
     kept = structure.mend(page, kept, prediction.chances)

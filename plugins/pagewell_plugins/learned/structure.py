@@ -7,12 +7,16 @@ import numpy as np
 from pagewell_plugins.learned import tags
 from pagewell_plugins.learned.arrays import Flags, Floats, distinct, span_sums, where
 from pagewell_plugins.learned.survey import Survey
+from pagewell_plugins.learned.tokens import tokens_of
 from pagewell_plugins.learned.words import Kind
 
 _TABLE, _CELL = tags.among("table"), tags.among("td th")
 _LIST, _CODE = tags.among("ul ol dl"), tags.among("pre")
+_QUOTATION, _LABEL = tags.among("blockquote"), tags.among("summary dt caption legend")
+_TAB, _LABELLED = tokens_of("tab"), tokens_of("label")
 #: A table with a longer cell lays out a page rather than data.
 _MAX_CELL = 600
+_MAX_HEADING = 200
 #: No rule brings back a block that the network is this sure about.
 _HOPELESS = 0.02
 _NO = np.zeros(1, bool)
@@ -21,7 +25,7 @@ _PLUGS = ("advert", "related", "share", "subscribe")
 
 def mend(page: Survey, kept: Flags, chances: Floats) -> Flags:
     kept = _whole_tables(page, kept)
-    kept = kept | _list_items(page, kept) | _lost_paragraphs(page, kept, chances)
+    kept = kept | _whole_lists(page, kept) | _lost_paragraphs(page, kept, chances)
     kept |= _section_headings(page, kept, chances)
     return kept | _between(page, kept)
 
@@ -75,14 +79,15 @@ def _whole_tables(page: Survey, kept: Flags) -> Flags:
     return (kept | page.blocks_of(tables[wanted])) & ~page.blocks_of(tables[stray])
 
 
-def _list_items(page: Survey, kept: Flags) -> Flags:
-    """A plain list that is mostly kept is kept whole. A list of cards or posts is not plain."""
+def _whole_lists(page: Survey, kept: Flags) -> Flags:
+    """A quotation or a plain list that is mostly kept is kept whole. Cards are not plain."""
     layout, length = page.layout, page.blocks.length
     lists = page.tagged(_LIST)
     items = np.bincount(layout.parent[1:], minlength=layout.size)[lists]
     plain = (layout.stop - layout.first)[lists] <= 1.5 * items
-    share = page.sums(length * kept)[lists] / page.sums(length)[lists]
-    whole = page.blocks_of(lists[share > np.where(plain, 0.5, 0.95)])
+    share, quotations = page.sums(length * kept) / page.sums(length), page.tagged(_QUOTATION)
+    lists = lists[share[lists] > np.where(plain, 0.5, 0.95)]
+    whole = page.blocks_of(np.concatenate([lists, quotations[share[quotations] > 0.5]]))
     found: Flags = whole & (page.blocks.within["control"] < 0.5)
     return found
 
@@ -103,8 +108,11 @@ def _lost_paragraphs(page: Survey, kept: Flags, chances: Floats) -> Flags:
 
 
 def _section_headings(page: Survey, kept: Flags, chances: Floats) -> Flags:
-    """The heading right above kept text. The headline is the core's to place."""
-    headings = (page.blocks.within["heading"] > 0.5) & (chances > _HOPELESS)
+    """The heading or label right above kept text. The headline is the core's to place."""
+    headings = (page.blocks.within["heading"] > 0.5) | page.blocks_of(page.tagged(_LABEL))
+    if len(tabs := page.named(_TAB)):
+        headings |= page.blocks_of(np.intersect1d(tabs, page.named(_LABELLED), assume_unique=True))
+    headings &= (chances > _HOPELESS) & (page.blocks.length < _MAX_HEADING)
     headings &= (chances > 0.2) | ~page.blocks.has_cue(*_PLUGS)
     headings[: page.blocks.headline + 1] &= kept.cumsum()[: page.blocks.headline + 1] > 0
     found = headings & _before(kept)

@@ -17,8 +17,8 @@ from pagewell_plugins.learned.words import Words, mix
 #: Tokens are hashed to this many bits.
 TOKEN_BITS = 20
 
-_MAX_NAME = 160
-_OPENING_WORDS, _CLOSING_WORDS = 10, 3
+_MAX_NAME = 100
+_OPENING_WORDS, _CLOSING_WORDS = 8, 2
 _NAMING = ("id", "role", "itemprop", "data-testid", "data-component", "rel")
 _NAMED = ", ".join(f"[{attribute}]" for attribute in _NAMING)
 # Added to a key, these make another token of the same word in another position.
@@ -47,7 +47,7 @@ def name_tokens(layout: Layout, types: str) -> tuple[Bag, Keys]:
     numbers = dict(zip(dict.fromkeys(written), itertools.count()))
     names = np.fromiter(map(numbers.__getitem__, written), np.intp, len(written))
     strings = [name[:_MAX_NAME] for name in numbers]
-    words = Words(" ".join([*strings, types[:_MAX_NAME]]), names=True)
+    words = Words(" ".join([*strings, types[: 2 * _MAX_NAME]]), names=True)
     lengths = np.fromiter(map(len, strings), np.intp, len(strings))
     bounds = words.starts.searchsorted(running(lengths + 1))
     counts = gaps(bounds)[names]
