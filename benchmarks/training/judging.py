@@ -15,8 +15,8 @@ from pagewell_plugins.learned.model import Model
 from pagewell_plugins.learned.plain import with_plain_text
 from pagewell_plugins.learned.selection import likely
 
-_HIDDEN, _STEPS, _PENALTY = 12, 600, 5e-3
-_VARIANT_WEIGHT = 0.1
+_HIDDEN, _STEPS, _PENALTY = 12, 600, 7e-3
+_VARIANT_WEIGHT = 0.3
 
 
 class Trial(NamedTuple):

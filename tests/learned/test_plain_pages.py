@@ -18,7 +18,7 @@ MIDDLES = {
     "table": "<table>" + "".join(f"<tr><td>{n}<td>MARK" for n in range(500)) + "</table>",
     "list": "<ul>" + "".join(f"<li>Item {n} MARK" for n in range(500)) + "</ul>",
     "quotation": f"<blockquote><p>{LOREM}</p><footer>— <cite>MARK</cite></footer></blockquote>",
-    "tabs": f'<p class="tab-label">MARK</p><p>{LOREM}</p><p class="tab-label">MARK</p><pre>ls</pre>',
+    "tabs": f'<p class="tab-label">MARK</p><p>{LOREM}<p class="tab-label">MARK</p><pre>ls</pre>',
 }
 MENU = '<nav><a href="/">Home</a><ul><li><a href="/a">About</a><li><a href="/b">Blog</a></ul></nav>'
 FRAMES = {

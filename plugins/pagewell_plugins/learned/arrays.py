@@ -31,7 +31,7 @@ def gaps(values: NDArray[Any]) -> NDArray[Any]:
 
 def ascending(values: Ints) -> Ints:
     """Sort values that are not negative. Narrow ones sort twice as fast."""
-    ordered = values.astype(np.int32 if values.max(initial=0) < 2**31 else np.int64)
+    ordered: Ints = values.astype(np.int32) if values.max(initial=0) < 2**31 else values.copy()
     ordered.sort()
     return ordered
 

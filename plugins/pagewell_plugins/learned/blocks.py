@@ -174,7 +174,7 @@ class Blocks:
 def _settings(layout: Layout) -> Flags:
     """Say which pieces lie in each of `_SETTINGS`: one row a setting."""
     nodes, size = layout.nodes, len(layout.nodes.pieces) + 1
-    found, setting = _SETTING_TABLE[nodes.tag[layout.elements]].nonzero()
+    found, setting = _SETTING_TABLE.take(layout.element_tag, axis=0).nonzero()
     elements, cells = layout.elements[found], size * len(_SETTINGS)
     steps = np.bincount(setting * size + nodes.first_piece[elements], minlength=cells)
     steps -= np.bincount(setting * size + nodes.piece_stop[elements], minlength=cells)

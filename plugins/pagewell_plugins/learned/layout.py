@@ -77,6 +77,7 @@ class Layout:
 
         #: The elements that hold text.
         self.elements: Ints = where((nodes.tag > 0) & (nodes.piece_stop > nodes.first_piece))
+        self.element_tag: Ints = nodes.tag[self.elements]
         first = self.piece_block[nodes.first_piece[self.elements]]
         stop = self.piece_block[nodes.piece_stop[self.elements] - 1] + 1
         # Among elements that hold text, a wrapper comes right before what it wraps.

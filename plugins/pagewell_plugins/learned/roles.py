@@ -177,7 +177,7 @@ def written_by_readers(page: Survey, sections: Flags) -> Flags:
 
 def _profile_links(page: Survey) -> Flags:
     layout = page.layout
-    is_link = _LINK[layout.nodes.tag[layout.elements]]
+    is_link = _LINK[layout.element_tag]
     links = cast("list[Element]", [layout.nodes.all[n] for n in layout.elements[is_link].tolist()])
     to_profile = [bool(_PROFILE.search(link.attr("href") or "")) for link in links]
     return page.blocks_of(layout.element_unit[is_link][np.array(to_profile, bool)])

@@ -36,16 +36,19 @@ def refine(page: Survey, prediction: Prediction, kept: Flags, *, comments: bool)
     is_article = prediction.page_type == "article"
     may_be_thread = _may_be(prediction, "forum", page.states("qapage", "forum"))
     may_be_product = _may_be(prediction, "product", page.states("product"))
+    # Forums call their replies comments too, so the page itself must agree that it is an article.
+    is_post = is_article and not may_be_thread and page.states("article", "blogposting")
 
-    from_readers = roles.comment_sections(page, kept)
+    from_readers = (
+        roles.comment_sections(page, kept) if comments or is_post else np.zeros_like(kept)
+    )
     if may_be_thread:
         kept = kept | roles.replies(page, kept)
         kept = kept | roles.authors(page, kept)
     if may_be_product and (page.states("product") or not is_article):
         reviews = roles.reviews(page)
         kept, from_readers = _without(page, kept, reviews), from_readers | reviews
-    # Forums call their replies comments too, so the page itself must agree that it is an article.
-    elif is_article and not may_be_thread and page.states("article", "blogposting"):
+    elif is_post:
         kept = _without(page, kept, from_readers)
     if may_be_product:
         kept = kept | roles.price(page) | roles.specifications(page, prediction.chances)

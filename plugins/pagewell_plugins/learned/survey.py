@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 import attrs
+import numpy as np
 
 from pagewell import Page
 from pagewell_plugins.learned.arrays import Flags, Floats, Ints, cover, distinct, span_sums
@@ -34,11 +35,13 @@ class Survey:
 
     def blocks_of(self, units: Ints) -> Flags:
         layout = self.layout
+        if not len(units):
+            return np.zeros(layout.block_count, bool)
         return cover(layout.first[units], layout.stop[units], layout.block_count) > 0
 
     def tagged(self, table: Flags) -> Ints:
         """Return the units of the elements that have one of the table's tags."""
-        return self.layout.element_unit[table[self.layout.nodes.tag[self.layout.elements]]]
+        return self.layout.element_unit[table[self.layout.element_tag]]
 
     def named(self, tokens: Ints) -> Ints:
         """Return the units that have one of these tokens in a class, an id or a role."""

@@ -55,7 +55,7 @@ def name_tokens(layout: Layout, types: str) -> tuple[Bag, Keys]:
     positions = np.arange(len(found))
     owners = np.repeat(np.concatenate([positions, np.array(extra, np.intp)]), counts)
     owners = np.concatenate([positions, owners])
-    tag_keys = mix(nodes.tag[elements].astype(np.uint64))
+    tag_keys = mix(layout.element_tag.astype(np.uint64))
     keys = np.concatenate([tag_keys, words.keys[expand(bounds[names], counts)]])
 
     held = nodes.offsets[nodes.piece_stop[elements]] - nodes.offsets[nodes.first_piece[elements]]
@@ -72,7 +72,7 @@ def name_tokens(layout: Layout, types: str) -> tuple[Bag, Keys]:
     # The first class says what an element is; later ones tend to say which, or in what state.
     first_words = np.concatenate([words.keys, _NO_WORD])[bounds[:-1]] * (gaps(bounds) > 0)
     looks = mix(tag_keys + first_words[names[: len(found)]])
-    shaping = tags.BLOCK_LEVEL[nodes.tag[elements]]
+    shaping = tags.BLOCK_LEVEL[layout.element_tag]
     styles = np.zeros(layout.size, np.uint64)
     np.add.at(styles, units[shaping], looks[shaping])
     return bag, styles

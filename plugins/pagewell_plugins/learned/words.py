@@ -87,6 +87,7 @@ class Words:
 
     def __init__(self, text: str, *, names: bool = False) -> None:
         points = np.frombuffer(f" {text}        ".encode("utf-32-le", "replace"), "<u4")
+        points = points.astype(np.intp)
         kinds = _KINDS.take(points, mode="clip")
         letters = kinds <= (Kind.UPPER if names else Kind.DIGIT)
         joined = letters[:-1] & letters[1:]
