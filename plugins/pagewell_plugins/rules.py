@@ -111,8 +111,9 @@ class Rules:
         if not (rule := self._rule_for(page.url)):
             return
         unmatched = [selector for selector in rule.remove if not dom.select_one(selector)]
-        if rule.remove:
-            dom.remove(", ".join(rule.remove))
+        for element in dom.select(", ".join(rule.remove)) if rule.remove else ():
+            # An empty stand-in keeps each :nth-child where `explain` showed it.
+            element.replace_with(turbohtml.Element("template"))
         if unmatched:
             raise NoContentError(f"{rule} found nothing to remove at {_listed(unmatched)}")
 

@@ -19,6 +19,11 @@ def test_content_selectors_choose_the_content_in_page_order():
     assert result["strategy"] == "rules"
 
 
+def test_removal_does_not_shift_the_positions_that_content_selectors_count():
+    fetcher = ruled(content="article > p:nth-child(3)", remove=["article > :nth-child(2)", "nav a"])
+    assert fetcher.extract_content(PAGE, URL)["content"].endswith(f"wall\n\n{PARAGRAPHS[1]}")
+
+
 def test_removal_alone_leaves_the_choice_to_the_general_extractors():
     result = ruled(remove="article p:nth-of-type(2)").extract_content(PAGE, URL)
     assert [text in result["content"] for text in PARAGRAPHS] == [True, False, True]
