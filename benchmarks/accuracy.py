@@ -77,8 +77,8 @@ def measure(systems: dict[str, System], samples: Sequence[Sample]) -> dict[str, 
     for start in range(0, len(samples), 50):
         pages = [(sample, sample.read()) for sample in samples[start : start + 50]]
         for name, system in systems.items():
-            times = [_milliseconds(system, sample, html) for sample, html in pages]
-            for (sample, html), spent in zip(pages, times, strict=True):
+            costs = [_milliseconds(system, sample, html) for sample, html in pages]
+            for (sample, html), spent in zip(pages, costs, strict=True):
                 answer = system(sample, html, "text")
                 score = corpora.score(sample, answer.content)
                 outcomes[name].append(Outcome(sample, score, answer, spent))
@@ -132,14 +132,17 @@ def print_verdicts(outcomes: Sequence[Outcome]) -> None:
     _print_table(["F1 on wcxb", "Pages", 'Called "low"', "Mean confidence"], rows)
 
 
+def times(outcomes: Sequence[Outcome], corpus: str) -> list[float]:
+    return [each.milliseconds for each in outcomes if each.sample.corpus == corpus]
+
+
 def print_speed(outcomes: dict[str, list[Outcome]]) -> None:
-    times = {name: sorted(each.milliseconds for each in found) for name, found in outcomes.items()}
-    slowest = max(map(fmean, times.values()))
     rows = []
-    for name, spent in times.items():
-        figures = (fmean(spent), median(spent), spent[len(spent) * 99 // 100])
-        rows.append([name, *(f"{ms:.1f}" for ms in figures), f"{slowest / fmean(spent):.1f}×"])
-    _print_table(["CPU ms a page", "Mean", "Median", "99th percentile", "Speed"], rows)
+    for corpus in corpora.CORPORA:
+        ours, theirs = (times(found, corpus) for found in outcomes.values())
+        cells = [f"{fmean(spent):.1f} ({median(spent):.1f})" for spent in (ours, theirs)]
+        rows.append([corpus, *cells, f"{fmean(theirs) / fmean(ours):.1f}×"])
+    _print_table(["Mean (median) CPU ms a page", *outcomes, "Ratio of means"], rows)
 
 
 def _print_table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
@@ -164,10 +167,8 @@ def main() -> None:
     if not fold_model(arguments.folds, 0).exists():
         parser.error(f"no models in {arguments.folds}: run python -m benchmarks.training first")
 
-    rules_only = Fetch(config={"disable": ["learned"]})
     systems = {
         "Pagewell": held_out_pagewell(arguments.folds),
-        "Pagewell without learned": pagewell_system(lambda _: rules_only),
         f"trafilatura {version('trafilatura')}": trafilatura_system,
     }
     samples = [each for name in corpora.CORPORA for each in corpora.load(arguments.corpora, name)]
@@ -177,7 +178,7 @@ def main() -> None:
     print_speed(outcomes)
     if arguments.chart:
         points = [
-            Point(name, fmean(each.milliseconds for each in found), summary(found, "wcxb")[2])
+            Point(name, fmean(times(found, "wcxb")), summary(found, "wcxb")[2])
             for name, found in outcomes.items()
         ]
         draw(points, arguments.chart)

@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks import corpora
 from pagewell import Fetch, FetchError
 
-FLOORS = {"wcxb": 0.9, "trafilatura": 0.95, "readability": 0.95}
+FLOORS = {"wcxb": 0.922, "trafilatura": 0.97, "readability": 0.96}
 
 
 def _text(fetcher: Fetch, sample: corpora.Sample) -> str:

@@ -26,7 +26,7 @@ class Learned:
 
     #: A result with less confidence is of low quality.
     min_confidence: float = attrs.field(
-        default=0.6, validator=[attrs.validators.ge(0), attrs.validators.le(1)]
+        default=0.55, validator=[attrs.validators.ge(0), attrs.validators.le(1)]
     )
     #: The path of a model to use in place of the bundled one.
     model: str | None = attrs.field(default=None, validator=_is_file)

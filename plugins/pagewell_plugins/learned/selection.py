@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from pagewell_plugins.learned import roles, structure
-from pagewell_plugins.learned.arrays import Flags
+from pagewell_plugins.learned.arrays import Flags, Floats, sigmoid
 from pagewell_plugins.learned.model import Prediction
 from pagewell_plugins.learned.survey import Survey
 
@@ -14,11 +14,12 @@ _POSSIBLE, _POSSIBLE_IF_STATED = 0.25, 0.02
 #: A page with less text has no furniture to take away.
 _TINY_PAGE = 60
 _LEAST_CONTENT = 150
+_LIST_SOFTENING, _LIST_BIAS = 0.4, 0.5
 
 
 def likely(page: Survey, prediction: Prediction) -> Flags:
     """Keep the likeliest blocks, as many as give the best expected F1."""
-    chances, length = prediction.chances, page.blocks.length.copy()
+    chances, length = _tempered(prediction), page.blocks.length.copy()
     if length.sum() < _TINY_PAGE:
         return np.ones(len(length), bool)
     # A headline is a sure hit, but alone it is no answer.
@@ -68,6 +69,13 @@ def refine(page: Survey, prediction: Prediction, kept: Flags, *, comments: bool)
         kept &= ~roles.pointers(page)
         kept &= ~structure.dangling_labels(page, kept)
     return kept | roles.written_by_readers(page, from_readers) if comments else kept
+
+
+def _tempered(prediction: Prediction) -> Floats:
+    """On sites that it has not seen, the network is too quick to rule out a list's items."""
+    listed = prediction.chance_of("listing", "collection")
+    logits = np.log((prediction.chances + 1e-6) / (1 - prediction.chances + 1e-6))
+    return sigmoid(logits * (1 - _LIST_SOFTENING * listed) + _LIST_BIAS * listed)
 
 
 def _may_be(prediction: Prediction, page_type: str, stated: bool) -> bool:
