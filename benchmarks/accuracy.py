@@ -172,7 +172,8 @@ def main() -> None:
         f"trafilatura {version('trafilatura')}": trafilatura_system,
     }
     samples = [each for name in corpora.CORPORA for each in corpora.load(arguments.corpora, name)]
-    outcomes = measure(systems, samples[:: arguments.every])
+    # One model after another, since a program that has only one keeps it in the processor's cache.
+    outcomes = measure(systems, sorted(samples[:: arguments.every], key=fold_of))
     print_accuracy(outcomes)
     print_verdicts(outcomes["Pagewell"])
     print_speed(outcomes)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -150,6 +151,10 @@ class _Reader:
 def _plain(metadata: Mapping[str, Any]) -> dict[str, Any]:
     """Return metadata as JSON would give it back, so that every result can be serialised."""
     plain = dict(metadata)
-    if not all(value is None or type(value) is str for value in plain.values()):
+    if not all(_is_plain(value) for value in plain.values()):
         plain = json.loads(json.dumps(plain, default=str), parse_constant=lambda _: None)
     return {k: strip_controls(v) if isinstance(v, str) else v for k, v in plain.items()}
+
+
+def _is_plain(value: object) -> bool:
+    return value is None or type(value) is str or (type(value) is float and math.isfinite(value))

@@ -75,9 +75,9 @@ def flatten_shadow_roots(body: Element) -> None:
             unwrap(slot)
 
 
-def place_fallback_pictures(body: Element) -> None:
+def place_fallback_pictures(body: Element, fallbacks: list[Element]) -> None:
     """Lazy loaders put the real picture in a `noscript` beside its placeholder."""
-    for fallback in list(body.iter_elements("noscript")):
+    for fallback in fallbacks:
         markup = fallback.text
         if "<img" not in markup or len(markup) > _LONGEST_PICTURE or fallback.parent == body:
             continue

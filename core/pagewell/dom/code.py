@@ -22,6 +22,10 @@ from pagewell.dom.nodes import (
     parent_of,
     text_nodes,
 )
+from pagewell.dom.tags import TagIndex
+
+_OLD_TAGS = ("xmp", "listing", "plaintext")
+CODE_TAGS = ("pre", "code", "table", *_OLD_TAGS)
 
 #: Editors and highlighters that use no `pre`, or one for each line.
 _WIDGETS = frozenset(
@@ -43,13 +47,17 @@ _WRAPPERS = 3
 _LONGEST_TOOLBAR = 80
 
 
-def convert_code(body: Element, classes: ClassIndex) -> None:
+def convert_code(body: Element, classes: ClassIndex, tags: TagIndex) -> None:
     for part in classes.having(_WIDGET_PARTS):
         part.extract()
-    for widget in [*classes.having(_WIDGETS), *body.iter_elements(("xmp", "listing", "plaintext"))]:
+    widgets = [*classes.having(_WIDGETS), *tags.having(*_OLD_TAGS)]
+    if not (widgets or tags.having(*CODE_TAGS)):
+        return
+    for widget in widgets:
         widget.tag = "pre"
     _convert_tables(body)
-    _promote_code_elements(body)
+    if tags.having("code"):
+        _promote_code_elements(body)
     for block in outermost(body.iter_elements("pre")):
         if block.select_one(HEADINGS) and not block.select_one("code"):
             _split_at_headings(block)

@@ -11,9 +11,11 @@ from pagewell.dom.characters import visible
 from pagewell.dom.classes import ClassIndex
 from pagewell.dom.mathml import to_tex
 from pagewell.dom.nodes import attribute, is_alone, make, node_before, outermost, replace
+from pagewell.dom.tags import TagIndex
 
 #: Set on a formula's element, to "inline" or "display".
 FORMULA = "data-pagewell-formula"
+FORMULA_TAGS = ("math", "mjx-container")
 
 _WRAPPER_CLASSES = frozenset(
     {"katex", "katex-display", "mwe-math-element", "MathJax", "MathJax_Display", "MathJax_SVG"}
@@ -40,9 +42,11 @@ def formula(tex: str, *, display: bool) -> Element:
     return make("span", visible(tex).strip(), {"class": "math", FORMULA: kind})
 
 
-def convert_math_scripts(body: Element) -> None:
+def convert_math_scripts(scripts: list[Element]) -> None:
     """MathJax 2 keeps the source in a script, after whatever it has drawn."""
-    for script in body.select("script[type^='math/tex']"):
+    for script in scripts:
+        if not attribute(script, "type").lower().startswith("math/tex"):
+            continue
         while isinstance(drawn := node_before(script), Element) and drawn.matches(
             "[class*=MathJax], .MJXc-display"
         ):
@@ -50,8 +54,8 @@ def convert_math_scripts(body: Element) -> None:
         replace(script, formula(script.text, display="display" in attribute(script, "type")))
 
 
-def convert_formulas(body: Element, classes: ClassIndex) -> None:
-    found = [*classes.having(_WRAPPER_CLASSES), *body.iter_elements(("math", "mjx-container"))]
+def convert_formulas(body: Element, classes: ClassIndex, tags: TagIndex) -> None:
+    found = [*classes.having(_WRAPPER_CLASSES), *tags.having(*FORMULA_TAGS)]
     for element in outermost(found):
         if tex := _tex_of(element).strip():
             display = element.matches(_DISPLAY) or element.select_one(_DISPLAY) is not None

@@ -31,6 +31,8 @@ _NAME = re.compile(r"[.#][\w-]+")
 _ALWAYS = re.compile(r"@(?:layer|media\s+(?:all|(?:only\s+)?screen)\s*\{)")
 #: Each costs a walk of the tree.
 _MOST_COMPOUND_SELECTORS = 40
+#: Each costs a search of the style sheet.
+_MOST_NAMES_SOUGHT = 12
 
 
 def hidden_by_rules(
@@ -55,7 +57,10 @@ def hidden_by_rules(
         return {}, []
     conditional = _inside_conditions(css, [position for position, *_ in rules])
     always = {look for position, _, _, look in rules if position not in conditional}
-    shown_again = {look: _names_shown(css, look) for look in always}
+    names = {name for _, _, name, _ in rules}
+    names |= {f"#{id_}" for found in matches.values() for e in found if (id_ := e.attr("id"))}
+    related = _rules_naming(names, css) if always else ""
+    shown_again = {look: _names_shown(related, look) for look in always}
     hidden: dict[Element, Look] = {}
     variants: list[Element] = []
     for selector, name, look, sometimes in dict.fromkeys(
@@ -153,6 +158,20 @@ _SHOWING = {
     Look.TINY: re.compile(r"font-size:\s*+(?![01](?![.\d]|r?em))"),
     Look.CONCEALED: re.compile(r":(?:(?<=left:)|(?<=clip:))\s*+(?:0|auto)"),
 }
+
+
+def _rules_naming(names: set[str], css: str) -> str:
+    """Cut a style sheet down to the rules that mention these names, where that is quicker."""
+    if len(names) > _MOST_NAMES_SOUGHT:
+        return css
+    rules = []
+    for name in names:
+        end = 0
+        while (found := css.find(name, end)) >= 0:
+            start = max(css.rfind("}", end, found) + 1, end)
+            end = css.find("}", found) + 1 or len(css)
+            rules.append(css[start:end])
+    return "".join(rules)
 
 
 def _names_shown(css: str, look: Look) -> set[str]:

@@ -28,14 +28,15 @@ class Stated:
     @classmethod
     def read(cls, source: turbohtml.Document, url: str | None) -> Stated:
         tags: dict[str, list[str]] = {}
-        for meta in source.select("meta"):
+        found: dict[str, list[turbohtml.Element]] = {"meta": [], "script": [], "title": []}
+        for element in source.iter_elements(found):
+            found[element.tag].append(element)
+        for meta in found["meta"]:
             if content := meta.attr("content"):
                 for name in _names_of(meta):
                     tags.setdefault(name, []).append(content)
-        scripts = [
-            s.text for s in source.select("script") if "ld+json" in (s.attr("type") or "").lower()
-        ]
-        titles = (t for t in source.select("title") if t.namespace is turbohtml.Namespace.HTML)
+        scripts = [s.text for s in found["script"] if "ld+json" in (s.attr("type") or "").lower()]
+        titles = (t for t in found["title"] if t.namespace is turbohtml.Namespace.HTML)
         title = next((tidy_stated(element.text) for element in titles), "")
         address = _split(url or next(iter(tags.get("og:url", ())), "") or _canonical(source))
         return cls(source, title, address, JsonLd.read(scripts), tags)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import html
 from typing import TYPE_CHECKING
 
@@ -21,7 +20,7 @@ from pagewell.render.urls import Resolver
 from pagewell.render.vocabulary import drop_controls, restrict_tags
 from pagewell.render.write_html import write_html
 from pagewell.render.write_markdown import write_markdown
-from pagewell.render.write_text import write_text
+from pagewell.render.write_text import rough_text, write_text
 
 if TYPE_CHECKING:
     from pagewell.page import Page
@@ -96,7 +95,7 @@ def _write(root: Element, page: Page, options: Options) -> Rendered:
     if options.format == "text":
         text = write_text(root, page.limits)
         return Rendered(text, text)
-    text = write_text(copy.deepcopy(root), page.limits)
+    text = rough_text(root, page.limits)
     if options.format == "html":
         return Rendered(write_html(root), text)
     return Rendered(write_markdown(root, page.limits), text)

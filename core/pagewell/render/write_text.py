@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import re
 
 from turbohtml import Element, PlainText, Text
@@ -13,6 +14,7 @@ from pagewell.render.grid import Layout
 from pagewell.render.vocabulary import ADDED, NOTE_MARK
 
 _OPTIONS = PlainText(layout="strict", bullet="")
+_SHORT_TEXT = 4000
 _EXPONENT = re.compile(r"[-+−–]?\d[\d.]*|[a-z]")
 _BLANK_LINES = re.compile(r"\n(?:[ \t]*\n){2,}")
 
@@ -31,6 +33,13 @@ def write_text(root: Element, limits: Limits) -> str:
     if not any(_BLANK_LINES.search(block.text) for block in root.iter_elements("pre")):
         text = _BLANK_LINES.sub("\n\n", text)
     return text.strip("\n").rstrip()
+
+
+def rough_text(root: Element, limits: Limits) -> str:
+    """The words for classifiers, leaving the tree as it is. Only a short text is worth tidying."""
+    if not root.select_one("table") and len(text := root.to_text(_OPTIONS)) > _SHORT_TEXT:
+        return text
+    return write_text(copy.deepcopy(root), limits)
 
 
 def _simplify(element: Element) -> None:

@@ -140,4 +140,6 @@ def _lines(text: str) -> list[str]:
 
 def _size(text: str) -> int:
     """Length in letters' worth: a Chinese, Japanese or Korean character counts as three."""
+    if text.isascii():
+        return len(text)
     return len(text) + 2 * sum(east_asian_width(character) == "W" for character in text)
