@@ -20,7 +20,7 @@ from pagewell_plugins.learned.tokens import TOKEN_BITS, Bag
 #: Goes up when the features or the network change, so that an older model is refused.
 FORMAT = 1
 #: The other networks are not asked if the first wavers over less than this share of the content.
-_CLEAR = 0.08
+_CLEAR = 0.2
 
 
 @attrs.frozen(eq=False)
