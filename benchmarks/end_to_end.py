@@ -17,7 +17,21 @@ from benchmarks.corpora import load, score, summarise
 from pagewell import Fetch, FetchError
 from tests.support.server import Server
 
-LEAST_F1 = 0.80
+LEAST_F1, LEAST_READABILITY_F1 = 0.80, 0.93
+
+
+def readability_f1(corpora: Path) -> float:
+    """Score the `readability` extractor alone, on Mozilla's pages."""
+    fetcher, scores = Fetch(config={}), []
+    for sample in load(corpora, "readability"):
+        try:
+            text = fetcher.extract_content(
+                sample.read(), None, sample.content_type, strategy="readability", format="text"
+            )["content"]
+        except FetchError:
+            text = ""
+        scores.append(score(sample, text))
+    return summarise("readability", scores)[2]
 
 
 def main() -> int:
@@ -52,7 +66,9 @@ def main() -> int:
     if not arguments.learned:
         precision, recall, f1 = summarise("wcxb", scores)
         print(f"precision {precision:.3f}  recall {recall:.3f}  F1 {f1:.3f}")
-        passed = passed and f1 >= LEAST_F1
+        alone = readability_f1(arguments.corpora)
+        print(f"readability alone, on Mozilla's pages: F1 {alone:.3f}")
+        passed = passed and f1 >= LEAST_F1 and alone >= LEAST_READABILITY_F1
     return 0 if passed else 1
 
 
