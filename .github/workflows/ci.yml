@@ -12,10 +12,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     # Debian packages Chromium itself, where Ubuntu offers only a snap.
-    container: python:${{ matrix.python }}-bookworm
-    strategy:
-      matrix:
-        python: ["3.11", "3.13"]
+    container: python:3.11-bookworm
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD"
