@@ -199,7 +199,7 @@ class Fetch:
         try:
             if not isinstance(html, bytes | bytearray | str):
                 raise ConfigError(f"the page must be bytes or text, not {type(html).__name__}")
-            if strategy != "auto" and not self._implements(strategy, "extract"):
+            if strategy != "auto" and not self._registry.named(strategy, "extract"):
                 raise ConfigError(f"the strategy {strategy!r} fetches, so it needs fetch_content")
             page = Page(
                 _base_url(url),
@@ -240,9 +240,6 @@ class Fetch:
             comments=comments,
             selector=selector,
         )
-
-    def _implements(self, name: str, hook: str) -> bool:
-        return any(plugin.name == name for plugin in self._registry.implementing(hook, name))
 
     def _new_attempts(self) -> Attempts:
         attempts = Attempts(self._registry)

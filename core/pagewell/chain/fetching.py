@@ -9,7 +9,7 @@ import time
 import attrs
 
 from pagewell.chain.admission import check_type, readable_types
-from pagewell.chain.attempts import expect
+from pagewell.chain.attempts import Step, expect
 from pagewell.chain.call import Call, call_hook
 from pagewell.chain.extracting import read_page
 from pagewell.chain.ranking import Candidate, better
@@ -68,6 +68,8 @@ class Fetching:
 
     def _with_escalations(self, best: Candidate) -> Candidate:
         """A poor result's reason may suggest a browser, so it must say if one has had its turn."""
+        if best.reason is None:
+            return best
         others = {fetcher.name for fetcher in self.fetchers if not fetcher.direct}
         tried = [
             f"{step['plugin']} ({step['reason'] or 'no better'})"
@@ -76,7 +78,7 @@ class Fetching:
             and step["plugin"] in others
             and step["outcome"] != "declined"
         ]
-        if best.reason is None or not tried:
+        if not tried:
             return best
         return attrs.evolve(best, reason=f"{best.reason}. Already tried: {', '.join(tried)}")
 
@@ -155,11 +157,11 @@ class Fetching:
         call = self._call
         fetchers = call.registry.implementing("fetch", call.options.strategy)
         if (first := self._route.first_fetcher) and call.options.strategy == "auto":
-            named = [p for p in call.registry.implementing("fetch", first) if p.name == first]
-            if not named:
-                with call.attempts.step(first, "route"):
-                    raise PluginError(f"no fetcher {first!r} is available to start with")
-            fetchers = list(dict.fromkeys([*named, *fetchers]))
+            if named := call.registry.named(first, "fetch"):
+                fetchers = list(dict.fromkeys([named, *fetchers]))
+            else:
+                missing = Step("failed", f"no fetcher {first!r} is available to start with")
+                call.attempts.add(first, "route", missing)
         if not fetchers:
             raise ConfigError("no fetcher is enabled; `pagewell plugins` shows why")
         return fetchers

@@ -49,20 +49,18 @@ class Witness:
         self._judged.append((page, self._dom if page.is_html else None, extraction.text))
 
     def explain(self, source: str, outcome: FetchResult | FetchError) -> Explanation:
-        failed = isinstance(outcome, FetchError)
-        steps = (
-            outcome.attempts if isinstance(outcome, FetchError) else outcome["metadata"]["attempts"]
-        )
+        if isinstance(outcome, FetchError):
+            steps, content = outcome.attempts, ""
+        else:
+            steps, content = outcome["metadata"]["attempts"], outcome["content"]
         steps[:] = [step for step in steps if step["plugin"] != self.name]
         explanation = Explanation(source=source, outcome=outcome, attempts=steps)
         if not self._judged:
             return explanation
-        page, dom, text = self._winner(
-            "" if isinstance(outcome, FetchError) else outcome["content"]
-        )
+        page, dom, text = self._winner(content)
         if dom is None or (whole := divide(dom)) is None:
             return explanation
-        mark_kept(list(whole.blocks()), "" if failed else text, page.headline)
+        mark_kept(list(whole.blocks()), text if content else "", page.headline)
         return attrs.evolve(explanation, url=page.url, page=whole, selectors=Selectors(dom))
 
     def _winner(self, content: str) -> tuple[Page, turbohtml.Element | None, str]:

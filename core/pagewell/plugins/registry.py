@@ -53,9 +53,13 @@ class Registry:
 
     def implementing(self, hook: str, strategy: str = AUTO) -> list[Plugin]:
         """Return the plugins to call: the one `strategy` names, or else all the active ones."""
-        plugins = [plugin for plugin in self._ready if hook in plugin.implementations]
-        named = [plugin for plugin in plugins if plugin.name == strategy]
-        return named or [plugin for plugin in plugins if plugin.info.state == "active"]
+        if named := self.named(strategy, hook):
+            return [named]
+        return [p for p in self._ready if hook in p.implementations and p.info.state == "active"]
+
+    def named(self, name: str, hook: str) -> Plugin | None:
+        """Return the plugin of this name, if it is ready and has the hook."""
+        return next((p for p in self._ready if p.name == name and hook in p.implementations), None)
 
     @property
     def strategies(self) -> list[str]:
