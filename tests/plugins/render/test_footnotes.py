@@ -2,7 +2,7 @@ import pytest
 
 from pagewell import Extraction, Options, Page
 from pagewell.render import render
-from tests.render.support import live_parts, read_back, write
+from tests.plugins.render.support import live_parts, read_back, write
 
 MARK = "<sup id=r><a href=#n>1</a></sup>"
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pagewell import ConfigError
 from pagewell.reading import Document
-from tests.reading.support import MANUAL, PARSER, assert_stands_alone
+from tests.core.reading.support import MANUAL, PARSER, assert_stands_alone
 
 
 def texts(content, budget, **keywords):

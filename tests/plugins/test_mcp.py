@@ -7,7 +7,7 @@ import sys
 from mcp import Client, StdioServerParameters
 
 from pagewell import Fetch
-from tests.reading.support import assert_stands_alone, long_page, marks
+from tests.core.reading.support import assert_stands_alone, long_page, marks
 from tests.support.pages import ARTICLE, OPENING, SHELL
 
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from pagewell import Extraction, Fetch, hookimpl
-from tests.batch.support import Reckless, Site, is_gone
+from tests.core.batch.support import Reckless, Site, is_gone
 from tests.support.pages import PARAGRAPHS
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.render.support import live_parts, read_back, write
+from tests.plugins.render.support import live_parts, read_back, write
 
 KATEX = (
     "<span class=katex><math><semantics><mi>x</mi><annotation encoding=application/x-tex>x_1"

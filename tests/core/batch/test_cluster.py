@@ -9,7 +9,7 @@ from distributed import Client, LocalCluster
 
 from pagewell import Fetch, NetworkError
 from pagewell.batch import fetch_many, saved_pages
-from tests.batch.support import QUICK, Site, comparable, stored_rows
+from tests.core.batch.support import QUICK, Site, comparable, stored_rows
 from tests.support.cli import EXAMPLE, pagewell
 
 

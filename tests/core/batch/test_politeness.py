@@ -3,7 +3,7 @@ import time
 import pytest
 
 from pagewell import Fetch
-from tests.batch.support import QUICK, Site
+from tests.core.batch.support import QUICK, Site
 from tests.support.pages import ARTICLE
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from pagewell import Extraction, LimitError, Limits, Options, Page
 from pagewell.render import render
-from tests.render.support import read_back, write
+from tests.plugins.render.support import read_back, write
 
 
 def cells(html):

@@ -4,7 +4,7 @@ import pytest
 
 from pagewell import ConfigError, Fetch
 from pagewell.reading import Document, SectionError, View
-from tests.reading.support import MANUAL, assert_stands_alone, long_page, marks
+from tests.core.reading.support import MANUAL, assert_stands_alone, long_page, marks
 
 manual = Document(MANUAL, "https://example.com/manual")
 

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from pagewell import ConfigError
-from tests.batch.support import QUICK, Site, comparable
+from tests.core.batch.support import QUICK, Site, comparable
 from tests.support.pages import OPENING
 
 

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.reading.support import long_page, marks
+from tests.core.reading.support import long_page, marks
 from tests.support.cli import EXAMPLE, pagewell
 
 HTML, MARKS = long_page(3000)

@@ -8,7 +8,7 @@ import turbohtml
 
 from pagewell import Extraction, Options, Page
 from pagewell.render import render
-from tests.render.support import URL, live_parts, read_back
+from tests.plugins.render.support import URL, live_parts, read_back
 
 TAGS = """
     p div span a b i em strong del code pre br hr ul ol li dl dt dd table tr td th thead tfoot

@@ -5,7 +5,7 @@ import pytest
 
 from pagewell import Fetch, LimitError, NoContentError, UnsupportedContentError
 from pagewell_plugins.pdf import DamagedPdfError, EncryptedPdfError, ScannedPdfError
-from tests.extractors.pdfs import ENCRYPTED, PICTURE, Run, lines, pdf
+from tests.plugins.pdf.pdfs import ENCRYPTED, PICTURE, Run, lines, pdf
 
 PARAGRAPH = lines(
     "The moon pulls the oceans into two bulges, and the earth turns be-",

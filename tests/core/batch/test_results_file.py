@@ -6,7 +6,7 @@ import pytest
 
 from pagewell import ConfigError
 from pagewell.batch import afetch_to_file
-from tests.batch.support import QUICK, Site, stored_rows
+from tests.core.batch.support import QUICK, Site, stored_rows
 from tests.support.pages import ARTICLE, PARAGRAPHS
 
 

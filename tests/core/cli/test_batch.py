@@ -10,7 +10,7 @@ import sys
 import psutil
 import pytest
 
-from tests.batch.support import Site, is_gone, stored_rows, wait_until
+from tests.core.batch.support import Site, is_gone, stored_rows, wait_until
 from tests.support.cli import pagewell
 from tests.support.pages import OPENING, article
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.render.support import live_parts, read_back, write
+from tests.plugins.render.support import live_parts, read_back, write
 
 SITE = "https://site.example"
 

@@ -6,7 +6,7 @@ import random
 
 import turbohtml
 
-from tests.render.support import live_parts, read_back, write
+from tests.plugins.render.support import live_parts, read_back, write
 
 SYNTAX = r"""
     plain word é 汉字 a_b snake_case 1. 2) - + * ** _ __ # ## > = === --- ` `` ``` ~~ ~ [ ] [a](b)
