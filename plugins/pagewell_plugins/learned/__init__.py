@@ -8,7 +8,6 @@ from typing import ClassVar
 import attrs
 
 from pagewell import Extraction, Options, Page, hookimpl
-from pagewell_plugins.learned.quiet_numpy import import_numpy_quietly
 
 BUNDLED_MODEL = Path(__file__).with_name("model.npz")
 
@@ -33,7 +32,6 @@ class Learned:
 
     @hookimpl
     def extract(self, page: Page, options: Options) -> Extraction | None:
-        import_numpy_quietly()
         from pagewell_plugins.learned.confidence import evidence
         from pagewell_plugins.learned.model import load_model
         from pagewell_plugins.learned.plain import with_plain_text

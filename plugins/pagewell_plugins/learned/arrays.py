@@ -24,6 +24,11 @@ def where(flags: NDArray[Any]) -> Ints:
     return flags.nonzero()[0]
 
 
+def dot(left: NDArray[Any], right: NDArray[Any]) -> float:
+    """Use in place of `@` on vectors with one value a block: BLAS gives long ones to threads."""
+    return float((left * right).sum())
+
+
 def gaps(values: NDArray[Any]) -> NDArray[Any]:
     differences: NDArray[Any] = values[1:] - values[:-1]
     return differences

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from pagewell_plugins.learned.arrays import Flags, Floats
+from pagewell_plugins.learned.arrays import Flags, Floats, dot
 from pagewell_plugins.learned.model import Prediction
 from pagewell_plugins.learned.survey import Survey
 
@@ -13,7 +13,8 @@ def evidence(page: Survey, prediction: Prediction, kept: Flags) -> Floats:
     blocks, chances, votes = page.blocks, prediction.chances, prediction.votes
     length = blocks.length
     chosen = length * kept
-    amount, expected, hits = chosen.sum() + 1, chances @ length + 1, chosen @ chances
+    amount, expected, hits = chosen.sum() + 1, dot(chances, length) + 1, dot(chosen, chances)
+    kept_prose = dot(kept, blocks.prose)
     by_style = np.bincount(page.features.style[page.layout.block_unit], chosen)
     return np.array(
         [
@@ -21,20 +22,20 @@ def evidence(page: Survey, prediction: Prediction, kept: Flags) -> Floats:
             2 * hits / (amount + expected),
             hits / amount,
             hits / expected,
-            (chances * (1 - chances)) @ length / expected,
-            (votes.max(axis=0) - votes.min(axis=0)) @ length / (amount + expected),
-            ((chances > 0.9) @ length + 1) / ((chances > 0.1) @ length + 1),
-            ((chances > 0.97) @ length + 1) / ((chances > 0.03) @ length + 1),
+            dot(chances * (1 - chances), length) / expected,
+            dot(np.ptp(votes, axis=0), length) / (amount + expected),
+            (dot(chances > 0.9, length) + 1) / (dot(chances > 0.1, length) + 1),
+            (dot(chances > 0.97, length) + 1) / (dot(chances > 0.03, length) + 1),
             # What was kept, against what was left.
             np.log(amount),
-            np.log1p(kept @ blocks.prose),
-            np.log1p(~kept @ blocks.prose),
+            np.log1p(kept_prose),
+            np.log1p(dot(~kept, blocks.prose)),
             amount / (length.sum() + 1),
-            (kept @ blocks.prose + 1) / (blocks.prose.sum() + 1),
-            kept @ blocks.prose / amount,
-            chosen @ blocks.within["link"] / amount,
-            chosen @ np.maximum(blocks.within["aside"], blocks.within["header"]) / amount,
-            chosen @ blocks.repeated / amount,
+            (kept_prose + 1) / (blocks.prose.sum() + 1),
+            kept_prose / amount,
+            dot(chosen, blocks.within["link"]) / amount,
+            dot(chosen, np.maximum(blocks.within["aside"], blocks.within["header"])) / amount,
+            dot(chosen, blocks.repeated) / amount,
             chosen.max() / amount,
             by_style.max() / amount,
             np.log1p(np.count_nonzero(by_style)),

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pagewell_plugins.learned import network
-from pagewell_plugins.learned.arrays import Floats, Ints, sigmoid, where
+from pagewell_plugins.learned.arrays import Floats, Ints, dot, sigmoid, where
 from pagewell_plugins.learned.features import Features
 from pagewell_plugins.learned.relations import relate
 from pagewell_plugins.learned.tokens import TOKEN_BITS, Bag
@@ -90,7 +90,7 @@ class Model:
             inputs = np.concatenate([numbers, *embedded], axis=1)
             opinions.append(network.run(weights, page, relations, inputs))
             chances = sigmoid(opinions[0].final)
-            if (chances * (1 - chances)) @ page.length < _CLEAR * (chances @ page.length):
+            if dot(chances * (1 - chances), page.length) < _CLEAR * dot(chances, page.length):
                 break
         logits = np.array([opinion.final for opinion in opinions])
         types = softmax(np.array([opinion.page_type for opinion in opinions]).mean(axis=0))

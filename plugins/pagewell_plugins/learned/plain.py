@@ -8,7 +8,7 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
-from pagewell_plugins.learned.arrays import Flags, Floats, group
+from pagewell_plugins.learned.arrays import Flags, Floats, dot, group
 from pagewell_plugins.learned.model import Prediction
 from pagewell_plugins.learned.survey import Survey
 from pagewell_plugins.learned.tokens import tokens_of
@@ -36,7 +36,7 @@ def _bare_page(page: Survey, chances: Floats) -> Flags:
     """With no menu and no control on the page, all is content that is not marked as furniture."""
     blocks, within = page.blocks, page.blocks.within
     has_menu = np.count_nonzero(within["link"] + within["control"] > 0.7) > 1
-    if has_menu or not (blocks.length.sum() > _SUBSTANTIAL or blocks.prose @ (chances > 0.5)):
+    if has_menu or not (blocks.length.sum() > _SUBSTANTIAL or dot(blocks.prose, chances > 0.5)):
         return np.zeros(blocks.size, bool)
     named = page.named(_FURNITURE)
     named = named[page.sums(blocks.length)[named] < 0.5 * blocks.length.sum()]

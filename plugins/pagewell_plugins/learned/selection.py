@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from pagewell_plugins.learned import roles, structure
-from pagewell_plugins.learned.arrays import Flags, Floats, sigmoid
+from pagewell_plugins.learned.arrays import Flags, Floats, dot, sigmoid
 from pagewell_plugins.learned.model import Prediction
 from pagewell_plugins.learned.survey import Survey
 
@@ -85,4 +85,4 @@ def _may_be(prediction: Prediction, page_type: str, stated: bool) -> bool:
 def _without(page: Survey, kept: Flags, unwanted: Flags) -> Flags:
     """Drop these blocks, unless they are all that the page has to say."""
     rest = kept & ~unwanted
-    return rest if page.blocks.length @ rest > _LEAST_CONTENT else kept
+    return rest if dot(page.blocks.length, rest) > _LEAST_CONTENT else kept

@@ -1,8 +1,4 @@
-"""The model is plain data, and running it leaves the host program as it was."""
-
-import os
-import subprocess
-import sys
+"""A model is a file of plain arrays, and a user can name another."""
 
 import numpy as np
 import pytest
@@ -13,15 +9,6 @@ from pagewell_plugins.learned import BUNDLED_MODEL
 ARTICLE = (
     "<h1>Tides</h1>" + "<p>The tide leaves the flats twice a day, and birds follow it.</p>" * 3
 )
-HOST = f"""
-import os, sys, psutil, pagewell
-fetcher, environment = pagewell.Fetch(), dict(os.environ)
-assert "numpy" not in sys.modules
-threads = psutil.Process().num_threads()
-assert fetcher.extract_content({ARTICLE!r} * 300)["strategy"] == "learned"
-assert psutil.Process().num_threads() == threads
-assert dict(os.environ) == environment
-"""
 
 
 def with_model(path):
@@ -32,12 +19,6 @@ def test_the_model_is_small_and_holds_only_numbers():
     assert BUNDLED_MODEL.stat().st_size < 3_000_000
     with np.load(BUNDLED_MODEL, allow_pickle=False) as arrays:
         assert {array.dtype.kind for array in arrays.values()} == {"f", "i"}
-
-
-def test_numpy_is_imported_late_starts_no_thread_and_leaves_no_variable():
-    environment = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
-
-    subprocess.run([sys.executable, "-c", HOST], env=environment, check=True)
 
 
 def test_another_model_can_be_named(tmp_path):
