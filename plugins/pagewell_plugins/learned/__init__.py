@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import hashlib
 from pathlib import Path
 from typing import ClassVar
 
@@ -12,9 +14,17 @@ from pagewell import Extraction, Options, Page, hookimpl
 BUNDLED_MODEL = Path(__file__).with_name("model.npz")
 
 
-def _is_file(_: object, __: object, path: str | None) -> None:
+def _existing_file(path: str | None) -> str | None:
+    """Make the path absolute, since the host may change its working directory."""
     if path is not None and not Path(path).is_file():
         raise ValueError(f"there is no model file at {path}")
+    return path and str(Path(path).absolute())
+
+
+@functools.lru_cache(maxsize=8)
+def _digest(path: Path, *file_state: int) -> str:
+    """`file_state` only keys the cache, so that a file is read again once it changes."""
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
 
 @attrs.frozen(kw_only=True)
@@ -28,7 +38,17 @@ class Learned:
         default=0.55, validator=[attrs.validators.ge(0), attrs.validators.le(1)]
     )
     #: The path of a model to use in place of the bundled one.
-    model: str | None = attrs.field(default=None, validator=_is_file)
+    model: str | None = attrs.field(default=None, converter=_existing_file)
+
+    @property
+    def version(self) -> str:
+        """A digest of the model file, so that another model's stored results are not reused."""
+        path = Path(self.model or BUNDLED_MODEL)
+        try:
+            stat = path.stat()
+            return _digest(path, stat.st_ino, stat.st_size, stat.st_ctime_ns, stat.st_mtime_ns)
+        except OSError:  # `extract` reports it, and the other extractors still run
+            return "unreadable"
 
     @hookimpl
     def extract(self, page: Page, options: Options) -> Extraction | None:
@@ -41,7 +61,7 @@ class Learned:
 
         if (surveyed := survey(page)) is None:
             return None
-        model = load_model(self.model or BUNDLED_MODEL)
+        model = load_model(self.model or BUNDLED_MODEL, self.version)
         prediction = with_plain_text(surveyed, model.predict(surveyed.features))
         kept = likely(surveyed, prediction)
         confidence = round(model.confidence(evidence(surveyed, prediction, kept)), 3)

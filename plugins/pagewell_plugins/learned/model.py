@@ -104,7 +104,8 @@ class Model:
 
 
 @functools.lru_cache(maxsize=8)
-def load_model(path: str | Path) -> Model:
+def load_model(path: str | Path, version: str) -> Model:
+    """`version` only keys the cache, so that a file is read again once it changes."""
     with np.load(path, allow_pickle=False) as arrays:
         if "format" not in arrays or arrays["format"] != FORMAT:
             raise ValueError(f"{path} is not a model for this version of Pagewell; train it again")

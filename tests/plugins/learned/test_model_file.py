@@ -1,11 +1,17 @@
 """A model is a file of plain arrays, and a user can name another."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from pagewell import ConfigError, Fetch
-from pagewell_plugins.learned import BUNDLED_MODEL
+from pagewell_plugins.learned import BUNDLED_MODEL, Learned
 
+HERE = Path(__file__).parent
+#: Written by the first release's trainer, from the files in `pages`. Never write it again.
+RELEASED_MODEL = HERE / "models" / "format-1.npz"
 ARTICLE = (
     "<h1>Tides</h1>" + "<p>The tide leaves the flats twice a day, and birds follow it.</p>" * 3
 )
@@ -15,19 +21,56 @@ def with_model(path):
     return Fetch(config={"plugins": {"learned": {"model": str(path)}}})
 
 
+def write_doubting_model(path):
+    with np.load(BUNDLED_MODEL) as arrays:
+        np.savez(path, **{**arrays, "judge/output_bias": np.array(-50.0)})
+
+
 def test_the_model_is_small_and_holds_only_numbers():
     assert BUNDLED_MODEL.stat().st_size < 3_000_000
     with np.load(BUNDLED_MODEL, allow_pickle=False) as arrays:
         assert {array.dtype.kind for array in arrays.values()} == {"f", "i"}
 
 
-def test_another_model_can_be_named(tmp_path):
-    with np.load(BUNDLED_MODEL) as arrays:
-        np.savez(tmp_path / "gloomy.npz", **{**arrays, "judge/output_bias": np.array(-50.0)})
+def test_a_relative_path_outlasts_a_change_of_directory(tmp_path, monkeypatch):
+    write_doubting_model(tmp_path / "mine.npz")
+    monkeypatch.chdir(tmp_path)
+    fetcher = with_model("mine.npz")
+    monkeypatch.chdir(HERE)
 
-    result = with_model(tmp_path / "gloomy.npz").extract_content(ARTICLE)
+    assert fetcher.extract_content(ARTICLE)["metadata"]["confidence"] == 0
 
-    assert result["metadata"]["confidence"] == 0
+
+def test_a_model_that_the_first_release_trained_still_works():
+    result = with_model(RELEASED_MODEL).extract_content((HERE / "pages/news.html").read_bytes())
+
+    assert (result["strategy"], result["quality"]) == ("learned", "high")
+    assert result["metadata"]["page_type"] == "article"
+    assert "The river ferry will carry passengers again" in result["content"]
+    assert "The first boat leaves at half past six." in result["content"]
+    assert "Lifeboat" not in result["content"]
+
+
+def test_the_version_and_the_results_follow_the_model_file(tmp_path):
+    path = shutil.copy(BUNDLED_MODEL, tmp_path / "mine.npz")
+    learned, fetcher = Learned(model=str(path)), with_model(path)
+    assert learned.version == Learned().version
+    assert fetcher.extract_content(ARTICLE)["metadata"]["confidence"] > 0
+
+    write_doubting_model(path)
+
+    assert learned.version != Learned().version
+    assert fetcher.extract_content(ARTICLE)["metadata"]["confidence"] == 0
+
+
+def test_a_model_that_is_deleted_later_fails_only_its_own_extractor(tmp_path):
+    path = shutil.copy(BUNDLED_MODEL, tmp_path / "mine.npz")
+    learned, fetcher = Learned(model=str(path)), with_model(path)
+
+    path.unlink()
+
+    assert learned.version != Learned().version
+    assert "mine.npz" in str(fetcher.extract_content(ARTICLE)["metadata"]["attempts"])
 
 
 def test_a_missing_model_is_an_error_of_configuration(tmp_path):
