@@ -13,7 +13,7 @@ CORE = Path(pagewell.__file__).parent
 PLUGINS = Path(pagewell_plugins.__file__).parent
 FRONT_ENDS = ("batch", "cli", "explain", "mcp", "reading")
 # These are also the names of formats and libraries, which the core has every right to say.
-COMMON_WORDS = {"http", "markdown", "text", "robots", "length"}
+COMMON_WORDS = {"http", "markdown", "text", "robots", "length", "metadata", "render"}
 
 
 def imports(path):
@@ -44,8 +44,7 @@ def test_a_plugin_imports_only_public_names_and_no_other_plugin(path):
     for module, name in imports(path):
         package, *rest = module.split(".")
         if package == "pagewell":
-            assert module == "pagewell"
-            assert is_public(module, name)
+            assert rest[0] == "toolkit" if rest else is_public(module, name)
         elif package == "pagewell_plugins":
             assert (rest or [name])[0] == area(path, PLUGINS)
 

@@ -2,7 +2,7 @@
 
 import logging
 
-from pagewell.controls import strip_controls
+from pagewell.config import Limits
 from pagewell.errors import (
     BlockedUrlError,
     ConfigError,
@@ -23,16 +23,24 @@ from pagewell.errors import (
 )
 from pagewell.fetch import Fetch
 from pagewell.hookspecs import hookimpl
-from pagewell.limits import Limits
-from pagewell.media import HTML_TYPES
 from pagewell.net.reply import Reply
-from pagewell.net.urls import normalize_url
 from pagewell.page import Page
 from pagewell.plugins import PluginInfo, setting
-from pagewell.redaction import redact
 from pagewell.request import Request
-from pagewell.result import Attempt, FetchResult
-from pagewell.values import Extraction, Format, Options, Route, Verdict
+from pagewell.toolkit.media import HTML_TYPES
+from pagewell.toolkit.secrets import redact
+from pagewell.toolkit.text import strip_controls
+from pagewell.toolkit.urls import normalize_url
+from pagewell.values import (
+    Attempt,
+    Extraction,
+    FetchResult,
+    Format,
+    Options,
+    Rendered,
+    Route,
+    Verdict,
+)
 
 __all__ = [
     "HTML_TYPES",
@@ -57,6 +65,7 @@ __all__ = [
     "Page",
     "PluginError",
     "PluginInfo",
+    "Rendered",
     "Reply",
     "Request",
     "RobotsError",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, ClassVar
 
 if TYPE_CHECKING:
-    from pagewell.result import Attempt
+    from pagewell.values import Attempt
 
 
 class FetchError(Exception):

@@ -26,16 +26,16 @@ import attrs
 from pagewell import runtime
 from pagewell.chain.attempts import Attempts
 from pagewell.chain.call import Call
+from pagewell.chain.preparing import Preparer
 from pagewell.chain.results import build_result
 from pagewell.config import ConfigSource, load_config, nearest
 from pagewell.errors import ConfigError, FetchError, InvalidUrlError
 from pagewell.net.headers import checked_headers
 from pagewell.net.policy import AddressPolicy
-from pagewell.net.urls import normalize_url, without_credentials
 from pagewell.page import Page
 from pagewell.plugins import PluginInfo, Registry
-from pagewell.result import FetchResult
-from pagewell.values import Format, Options
+from pagewell.toolkit.urls import normalize_url, without_credentials
+from pagewell.values import FetchResult, Format, Options
 
 if TYPE_CHECKING:
     import httpx
@@ -282,7 +282,8 @@ class Fetch:
                     started=started,
                     attempts=attempts,
                 )
-                return await answer(call)
+                with Preparer.of(self._registry).in_effect():
+                    return await answer(call)
             except FetchError as error:
                 attempts.complete(error, url)
                 raise

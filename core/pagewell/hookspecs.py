@@ -5,23 +5,24 @@ A hook returns None for "not mine" and raises for "tried and failed".
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pluggy
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+
     import turbohtml
 
     from pagewell.page import Page
     from pagewell.request import Request
-    from pagewell.result import FetchResult
-    from pagewell.values import Extraction, Options, Route, Verdict
+    from pagewell.values import Extraction, FetchResult, Options, Rendered, Route, Verdict
 
 hookspec = pluggy.HookspecMarker("pagewell")
 hookimpl = pluggy.HookimplMarker("pagewell")
 
 #: These cannot be `async def`. The others can be.
-SYNCHRONOUS_HOOKS = ("route", "edit_dom", "extract", "classify_quality")
+SYNCHRONOUS_HOOKS = ("route", "edit_dom", "describe", "extract", "render", "classify_quality")
 
 
 @hookspec
@@ -40,8 +41,25 @@ def classify_quality(extraction: Extraction, page: Page) -> Verdict | None:
 
 
 @hookspec
-def edit_dom(dom: turbohtml.Element, page: Page) -> None:
-    """Change an HTML page's body in place, before any extractor reads it."""
+def edit_dom(
+    dom: turbohtml.Element, page: Page, clean: Callable[[turbohtml.Element], None]
+) -> None:
+    """Change an HTML page's body in place, before any extractor reads it.
+
+    `clean` makes the earlier plugins' edits to an element that is about to be added.
+    """
+
+
+@hookspec
+def describe(page: Page) -> Mapping[str, Any] | None:
+    """Return fields for `page.metadata`. For each, the first value that is not None stands."""
+
+
+@hookspec
+def render(
+    extraction: Extraction, page: Page, options: Options, render_as: Callable[[str], str]
+) -> str | Rendered | None:
+    """Write the content in `options.format`. `render_as` gives it in another format."""
 
 
 @hookspec

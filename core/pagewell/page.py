@@ -1,7 +1,4 @@
-"""A downloaded page: decoded and parsed once, however many plugins read it.
-
-The HTML services are imported on first use, which keeps `import pagewell` quick.
-"""
+"""A downloaded page: decoded and parsed once, however many plugins read it."""
 
 from __future__ import annotations
 
@@ -13,13 +10,16 @@ from typing import TYPE_CHECKING, Any
 import attrs
 from w3lib.encoding import html_to_unicode
 
-from pagewell.limits import Limits
-from pagewell.media import HTML_TYPES, media_type_of
+from pagewell.chain.preparing import current_preparer
+from pagewell.config import Limits
+from pagewell.toolkit.media import HTML_TYPES, media_type_of
 
 if TYPE_CHECKING:
     import bs4
     import lxml.html
     import turbohtml
+
+STANDARD_FIELDS = ("title", "author", "published", "language", "description", "site_name")
 
 
 def _lower_names(headers: Mapping[str, str]) -> Mapping[str, str]:
@@ -76,7 +76,7 @@ class Page:
         """The document as it was served, with its head, scripts and hidden parts."""
         if self._original:
             return copy.deepcopy(self._original.source)
-        from pagewell.dom import parse
+        from pagewell.toolkit.parsing import parse
 
         return parse(self.text, self.limits)
 
@@ -86,43 +86,54 @@ class Page:
         return [copy.deepcopy(element) for element in source.select(selector)]
 
     @cached_property
-    def dom(self) -> turbohtml.Element:
-        """The `body` as a reader gets it: with tabs and streamed parts, without hidden text."""
-        if self._original:
-            return copy.deepcopy(self._original.dom)
-        from pagewell.dom import readable
+    def _prepared(self) -> dict[str, Any]:
+        """What plugins make of the page. Each part is here, for them to read, while they work."""
+        return {}
 
-        return readable(self.source)
+    @property
+    def dom(self) -> turbohtml.Element:
+        """The `body` as a reader gets it, after the `edit_dom` hooks."""
+        if (dom := self._prepared.get("dom")) is None:
+            if self._original:
+                dom = self._prepared["dom"] = copy.deepcopy(self._original.dom)
+            else:
+                from turbohtml import Element
+
+                body = self.source.select_one("body") or Element("body")
+                dom = self._prepared["dom"] = copy.deepcopy(body)
+                current_preparer().edit_dom(dom, self)
+        return dom
 
     @cached_property
     def tree(self) -> lxml.html.HtmlElement:
         """`dom` as an lxml tree."""
-        from pagewell.dom import to_lxml
+        from pagewell.toolkit.parsing import to_lxml
 
         return to_lxml((self._original or self).dom)
 
     @cached_property
     def soup(self) -> bs4.BeautifulSoup:
         """`dom` as a BeautifulSoup document."""
-        from pagewell.dom import to_soup
+        from pagewell.toolkit.parsing import to_soup
 
         return to_soup((self._original or self).dom)
 
-    @cached_property
+    @property
     def metadata(self) -> Mapping[str, Any]:
-        """Title, author, published, language, description and site_name; None where unknown."""
-        if self._original:
-            return dict(self._original.metadata)
-        from pagewell.metadata import read_metadata
+        """The standard fields, None where unknown, and any others that `describe` hooks give."""
+        return {name: value for name, value in self._description().items() if name != "headline"}
 
-        stated = read_metadata(self.source, self.dom, self.url) if self.is_html else {}
-        return {**stated, **self.known}
-
-    @cached_property
+    @property
     def headline(self) -> str | None:
         """The text of the heading that titles the page, where it has one."""
-        if self._original:
-            return self._original.headline
-        from pagewell.metadata import find_headline
+        return self._description().get("headline")
 
-        return find_headline(self.dom, self.metadata.get("title")) if self.is_html else None
+    def _description(self) -> Mapping[str, Any]:
+        if self._original:
+            return self._original._description()
+        if self.is_html:
+            _ = self.dom  # an `edit_dom` hook may itself ask for the metadata
+        if (fields := self._prepared.get("fields")) is None:
+            fields = self._prepared["fields"] = {**dict.fromkeys(STANDARD_FIELDS), **self.known}
+            current_preparer().describe(self, fields)
+        return fields

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from pagewell.config import Network
+from pagewell.config import Limits, Network
 from pagewell.errors import BlockedUrlError
-from pagewell.limits import Limits
-from pagewell.media import accept_header
 from pagewell.net import resolver
 from pagewell.net.policy import AddressPolicy
+from pagewell.toolkit.media import accept_header
 from pagewell.values import Options
 
 if TYPE_CHECKING:

@@ -26,8 +26,8 @@ from pagewell import (
     hookimpl,
 )
 from pagewell.chain.attempts import expect
-from pagewell.net.urls import normalize_url
 from pagewell.plugins.discovery import name_of
+from pagewell.toolkit.urls import normalize_url
 
 __all__ = ["SavedSite", "assert_content", "run_classifier", "run_extractor", "run_fetcher"]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypeAlias, TypedDict
 
 import attrs
 
@@ -79,3 +79,38 @@ class Verdict:
     reason: str | None = None
     #: The page itself is at fault (a wall, a shell), so another extractor would do no better.
     page_at_fault: bool = attrs.field(default=False, kw_only=True)
+
+
+@attrs.frozen
+class Rendered:
+    """A renderer's answer, where it has the plain text at hand and so spares a second rendering."""
+
+    content: str
+    text: str
+
+
+Outcome = Literal["ok", "low", "declined", "failed"]
+
+
+class Attempt(TypedDict):
+    """One step of the chain. `hosts` lists those that a fetcher contacted."""
+
+    plugin: str
+    hook: str
+    outcome: Outcome
+    reason: str | None
+    elapsed_ms: float
+    hosts: NotRequired[list[str]]
+
+
+class FetchResult(TypedDict):
+    """A page's main content, and how it was obtained."""
+
+    content: str
+    url: str
+    strategy: str
+    quality: Literal["high", "low"]
+    content_type: str
+    cached: bool
+    elapsed_ms: float
+    metadata: dict[str, Any]

@@ -7,7 +7,9 @@ import re
 import attrs
 
 from pagewell.errors import LimitError, NoContentError, UnsupportedContentError
-from pagewell.media import (
+from pagewell.page import Page
+from pagewell.plugins import Registry
+from pagewell.toolkit.media import (
     BINARY_TYPE,
     SNIFFED_LENGTH,
     covers,
@@ -15,8 +17,6 @@ from pagewell.media import (
     type_by_signature,
     type_by_text,
 )
-from pagewell.page import Page
-from pagewell.plugins import Registry
 
 _BLANK = re.compile(r"[\0\s]*+")
 

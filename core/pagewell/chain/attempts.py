@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 
 import attrs
 
-from pagewell.controls import strip_controls
 from pagewell.errors import FetchError, PluginError
 from pagewell.plugins import Registry
-from pagewell.redaction import redact
-from pagewell.result import Attempt, Outcome
+from pagewell.toolkit.secrets import redact
+from pagewell.toolkit.text import strip_controls
+from pagewell.values import Attempt, Outcome
 
 T = TypeVar("T")
 

@@ -12,17 +12,15 @@ import turbohtml
 
 from pagewell.chain.admission import admitted
 from pagewell.chain.attempts import Attempts, Step, expect
+from pagewell.chain.preparing import Preparer
 from pagewell.chain.ranking import Candidate, better
-from pagewell.controls import strip_controls
+from pagewell.chain.rendering import Renderer
 from pagewell.errors import FetchError, NoContentError
-from pagewell.media import covers
-from pagewell.page import Page
+from pagewell.page import STANDARD_FIELDS, Page
 from pagewell.plugins import Plugin, Registry
-from pagewell.render import render
-from pagewell.result import Attempt
-from pagewell.values import Extraction, Options, Verdict
-
-_PAGE_FIELDS = ("title", "author", "published", "language", "description", "site_name")
+from pagewell.toolkit.media import covers
+from pagewell.toolkit.text import strip_controls
+from pagewell.values import Attempt, Extraction, Options, Rendered, Verdict
 
 
 @attrs.frozen
@@ -36,8 +34,9 @@ class Reading:
 def read_page(registry: Registry, page: Page, options: Options) -> Reading:
     attempts = Attempts(registry)
     try:
-        page = admitted(registry, options.strategy, page)
-        return Reading(_Reader(registry, page, options, attempts).best(), attempts.steps)
+        with Preparer.of(registry).in_effect():
+            page = admitted(registry, options.strategy, page)
+            return Reading(_Reader(registry, page, options, attempts).best(), attempts.steps)
     except FetchError as error:
         return Reading(error, attempts.steps)
 
@@ -53,8 +52,8 @@ class _Reader:
     failure: FetchError | None = None
 
     def best(self) -> Candidate:
-        if self.page.is_html:
-            self._edit_dom()
+        with Preparer.of(self.registry, self.attempts).in_effect():
+            _ = self.page.metadata
         best = None
         for extractor in self.registry.implementing("extract", self.options.strategy):
             if not covers(extractor.info.media_types, self.page.media_type):
@@ -72,12 +71,6 @@ class _Reader:
         best = best or self._title_only()
         return attrs.evolve(best, metadata={**self.scores, **best.metadata})
 
-    def _edit_dom(self) -> None:
-        dom = self.page.dom
-        for plugin in self.registry.implementing("edit_dom"):
-            with self.attempts.step(plugin.name, "edit_dom", quiet=True):
-                plugin.call("edit_dom", dom=dom, page=self.page)
-
     def _extract(self, extractor: Plugin) -> tuple[Extraction, str] | None:
         with self.attempts.step(extractor.name, "extract") as step:
             answer = extractor.call("extract", page=self.page.private_copy(), options=self.options)
@@ -86,7 +79,7 @@ class _Reader:
             metadata = _plain(extraction.metadata)
             prefix = f"{extractor.name}_"
             self.scores |= {key: value for key, value in metadata.items() if key.startswith(prefix)}
-            rendered = render(extraction, self.page, self.options)
+            rendered = self._render(extraction)
             if not rendered.content.strip():
                 step.reason = "it found no content"
                 return None
@@ -95,20 +88,23 @@ class _Reader:
         self.failure = self.failure or step.error
         return None
 
+    def _render(self, extraction: Extraction) -> Rendered:
+        renderer = Renderer(self.attempts, extraction, self.page, self.options)
+        return renderer.write(self.options.format, self.registry.implementing("render"))
+
     def _judge(self, strategy: str, extraction: Extraction, content: str) -> Candidate:
         verdict = self._verdict(extraction)
         low = verdict is not None and verdict.quality == "low"
         reason = verdict.reason if verdict and low else None
         if doubt := extraction.doubt or self.page.doubt:
             self.attempts.add(strategy, "classify_quality", Step("low", doubt))
-        stated = {k: v for k, v in extraction.metadata.items() if v or k not in _PAGE_FIELDS}
+        stated = {k: v for k, v in extraction.metadata.items() if v or k not in STANDARD_FIELDS}
         return Candidate(
             strategy=strategy,
             content=content,
             text_length=len(extraction.text),
             content_type=self.page.media_type,
             metadata={
-                **dict.fromkeys(_PAGE_FIELDS),
                 **_plain(self.page.metadata),
                 **stated,
                 "final_url": self.page.url,
@@ -139,7 +135,7 @@ class _Reader:
         title = self.page.metadata.get("title") or ""
         heading = Extraction(turbohtml.Element("h1", children=[turbohtml.Text(title)]), text=title)
         tried = [step["plugin"] for step in self.attempts.steps if step["hook"] == "extract"]
-        content = render(heading, self.page, self.options).content
+        content = self._render(heading).content
         candidate = self._judge(tried[-1] if tried else self.options.strategy, heading, content)
         if not candidate.page_at_fault:
             raise self.failure or NoContentError(f"no content was found by {', '.join(tried)}")

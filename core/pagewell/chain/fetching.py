@@ -20,15 +20,15 @@ from pagewell.errors import (
     NoContentError,
     PluginError,
 )
-from pagewell.media import MARKDOWN_TYPE
 from pagewell.net.connections import Connections
 from pagewell.net.reply import status_error
 from pagewell.net.session import Session
-from pagewell.net.urls import host_of, without_credentials
 from pagewell.page import Page
 from pagewell.plugins import Plugin
 from pagewell.request import Request
 from pagewell.runtime import in_extraction_thread
+from pagewell.toolkit.media import MARKDOWN_TYPE
+from pagewell.toolkit.urls import host_of, without_credentials
 from pagewell.values import Route
 
 # What a fetcher may take of the remaining time while others wait behind it.

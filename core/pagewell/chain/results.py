@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from pagewell.chain.ranking import Candidate
-from pagewell.result import Attempt, FetchResult
+from pagewell.values import Attempt, FetchResult
 
 
 def build_result(

@@ -13,8 +13,8 @@ from pagewell.chain.call import Call, call_hook
 from pagewell.chain.fetching import Fetching
 from pagewell.chain.results import build_result, milliseconds_since
 from pagewell.errors import DeadlineError, FetchError
-from pagewell.net.urls import without_fragment
-from pagewell.result import FetchResult
+from pagewell.toolkit.urls import without_fragment
+from pagewell.values import FetchResult
 
 # What a slow store may take of the remaining time.
 _SHARE_OF_TIME = 0.25

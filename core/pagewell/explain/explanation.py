@@ -34,7 +34,7 @@ class Witness:
     """A plugin that changes nothing. Pass it to `Fetch`, make one call, then ask it to explain."""
 
     name = "explain"
-    priority = -1_000_000
+    priority = -1
 
     def __init__(self) -> None:
         self._dom: turbohtml.Element | None = None

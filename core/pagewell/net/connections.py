@@ -16,7 +16,7 @@ from pagewell.net.proxies import proxy_for
 from pagewell.net.resolver import vet
 from pagewell.net.tls import ssl_context
 from pagewell.net.transport import GuardedTransport
-from pagewell.net.urls import host_of
+from pagewell.toolkit.urls import host_of
 
 _ANY_ADDRESS = AddressPolicy(allow_private=True)
 _FAULTS = (

@@ -9,7 +9,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 import attrs
 
 from pagewell.errors import BlockedUrlError, ConfigError, InvalidUrlError
-from pagewell.net.urls import normalize_host
+from pagewell.toolkit.urls import normalize_host
 
 Address = IPv4Address | IPv6Address
 

@@ -7,7 +7,7 @@ from urllib.request import getproxies_environment, proxy_bypass_environment  # t
 import httpx
 
 from pagewell.errors import ConfigError
-from pagewell.net.urls import origin_of
+from pagewell.toolkit.urls import origin_of
 
 
 def proxy_for(url: str, *, argument: str | None, configured: str | None) -> str | None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from pagewell.errors import InvalidUrlError
-from pagewell.net.urls import join_url, without_fragment
 from pagewell.page import Page
+from pagewell.toolkit.urls import join_url, without_fragment
 
 _MENTION = re.compile(rb"http-equiv\s{0,9}=\s{0,9}[\"']?refresh")
 _CONTENT = re.compile(

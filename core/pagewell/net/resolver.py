@@ -6,8 +6,8 @@ import socket
 
 from pagewell.errors import BlockedUrlError, NetworkError, UnknownHostError
 from pagewell.net.policy import AddressPolicy, as_address
-from pagewell.net.urls import normalize_host
 from pagewell.runtime import in_thread
+from pagewell.toolkit.urls import normalize_host
 
 
 async def look_up(host: str) -> list[str]:

@@ -8,18 +8,18 @@ from collections.abc import Awaitable, Callable, Mapping
 import attrs
 import httpx
 
+from pagewell.config import Limits
 from pagewell.errors import BlockedUrlError, InvalidUrlError, LimitError
-from pagewell.limits import Limits
-from pagewell.media import media_type_of
 from pagewell.net.body import read_body
 from pagewell.net.connections import Connections, build_request
 from pagewell.net.decompression import ACCEPT_ENCODING
 from pagewell.net.headers import basic_auth, checked_headers, same_origin
 from pagewell.net.refresh import may_refresh, refresh_target
 from pagewell.net.reply import Reply, status_error
-from pagewell.net.urls import join_url, normalize_url, without_credentials, without_fragment
 from pagewell.page import Page
 from pagewell.runtime import in_extraction_thread
+from pagewell.toolkit.media import media_type_of
+from pagewell.toolkit.urls import join_url, normalize_url, without_credentials, without_fragment
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _BUSY = (429, 503)

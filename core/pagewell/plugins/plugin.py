@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import attrs
 
-from pagewell.media import HTML_TYPES
+from pagewell.toolkit.media import HTML_TYPES
 
 if TYPE_CHECKING:
     import pluggy
@@ -50,6 +50,14 @@ class Plugin:
         """Whether this fetcher returns what the site sent, so the extractor names the result."""
         return bool(getattr(self.instance, "direct", False))
 
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return _as_tuple(getattr(self.instance, "formats", ()))
+
+    def writes(self, format: str) -> bool:
+        """A renderer that lists no formats is asked about each."""
+        return not self.formats or format in self.formats
+
     def call(self, hook: str, **offered: Any) -> Any:
         implementation = self.implementations[hook]
         wanted = (*implementation.argnames, *implementation.kwargnames)
@@ -59,5 +67,8 @@ class Plugin:
 
 
 def media_types_of(plugin: object) -> tuple[str, ...]:
-    declared = getattr(plugin, "media_types", HTML_TYPES)
-    return tuple(t.lower() for t in ([declared] if isinstance(declared, str) else declared))
+    return tuple(name.lower() for name in _as_tuple(getattr(plugin, "media_types", HTML_TYPES)))
+
+
+def _as_tuple(declared: str | Iterable[str]) -> tuple[str, ...]:
+    return (declared,) if isinstance(declared, str) else tuple(declared)

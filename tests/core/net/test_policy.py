@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pagewell import BlockedUrlError, Fetch, UnknownHostError, normalize_url
 from pagewell.net.policy import AddressPolicy
-from pagewell.net.urls import host_of
+from pagewell.toolkit.urls import host_of
 from tests.support.pages import ARTICLE, OPENING
 
 NOT_PUBLIC = [

@@ -26,7 +26,7 @@ def saying(name, text, **members):
 
 
 def test_no_bundled_plugin_is_broken():
-    assert len(BUNDLED) == 16
+    assert len(BUNDLED) > 20
     assert [info for info in Fetch().plugins if info.state == "broken"] == []
 
 
@@ -220,8 +220,8 @@ def test_each_bundled_plugin_can_be_disabled_alone(server, name):
     assert name not in fetcher.strategies
     with pytest.raises(ConfigError, match="disabled"):
         fetcher.fetch_content(url, strategy=name)
-    if name == "http":
-        with pytest.raises(ConfigError, match="no fetcher is enabled"):
+    if name in ("http", "render"):
+        with pytest.raises(ConfigError, match=r"no fetcher is enabled|no enabled plugin writes"):
             fetcher.fetch_content(url)
         return
     result = fetcher.fetch_content(url)

@@ -4,7 +4,7 @@ import turbohtml
 from markdown_it import MarkdownIt
 
 from pagewell import Extraction, Options, Page
-from pagewell.render import render
+from pagewell_plugins.render.passes import render
 
 URL = "https://site.example/guides/page.html"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from pagewell import Extraction, LimitError, Options, Page, strip_controls
-from pagewell.render import render
+from pagewell_plugins.render.passes import render
 
 PAGE = """<title>Tides</title><h1>Tides</h1>
     <div id=a><p>One <b>two</b> three</p></div><ol><li>First<li>Second</ol>

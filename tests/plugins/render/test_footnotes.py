@@ -1,7 +1,7 @@
 import pytest
 
 from pagewell import Extraction, Options, Page
-from pagewell.render import render
+from pagewell_plugins.render.passes import render
 from tests.plugins.render.support import live_parts, read_back, write
 
 MARK = "<sup id=r><a href=#n>1</a></sup>"

@@ -7,7 +7,7 @@ import re
 import turbohtml
 
 from pagewell import Extraction, Options, Page
-from pagewell.render import render
+from pagewell_plugins.render.passes import render
 from tests.plugins.render.support import URL, live_parts, read_back
 
 TAGS = """

@@ -1,7 +1,7 @@
 import pytest
 
 from pagewell import Extraction, LimitError, Limits, Options, Page
-from pagewell.render import render
+from pagewell_plugins.render.passes import render
 from tests.plugins.render.support import read_back, write
 
 

@@ -1,0 +1,68 @@
+"""Runs the hooks behind `Page.dom` and `Page.metadata`, whoever made the page."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Iterator, Mapping
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from pagewell.chain.attempts import Attempts, expect
+from pagewell.config import Config
+from pagewell.plugins import Plugin, Registry
+
+if TYPE_CHECKING:
+    from turbohtml import Element
+
+    from pagewell.page import Page
+
+_current: ContextVar[Preparer] = ContextVar("preparer")
+
+
+@attrs.frozen
+class Preparer:
+    """Inside each hook, only the plugins before it apply, so a hook can make pages of its own."""
+
+    attempts: Attempts
+    editors: list[Plugin]
+    describers: list[Plugin]
+
+    @classmethod
+    def of(cls, registry: Registry, attempts: Attempts | None = None) -> Preparer:
+        plugins = registry.implementing("edit_dom"), registry.implementing("describe")
+        return cls(attempts or Attempts(registry), *plugins)
+
+    @contextlib.contextmanager
+    def in_effect(self) -> Iterator[None]:
+        token = _current.set(self)
+        try:
+            yield
+        finally:
+            _current.reset(token)
+
+    def edit_dom(self, dom: Element, page: Page) -> None:
+        for place, plugin in enumerate(self.editors):
+            earlier = Preparer(self.attempts, self.editors[:place], self.describers)
+            clean = functools.partial(earlier.edit_dom, page=page)
+            with earlier.in_effect(), self.attempts.step(plugin.name, "edit_dom", quiet=True):
+                plugin.call("edit_dom", dom=dom, page=page, clean=clean)
+
+    def describe(self, page: Page, fields: dict[str, Any]) -> None:
+        for place, plugin in enumerate(self.describers):
+            earlier = Preparer(self.attempts, self.editors, self.describers[:place])
+            with earlier.in_effect(), self.attempts.step(plugin.name, "describe", quiet=True):
+                found = expect(plugin.call("describe", page=page), Mapping) or {}
+                fields |= {name: found[name] for name in found if fields.get(name) is None}
+
+
+def current_preparer() -> Preparer:
+    """Return that of the call under way. Outside a call, the installed plugins do the work."""
+    return _current.get(None) or Preparer.of(_installed_plugins())
+
+
+@functools.cache
+def _installed_plugins() -> Registry:
+    return Registry(Config(), given=(), arguments={}, environ={})

@@ -1,0 +1,147 @@
+"""Finding, reading and editing the nodes of a turbohtml tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Set
+from itertools import compress, islice
+
+from turbohtml import Element, Node, NodeIterator, Text
+
+from pagewell.toolkit.tags import FORMULA
+from pagewell.toolkit.text import has_invisible, strip_invisible
+
+#: Removals leave runs of blank nodes, and crossing a long one again and again is quadratic.
+_MOST_BLANKS = 30
+_SHOW_TEXT, _SHOW_COMMENT = 0x4, 0x80
+_PLAIN_ASCII = bytes([*b"\t\n", *range(0x20, 0x7F)])
+#: For so few names, looking for a substring first is quicker than splitting every value.
+_FEW = 4
+
+
+def attribute(element: Element, name: str) -> str:
+    return element.attr(name) or ""
+
+
+def names_of(element: Element) -> str:
+    """The element's class and id, in lower case."""
+    return f"{element.attr('class') or ''} {element.attr('id') or ''}".lower()
+
+
+def flat_text(node: Node) -> str:
+    return " ".join(node.text.split())
+
+
+def text_length(node: Node) -> int:
+    return sum(map(len, node.stripped_strings))
+
+
+def parent_of(node: Node) -> Element | None:
+    parent = node.parent
+    return parent if isinstance(parent, Element) else None
+
+
+def child_elements(node: Node) -> list[Element]:
+    return [child for child in node.children if isinstance(child, Element)]
+
+
+def is_blank(node: Node | None) -> bool:
+    return isinstance(node, Text) and not node.data.strip()
+
+
+def node_before(node: Node) -> Node | None:
+    """The previous sibling that is more than white space."""
+    sibling = node.previous_sibling
+    for _ in range(_MOST_BLANKS):
+        if sibling is None or not is_blank(sibling):
+            break
+        sibling = sibling.previous_sibling
+    return sibling
+
+
+def node_after(node: Node) -> Node | None:
+    """The next sibling that is more than white space."""
+    sibling = node.next_sibling
+    for _ in range(_MOST_BLANKS):
+        if sibling is None or not is_blank(sibling):
+            break
+        sibling = sibling.next_sibling
+    return sibling
+
+
+def is_alone(node: Node) -> bool:
+    return node_before(node) is None and node_after(node) is None
+
+
+def is_crowded(node: Node, most: int) -> bool:
+    """Whether more than so many siblings stand on either side. It does not count them all."""
+    sides = (node.previous_siblings, node.next_siblings)
+    return any(next(islice(side, most, None), None) is not None for side in sides)
+
+
+def outermost(elements: Iterable[Element]) -> list[Element]:
+    """Leave out repeats, and elements that lie inside another of those given."""
+    given = dict.fromkeys(elements)
+    if len(given) < 2:
+        return list(given)
+    return [element for element in given if given.keys().isdisjoint(element.ancestors)]
+
+
+def text_nodes(root: Node) -> list[Text]:
+    return list(NodeIterator(root, _SHOW_TEXT))  # type: ignore[arg-type]
+
+
+def comments(root: Node) -> list[Node]:
+    return list(NodeIterator(root, _SHOW_COMMENT))
+
+
+def replace(old: Node, *new: Node) -> None:
+    """Swap a node for others, unless an earlier edit has already taken it out of the tree."""
+    if old.parent is not None:
+        old.replace_with(*new)
+
+
+def unwrap(element: Element) -> None:
+    if element.parent is not None:
+        element.unwrap()
+
+
+def make(tag: str, text: str, attributes: dict[str, str] | None = None) -> Element:
+    return Element(tag, attributes, [Text(text)])
+
+
+def formula(tex: str, *, display: bool) -> Element:
+    kind = "display" if display else "inline"
+    return make("span", strip_invisible(tex).strip(), {"class": "math", FORMULA: kind})
+
+
+def drop_invisible_characters(root: Element) -> None:
+    # Searching is slow, so the plain ASCII, which is most of a page, is sieved out first.
+    unusual = root.text.encode(errors="surrogatepass").translate(None, _PLAIN_ASCII)
+    if has_invisible(unusual.decode(errors="surrogatepass")):
+        for node in text_nodes(root):
+            text = node.data
+            if not (text.isprintable() and text.isascii()) and has_invisible(text):
+                node.data = strip_invisible(text)
+
+
+class ClassIndex:
+    """The classes of a tree as it was when indexed. Later edits do not show."""
+
+    def __init__(self, root: Element) -> None:
+        self._elements = root.select("[class]")
+        self._values = [element.attr("class") or "" for element in self._elements]
+        self._distinct = set(self._values)
+        #: Every class name in use.
+        self.names = frozenset(" ".join(self._distinct).split())
+
+    def having(self, names: Set[str]) -> list[Element]:
+        """The elements with any of these classes, in document order."""
+        used = self.names & names
+        if not used:
+            return []
+        if len(used) <= _FEW:
+            likely = {value for name in used for value in self._distinct if name in value}
+        else:
+            likely = self._distinct
+        values = {value for value in likely if not used.isdisjoint(value.split())}
+        return list(compress(self._elements, map(values.__contains__, self._values)))

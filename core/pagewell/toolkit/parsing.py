@@ -1,0 +1,120 @@
+"""Parses HTML within the configured limits, for turbohtml, lxml and BeautifulSoup."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+import turbohtml
+from turbohtml import Document, Element
+
+from pagewell.errors import LimitError
+from pagewell.toolkit.nodes import attribute
+from pagewell.toolkit.tags import BLOCK_TAGS
+
+if TYPE_CHECKING:
+    import bs4
+    import lxml.html
+
+    from pagewell.config import Limits
+
+# The parser reopens unclosed formatting tags in each new block, so one tag can make this many.
+_MOST_ELEMENTS_A_TAG = 18
+_TAGS_A_STEP = 100_000
+_STEP = re.compile(rf"(?:[^<]*+<){{{_TAGS_A_STEP}}}+")
+# Markup in scripts and attributes makes no elements, so tags alone condemn only a huge page.
+_FEWEST_TAGS_REFUSED = 2_000_000
+#: Where the parser itself stops nesting.
+_PARSER_DEPTH = 510
+#: Levels of structure kept at the bottom of a flattened branch: enough for a list in a table.
+_LEVELS_KEPT = 12
+_UNDISPLAYED = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.I)
+_RAW_TEXT = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)", re.IGNORECASE | re.DOTALL)
+
+
+def parse(html: str, limits: Limits) -> Document:
+    """Parse as a browser would. Nesting past `max_depth` is flattened, and its text kept."""
+    tags = html.count("<")
+    if tags > max(_FEWEST_TAGS_REFUSED, 4 * limits.max_elements):
+        raise _too_many(limits)
+    # Trying ever longer openings refuses a huge page before its whole tree is in memory.
+    end = 0
+    for _ in range(tags // _TAGS_A_STEP):
+        if step := _STEP.match(html, end):
+            end = step.end()
+            _check_size(_build(html[:end]), limits)
+    document = _build(html)
+    if (tags + 3) * _MOST_ELEMENTS_A_TAG > limits.max_elements:
+        _check_size(document, limits)
+    depth = min(max(limits.max_depth, 3), _PARSER_DEPTH - 1)
+    if _at_depth(document, depth + 1):
+        if any(e.select_one("script, style") for e in _at_depth(document, _PARSER_DEPTH)):
+            # That deep, the parser spills a script's source into the page as text.
+            document = _build(_RAW_TEXT.sub("", html))
+        _flatten(document, depth)
+    return document
+
+
+def _build(html: str) -> Document:
+    # Shadow roots stay `template` elements, which selectors reach and copies keep.
+    # With scripting on, a tag left open inside `noscript` cannot swallow the rest of the page.
+    return turbohtml.parse(
+        html, positions=False, scripting=True, allow_declarative_shadow_roots=False
+    )
+
+
+def _check_size(document: Document, limits: Limits) -> None:
+    if document.xpath(f"count(//*) + count(//comment()) > {limits.max_elements}"):
+        raise _too_many(limits)
+
+
+def _too_many(limits: Limits) -> LimitError:
+    return LimitError(
+        f"the page has more than {limits.max_elements:,} elements; "
+        "to read it, raise max_elements under [limits]"
+    )
+
+
+def _at_depth(document: Document, depth: int) -> list[Element]:
+    return document.xpath("/*" * depth)  # type: ignore[return-value]
+
+
+def _flatten(document: Document, max_depth: int) -> None:
+    """Unwrap the middle of each overlong branch. Its leaves keep their links, lists and code."""
+    kept = min(_LEVELS_KEPT, max_depth - 2)
+    for floor in _at_depth(document, max_depth - kept):
+        elements = floor.select("*")
+        heights: dict[object, int] = {}
+        for element in reversed(elements):
+            height = heights.setdefault(element, 1)
+            heights[element.parent] = max(heights.get(element.parent, 1), height + 1)
+        for element in elements:
+            if heights[element] > kept:
+                _dissolve(element)
+
+
+def _dissolve(element: Element) -> None:
+    if element.attr("hidden") is not None or _UNDISPLAYED.search(attribute(element, "style")):
+        element.extract()
+        return
+    if element.tag in BLOCK_TAGS:
+        element.insert_before(Element("div"))
+        element.insert_after(Element("div"))
+    element.unwrap()
+
+
+def to_lxml(dom: Element) -> lxml.html.HtmlElement:
+    """Return a copy of the body, inside an `html` root."""
+    import lxml.html
+
+    # Without `huge_tree`, lxml silently drops text that is deep or very long.
+    parser = lxml.html.HTMLParser(huge_tree=True, encoding="utf-8")
+    markup = dom.html.encode(errors="replace")
+    return lxml.html.document_fromstring(markup, parser=parser)[-1]
+
+
+def to_soup(dom: Element) -> bs4.BeautifulSoup:
+    import bs4
+
+    # This parser takes the nesting as it is written.
+    return bs4.BeautifulSoup(f"<html>{dom.html}</html>", "html.parser")

@@ -1,0 +1,140 @@
+"""Assembles the page as a browser would, and removes the markup that it never shows as text."""
+
+from __future__ import annotations
+
+import re
+from typing import ClassVar
+
+from turbohtml import Comment, Document, Element, Node, parse_fragment
+
+from pagewell import Page, hookimpl
+from pagewell.toolkit.nodes import (
+    attribute,
+    comments,
+    drop_invisible_characters,
+    node_after,
+    node_before,
+    parent_of,
+    replace,
+    unwrap,
+)
+from pagewell.toolkit.tags import UNREAD
+
+_SWAP_CALL = re.compile(r"""\$R[CRS]\(["']([\w:-]{1,40})["'],\s*["']([\w:-]{1,40})["']""")
+_LONGEST_PICTURE = 5000
+_SEGMENT_ID = re.compile(r"[\w-]{0,20}S:[\da-f]{1,8}")
+_UNREAD_TAGS = UNREAD.split(", ")
+
+
+class Assembly:
+    priority: ClassVar[int] = -500
+
+    @hookimpl
+    def edit_dom(self, dom: Element, page: Page) -> None:
+        if next(dom.iter_elements("template"), None):
+            _place_streamed_parts(page.source, dom)
+            _flatten_shadow_roots(dom)
+        _place_fallback_pictures(dom, list(dom.iter_elements("noscript")))
+        for unread in list(dom.iter_elements(_UNREAD_TAGS)):
+            if not _is_formula(unread):
+                unread.extract()
+        for comment in comments(dom):
+            comment.extract()
+        for player in list(dom.iter_elements(("iframe", "video", "audio"))):
+            _empty(player)
+        drop_invisible_characters(dom)
+
+
+def _is_formula(element: Element) -> bool:
+    return element.tag == "script" and attribute(element, "type").lower().startswith("math/tex")
+
+
+def _empty(player: Element) -> None:
+    """Remove what a frame or a player says when it cannot be shown."""
+    if (stream := player.select_one("source[src]")) and not player.attr("src"):
+        player.attrs["src"] = stream.attr("src")
+    player.clear()
+
+
+def _place_streamed_parts(source: Document, body: Element) -> None:
+    """React sends late content in hidden elements, with a script that moves each into a slot."""
+    slots = {attribute(slot, "id"): slot for slot in body.iter_elements("template")}
+    if not any(":" in name for name in slots):
+        return
+    slot_names = {}
+    for script in source.iter_elements("script"):
+        for first, second in _SWAP_CALL.findall(script.text):
+            slot_names[first], slot_names[second] = second, first
+    for segment in body.select("[id*='S:']"):
+        name = attribute(segment, "id")
+        if not _SEGMENT_ID.fullmatch(name):
+            continue
+        candidates = (slot_names.get(name), name.replace("S:", "B:"), name.replace("S:", "P:"))
+        slot = next((slots.pop(each) for each in candidates if each in slots), None)
+        if slot is not None and slot.parent is not None and segment not in slot.ancestors:
+            if "P:" not in attribute(slot, "id"):
+                _drop_placeholder(slot)
+            slot.replace_with(segment)
+            segment.unwrap()
+
+
+def _drop_placeholder(slot: Element) -> None:
+    """Remove what stands between a slot and the comment that closes its boundary."""
+    placeholder: list[Node] = []
+    depth = 0
+    for sibling in slot.next_siblings:
+        if isinstance(sibling, Comment) and sibling.data.startswith(("$", "/$")):
+            depth += 1 if sibling.data[0] == "$" else -1
+        if depth < 0:
+            for node in placeholder:
+                node.extract()
+            return
+        if depth == 0 and isinstance(sibling, Element) and sibling.tag == "template":
+            return
+        if len(placeholder) > 200:
+            return
+        placeholder.append(sibling)
+
+
+def _flatten_shadow_roots(body: Element) -> None:
+    """Show each host's shadow tree, with the host's own children in its slots."""
+    templates = body.select("template[shadowrootmode], template[shadowroot]")
+    # Innermost first. A host has one root, its first.
+    for host, template in {parent_of(each): each for each in reversed(templates)}.items():
+        if host is None:
+            continue
+        template.extract()
+        light: dict[str, list[Node]] = {}
+        for child in list(host.children):
+            name = attribute(child, "slot") if isinstance(child, Element) else ""
+            light.setdefault(name, []).append(child.extract())
+        for content in list(template.children):
+            host.extend(list(content.children))
+        for slot in host.select("slot"):
+            assigned = light.pop(attribute(slot, "name"), [])
+            if any(isinstance(node, Element) or node.text.strip() for node in assigned):
+                slot.clear()
+                slot.extend(assigned)
+            unwrap(slot)
+
+
+def _place_fallback_pictures(body: Element, fallbacks: list[Element]) -> None:
+    """Lazy loaders put the real picture in a `noscript` beside its placeholder."""
+    for fallback in fallbacks:
+        markup = fallback.text
+        if "<img" not in markup or len(markup) > _LONGEST_PICTURE or fallback.parent == body:
+            continue
+        placeholder = node_before(fallback)
+        if placeholder is None and node_after(fallback) is None:
+            placeholder = fallback
+        elif not _lacks_address(placeholder):
+            continue
+        content = parse_fragment(markup, positions=False)
+        if (picture := content.select_one("img[src]")) and placeholder and not content.text.strip():
+            replace(placeholder, picture)
+
+
+def _lacks_address(placeholder: Node | None) -> bool:
+    return isinstance(placeholder, Element) and placeholder.matches(
+        "img:not([data-src], [data-lazy-src])"
+    )

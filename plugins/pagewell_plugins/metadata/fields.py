@@ -1,0 +1,37 @@
+"""Reads the standard fields from what a page states for machines and what it shows."""
+
+from __future__ import annotations
+
+from pagewell import Page
+from pagewell_plugins.metadata.author import read_author
+from pagewell_plugins.metadata.byline import Byline
+from pagewell_plugins.metadata.headline import choose_heading
+from pagewell_plugins.metadata.published import read_published
+from pagewell_plugins.metadata.site import Site, read_language
+from pagewell_plugins.metadata.stated import Stated
+from pagewell_plugins.metadata.text import tidy
+from pagewell_plugins.metadata.title import read_title
+
+
+def read_fields(page: Page) -> dict[str, str | None]:
+    source, dom = page.source, page.dom
+    stated = Stated.read(source, page.url)
+    site = Site.read(stated)
+    title, heading = read_title(stated, site, dom)
+    byline = None if stated.is_catalogue() else Byline(dom, heading)
+    language = read_language(stated, source)
+    fields = {
+        "title": title,
+        "author": read_author(stated, site, byline),
+        "published": read_published(stated, byline, language),
+        "language": language,
+        "description": stated.meta("description", "og:description", "twitter:description")
+        or stated.work_text("description")
+        or stated.meta("dc.description", "dcterms.description", "dcterms.abstract"),
+        "site_name": site.name,
+    }
+    fields = {name: tidy(value or "") or None for name, value in fields.items()}
+    # The fetcher or an earlier plugin may know the title better.
+    title = page.metadata.get("title") or fields["title"]
+    heading = choose_heading(dom, [title] if title else [])
+    return {**fields, "headline": heading.text if heading else None}

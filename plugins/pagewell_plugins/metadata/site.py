@@ -1,0 +1,90 @@
+"""The site's name, and the page's language."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+import attrs
+import turbohtml
+
+from pagewell_plugins.metadata.stated import Stated
+from pagewell_plugins.metadata.text import key
+
+#: What stands between a title's parts. A colon does so too, but only beside the site's name.
+SEPARATOR = re.compile(
+    r"( (?:[-–—―·•»«›>~/\\♥★‹⋆]|--|::|//|>>|:) | ?[|｜│]+ ?|(?<=[^\x00-\u2e7f])[_-])"
+)
+_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8}){0,3})")
+_NO_LANGUAGE = ("und", "zxx", "mul")
+_HOST_FILLERS = frozenset({"www", "com", "org", "net", "gov", "edu", "web"})
+MAX_NAME_LENGTH = 100
+
+
+@attrs.frozen
+class Site:
+    name: str | None
+    #: The keys of all that the site goes by: its stated names, and its host's.
+    _aliases: frozenset[str]
+
+    @classmethod
+    def read(cls, stated: Stated) -> Site:
+        names = [name for name in _stated_names(stated) if len(name) <= MAX_NAME_LENGTH]
+        labels = (stated.address.hostname or "").removeprefix("www.").split(".")
+        hosts = [*labels[:-1], "".join(labels), "".join(labels[-2:]), "".join(labels[:-1])]
+        handle = stated.meta("twitter:site") or ""
+        leading_parts = [SEPARATOR.split(name)[0] for name in names]
+        aliases = frozenset(map(key, {*names, *leading_parts, *hosts, handle})) - _HOST_FILLERS
+        site = cls(None, aliases - {""})
+        name = next((name for name in names if "://" not in name and name[0] != "@"), None)
+        return attrs.evolve(site, name=name or site._name_in(stated.title))
+
+    def is_called(self, text: str) -> bool:
+        return key(text) in self._aliases
+
+    def is_mentioned_by(self, text: str) -> bool:
+        """Whether the text is little more than the site's name, as "The Example Blog" is."""
+        text_key = key(text)
+        return text_key in self._aliases or any(
+            (len(alias) > 3 and alias in text_key and len(text_key) <= len(alias) + 14)
+            or (len(text_key) > 3 and alias.startswith(text_key) and 2 * len(text_key) > len(alias))
+            for alias in self._aliases
+        )
+
+    def _name_in(self, title: str) -> str | None:
+        parts = SEPARATOR.split(title)
+        ends = (parts[-1], parts[0]) if len(parts) > 1 else ()
+        return next((part for part in ends if self.is_called(part)), None)
+
+
+def _stated_names(stated: Stated) -> Iterator[str]:
+    yield from stated.each_meta("og:site_name")
+    for site in stated.json_ld.of_type("website"):
+        yield from stated.json_ld.texts(site.get("name"))[:1]
+    if publisher := stated.work_text("publisher"):
+        yield publisher
+    yield from stated.each_meta("application-name", "citation_journal_title")
+
+
+def read_language(stated: Stated, source: turbohtml.Document) -> str | None:
+    """The declared language as a BCP 47 tag, such as `pt-BR`."""
+    return next(filter(None, map(_language_tag, _declared_languages(stated, source))), None)
+
+
+def _declared_languages(stated: Stated, source: turbohtml.Document) -> Iterator[str]:
+    if root := source.root:
+        yield root.attr("lang") or root.attr("xml:lang") or ""
+    yield from stated.each_meta(
+        "content-language", "og:locale", "dc.language", "dcterms.language", "language"
+    )
+    yield stated.work_text("inLanguage") or stated.meta("citation_language") or ""
+    if body := source.select_one("body"):
+        yield body.attr("lang") or ""
+
+
+def _language_tag(declared: str) -> str | None:
+    tag = _LANGUAGE_TAG.fullmatch(declared.partition(",")[0].strip().lower().replace("_", "-"))
+    if not tag or tag[1] in _NO_LANGUAGE:
+        return None
+    cased = {2: str.upper, 4: str.title}
+    return "-".join([tag[1], *(cased.get(len(s), str)(s) for s in tag[2].split("-")[1:])])

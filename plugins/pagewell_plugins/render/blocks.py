@@ -1,0 +1,92 @@
+"""Callouts as quotes, and lists that Markdown can hold."""
+
+from __future__ import annotations
+
+import re
+
+from turbohtml import Element, Text
+
+from pagewell.toolkit.nodes import attribute, is_blank, make, node_before, parent_of, unwrap
+from pagewell_plugins.render.vocabulary import ADDED
+
+_CALLOUTS = (
+    ":is(div, aside, section):is(.admonition, .callout, .alert, .markdown-alert, .notecard, "
+    ".admonitionblock, .theme-admonition, .starlight-aside, .custom-block, [data-callout], "
+    "[role=note], .note, .warning, .tip)"
+)
+_TITLE = ":is(p, div, span):is([class*=title i], [class*=heading i])"
+_KIND = re.compile(r"\b(note|tip|warning|caution|danger|important|info)\b")
+_LONGEST_TITLE = 80
+
+
+def mark_callouts(root: Element) -> None:
+    callouts = root.select(_CALLOUTS)
+    most = len(root.text) * 0.8 if callouts else 0
+    for callout in callouts:
+        text = callout.text.strip()
+        if not text or len(text) > max(most, 500) or callout.closest("td, blockquote"):
+            continue
+        callout.tag = "blockquote"
+        title = callout.select_one(_TITLE)
+        words = title.text.strip() if title else ""
+        kind = _KIND.search(f"{attribute(callout, 'data-callout')} {attribute(callout, 'class')}")
+        if title and 0 < len(words) <= _LONGEST_TITLE and text.startswith(words):
+            title.strip_tags("div, p").tag = "p"
+            title.wrap_children(Element("strong"))
+        elif kind and kind[1] not in text[:30].lower():
+            # The kind was shown by a colour or an icon.
+            label = make("strong", kind[1].title())
+            callout.insert(0, Element("p", {ADDED: ""}, [label]))
+
+
+def tidy_lists(root: Element) -> None:
+    for item in list(root.iter_elements("li")):
+        if not item.text.strip() and not item.select_one("img"):
+            item.extract()
+        elif (parent := parent_of(item)) and parent.tag not in ("ul", "ol", "menu"):
+            _adopt(item, parent)
+    for stray in root.select(":is(ul, ol) > :not(li)"):
+        if stray.select_one("li") and stray.tag not in ("ul", "ol"):
+            unwrap(stray)
+    for numbered in root.select("ol:is([start], [reversed], :has(> li[value]))"):
+        _split_at_jumps(numbered)
+
+
+def _split_at_jumps(numbered: Element) -> None:
+    """Markdown lists only count up, so a countdown or a jump becomes one list for each run."""
+    items = numbered.select(":scope > li")
+    step = 1 if numbered.attr("reversed") is None else -1
+    number = _number(numbered, "start", 1 if step == 1 else len(items))
+    numbered.attrs.clear()
+    run, expected = numbered, None
+    for node in list(numbered.children):
+        if isinstance(node, Element) and node.tag == "li":
+            number = _number(node, "value", max(number, 0))
+            if expected is not None and number != expected:
+                run.insert_after(run := Element("ol"))
+            if number not in (expected, 1):
+                run.attrs["start"] = str(number)
+            node.attrs.pop("value", None)
+            number, expected = number + step, number + 1
+        if run is not numbered:
+            run.append(node)
+
+
+def _number(element: Element, name: str, default: int) -> int:
+    value = attribute(element, name).strip()
+    return int(value) if re.fullmatch(r"[0-9]{1,8}", value) else default
+
+
+def _adopt(item: Element, parent: Element) -> None:
+    """Give a list to an item that has none."""
+    grandparent = parent_of(parent)
+    if grandparent is not None and grandparent.tag in ("ul", "ol") and parent.tag != "li":
+        return
+    before = node_before(item)
+    if isinstance(before, Element) and before.tag == "ul":
+        gap = item.previous_sibling
+        before.append(item)
+        if isinstance(gap, Text) and is_blank(gap):
+            gap.extract()
+    else:
+        item.wrap(Element("ul"))

@@ -1,0 +1,226 @@
+"""Pair each footnote's marks with its text, and gather the notes at the end."""
+
+from __future__ import annotations
+
+import copy
+import itertools
+import re
+from typing import TYPE_CHECKING
+
+from turbohtml import Element, Text
+
+from pagewell.toolkit.nodes import (
+    attribute,
+    flat_text,
+    is_alone,
+    is_crowded,
+    make,
+    names_of,
+    node_after,
+    node_before,
+    parent_of,
+    replace,
+    text_nodes,
+)
+from pagewell.toolkit.tags import HEADINGS
+from pagewell_plugins.render.vocabulary import NOTE, NOTE_MARK
+
+if TYPE_CHECKING:
+    from pagewell import Page
+
+_LABEL = re.compile(r"[\[(]?\s?(?:(?:note|nb|n) )?(\d{1,4}|[a-z]|[*†‡§]{1,3})\s?[\])]?\.?")
+_PLAIN = re.compile(r"[0-9a-z]{1,8}")
+_NOTE_NAME = re.compile(r"fn|foot|note|ftn|cite|ref")
+_BACK_LINK = re.compile(r"[↩↑⤴^⏎↵\ufe0e\ufe0f\s]++\d?|back|return", re.IGNORECASE)
+_NOTE_BLOCKS = "li, p, aside, dd, [role=doc-footnote], div:is([class*=foot], [id*=fn], [id*=ftn])"
+_NOTES_HEADING = re.compile(r"(?:foot|end|side)?notes?:?|references", re.IGNORECASE)
+# A reader without footnotes would take such a note for the address of a link.
+_LIVE_ADDRESS = re.compile(r"\W*(?:javascript|vbscript|data):", re.IGNORECASE)
+_LONGEST_NOTE = 5000
+#: An extractor that leaves out a longer list has judged it a bibliography.
+_MOST_RESTORED = 30
+
+
+def link_footnotes(root: Element, page: Page) -> None:
+    for forged in root.select(f"[{NOTE}], [{NOTE_MARK}]"):
+        forged.attrs.pop(NOTE, None)
+        forged.attrs.pop(NOTE_MARK, None)
+    marks = [(link, name) for link in root.select("a[href*='#']") if (name := _note_named(link))]
+    pairs = _pair(marks, root, page) if marks else []
+    pairs += _sidenotes(root)
+    labels = {note: mark.text.strip(" \n[]().") for mark, note in pairs}
+    numbers = _numbers(labels)
+    for mark, note in pairs:
+        replace(_whole_mark(mark), make("sup", numbers[note], {NOTE_MARK: numbers[note]}))
+    for link in root.select("a[href^='#']"):
+        if link.text.startswith("↩") and len(link.text) < 4:
+            link.extract()
+    if not numbers:
+        return
+    section = Element("div")
+    for note, number in sorted(numbers.items(), key=lambda pair: pair[1].zfill(8)):
+        _take_out(note)
+        _trim(note, labels[note])
+        note.tag = "div"
+        section.append(Element("div", {NOTE: number}, [note]))
+    root.append(section)
+
+
+def label_notes(root: Element) -> None:
+    """Open each note with its number, for formats that have no footnotes of their own."""
+    for note in root.select(f"[{NOTE}]"):
+        first = next((node for node in text_nodes(note) if node.data.strip()), None)
+        if first is not None:
+            first.insert_before(Text(f"[{note.attr(NOTE)}] "))
+
+
+def _numbers(labels: dict[Element, str]) -> dict[Element, str]:
+    """Keep the page's own labels, which its text may cite. Signs and repeats get spare numbers."""
+    owners: dict[str, Element] = {}
+    for note, label in labels.items():
+        if _PLAIN.fullmatch(plain := "".join(label.split())):
+            owners.setdefault(plain, note)
+    own = {note: label for label, note in owners.items()}
+    spare = (number for number in map(str, itertools.count(1)) if number not in owners)
+    return {note: own.get(note) or next(spare) for note in labels}
+
+
+def _note_named(link: Element) -> str | None:
+    """The name of the link's target, if the link looks like a footnote's mark."""
+    text = link.text.strip()
+    if not _LABEL.fullmatch(text):
+        return None
+    name = attribute(link, "href").partition("#")[2]
+    hints = f"{name.lower()} {names_of(link)} {attribute(link, 'role')}"
+    raised = text[0] == "[" or link.closest("sup") or link.select_one("sup")
+    return name if (raised or _NOTE_NAME.search(hints)) and not _opens_block(link) else None
+
+
+def _opens_block(element: Element) -> bool:
+    """A number that opens a block is a note's own label, which links back to the text."""
+    while node_before(element) is None and (parent := parent_of(element)):
+        if parent.matches(f"{_NOTE_BLOCKS}, div, td"):
+            return True
+        element = parent
+    return isinstance(before := node_before(element), Element) and before.tag == "br"
+
+
+def _pair(
+    marks: list[tuple[Element, str]], root: Element, page: Page
+) -> list[tuple[Element, Element]]:
+    names = {name for _, name in marks}
+    notes = _notes(root, names)
+    # A mark is no use without its note, so those that the extractor left out are brought back.
+    if page.is_html and 0 < len(missing := names - _targets(root, names).keys()) <= _MOST_RESTORED:
+        notes |= {name: copy.deepcopy(note) for name, note in _notes(page.dom, missing).items()}
+    around_marks = {
+        ancestor for link, name in marks if name in notes for ancestor in link.ancestors
+    }
+    return [
+        (link, notes[name])
+        for link, name in marks
+        if name in notes and not (notes[name] in around_marks and notes[name].tag != "li")
+        if notes[name] not in link.ancestors
+    ]
+
+
+def _targets(root: Element, names: set[str]) -> dict[str, Element]:
+    return {
+        name: element
+        for element in reversed(root.select("[id], a[name]"))
+        for name in (element.attr("id"), element.attr("name"))
+        if name in names
+    }
+
+
+def _notes(root: Element, names: set[str]) -> dict[str, Element]:
+    notes = {}
+    for name, target in _targets(root, names).items():
+        note = target if target.matches(f"{_NOTE_BLOCKS}, div") else None
+        if note is None and target.tag == "span" and len(target.text) > 10:
+            note = target
+        if note is None and _opens_block(target):
+            note = target.closest(_NOTE_BLOCKS)
+        if note is not None and _is_note(note):
+            notes[name] = note
+    # Notes that share one block are left as they are.
+    seen: dict[Element, int] = {}
+    for note in notes.values():
+        seen[note] = seen.get(note, 0) + 1
+    return {name: note for name, note in notes.items() if seen[note] == 1}
+
+
+def _is_note(note: Element) -> bool:
+    text = note.text.strip()
+    if not 3 < len(text) <= _LONGEST_NOTE or _LIVE_ADDRESS.search(text):
+        return False
+    return note.select_one(HEADINGS) is None
+
+
+def _sidenotes(root: Element) -> list[tuple[Element, Element]]:
+    """Notes written in the sentence itself, which a style sheet moves to the margin."""
+    pairs = []
+    for note in root.select("span:is(.sidenote, .marginnote, .footnote, .ltx_note_outer)"):
+        note.remove(".ltx_note_mark, .ltx_note_type, .ltx_tag_note")
+        if len(note.text.strip()) > 10 and _is_note(note) and not _opens_block(note):
+            mark = node_before(note)
+            if not (isinstance(mark, Element) and mark.tag in ("label", "sup")):
+                note.insert_before(mark := Element("sup"))
+            pairs.append((mark, note))
+    if pairs:
+        _drop_repeats({flat_text(note).lstrip("0123456789 ") for _, note in pairs}, root)
+    return pairs
+
+
+def _drop_repeats(sidenotes: set[str], root: Element) -> None:
+    """For narrow screens, a page may list its side notes again at its foot."""
+    for note in root.select("div > div[role=doc-footnote]"):
+        entry = parent_of(note)
+        if (
+            entry
+            and not is_crowded(note, 3)
+            and flat_text(entry).lstrip("0123456789 ") in sidenotes
+        ):
+            entry.clear()
+
+
+def _whole_mark(mark: Element) -> Element:
+    """The mark with the `sup` and brackets around it."""
+    for _ in range(3):
+        parent = parent_of(mark)
+        if parent is None or parent.tag not in ("sup", "span") or is_crowded(mark, 2):
+            break
+        if parent.text.strip(" \n[]()") != mark.text.strip(" \n[]()"):
+            break
+        mark = parent
+    return mark
+
+
+def _take_out(note: Element) -> None:
+    """Detach the note, along with a list, rule or heading that would be left with nothing."""
+    emptied = note
+    while (parent := parent_of(emptied)) and parent.parent and is_alone(emptied):
+        emptied = parent
+    before = node_before(emptied)
+    if node_after(emptied) is None and isinstance(before, Element):
+        titles_notes = before.matches(HEADINGS) and _NOTES_HEADING.fullmatch(before.text.strip())
+        if titles_notes or before.tag == "hr":
+            before.extract()
+    gap = emptied.previous_sibling
+    if isinstance(gap, Text) and not gap.data.strip() and emptied.tag != "span":
+        gap.extract()
+    emptied.extract()
+    note.extract()
+
+
+def _trim(note: Element, label: str) -> None:
+    """Remove the note's own number, and its links back to the text."""
+    note.remove(".mw-cite-backlink, .fn-bracket, .backrefs, [role=doc-backlink]")
+    for link in note.select("a[href*='#']"):
+        if _BACK_LINK.fullmatch(link.text.strip()):
+            link.extract()
+    first = next((node for node in text_nodes(note) if node.data.strip()), None)
+    if first is not None and label:
+        own = rf"\s*[\[(]?{re.escape(label)}(?:[\])]\.?|[.:](?!\d)|\s*$)"
+        if found := re.match(own, first.data):
+            first.data = first.data[found.end() :]

@@ -1,0 +1,86 @@
+"""Headings without their permalinks, and the headline first."""
+
+from __future__ import annotations
+
+import re
+
+from turbohtml import Element
+
+from pagewell.toolkit.nodes import attribute, flat_text, make, node_after, unwrap
+from pagewell.toolkit.tags import HEADINGS
+from pagewell.toolkit.text import strip_invisible
+
+_TAGS = HEADINGS.split(",")
+_MARK = re.compile(r"[\W_]{0,3}|(?:perma|anchor ?)?link(?: to this \w+)?|anchor|\[?edit\]?", re.I)
+_WORD = re.compile(r"\w+")
+#: A heading this far into the text is a section, even if it repeats the headline.
+_OPENING = 600
+
+
+def tidy_headings(root: Element) -> None:
+    root.remove("span.mw-editsection, a.headerlink")
+    for element in root.select("[role=heading]:is(div, p, span)"):
+        level = attribute(element, "aria-level")
+        element.tag = f"h{level}" if f"h{level}" in _TAGS else "h2"
+    for heading in list(root.iter_elements(_TAGS)):
+        for link in heading.select("a"):
+            _tidy_link(link)
+        beside = node_after(heading)
+        if isinstance(beside, Element) and beside.matches("a[href^='#']"):
+            _tidy_link(beside)
+        if not heading.text.strip():
+            heading.tag = "div"
+        for inner in heading.select(f"{HEADINGS},p,div"):
+            inner.tag = "span"
+            inner.append(make("span", " "))
+
+
+def _tidy_link(link: Element) -> None:
+    target = attribute(link, "href")
+    text = flat_text(link)
+    is_sign = text in ("¶", "§", "🔗", "⚓")
+    if _MARK.fullmatch(text) and (is_sign or "#" in target) and not link.select_one("img"):
+        link.extract()
+    elif target.startswith("#") and not link.closest("sup") and not text.strip("[]").isdigit():
+        unwrap(link)
+
+
+def open_with(root: Element, headline: str) -> None:
+    """Put the headline first, as the one level-1 heading that says it."""
+    words = _WORD.findall(headline.lower())
+    title = make("h1", " ".join(strip_invisible(headline).split()))
+    own = [h for h in root.select("h1") if _says(h, words)] or _opening_copy(root, words)
+    for heading in own:
+        heading.extract()
+    if own and own[0].matches(HEADINGS):
+        title = own[0].strip_tags("a, strong").remove("img")
+        title.tag = "h1"
+    root.insert(0, title)
+
+
+def _opening_copy(root: Element, words: list[str]) -> list[Element]:
+    """The headline may be a lesser heading, or a plain line that opens the content."""
+    seen = 0
+    for count, element in enumerate(root.iter_elements([*_TAGS, "p", "div", "strong"])):
+        if seen > _OPENING or count > 100:
+            break
+        if element.tag == "div" and element.select_one("div, p"):
+            continue
+        alone = element.tag != "strong" or (not seen and _ends_line(element))
+        if alone and _says(element, words) and not element.select_one("img"):
+            return [element]
+        seen += len(element.text) if element.tag == "p" else 0
+    return []
+
+
+def _ends_line(element: Element) -> bool:
+    after = node_after(element)
+    return isinstance(after, Element) and after.matches("br, p, div")
+
+
+def _says(element: Element, words: list[str]) -> bool:
+    # White space is ignored: a line break in the heading may or may not have left one.
+    text = element.text
+    if len(text) > 40 * len(words) + 1000 or not all(map(text.lower().__contains__, words[:3])):
+        return False
+    return "".join(_WORD.findall(text.lower())) == "".join(words)

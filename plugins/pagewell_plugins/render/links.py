@@ -1,0 +1,69 @@
+"""Links that are absolute, safe, and around words rather than blocks."""
+
+from __future__ import annotations
+
+import re
+
+from turbohtml import Element
+
+from pagewell.toolkit.nodes import attribute, make, replace, text_nodes, unwrap
+from pagewell.toolkit.tags import BLOCKS, FORMULA, HEADINGS
+from pagewell_plugins.render.urls import Resolver
+from pagewell_plugins.render.vocabulary import ADDED
+
+_PLAYER = re.compile(r"/embed/|/video/|player")
+
+
+def resolve_links(root: Element, resolver: Resolver, *, keep: bool) -> None:
+    if not keep:
+        root.strip_tags("a")
+        return
+    root.strip_tags("a a, pre a")
+    _lift_out_of_code(root)
+    around_blocks = set(root.select(f"a:has({BLOCKS})"))
+    for link in list(root.iter_elements("a")):
+        written = link.attr("href")
+        target = resolver.resolve(written) if written and written != "#" else None
+        if target is None or not (link.text.strip() or link.select_one("img")):
+            unwrap(link)
+        elif link in around_blocks:
+            _move_inside(link, target)
+        else:
+            link.attrs["href"] = target
+            link.attrs.pop("title", None)
+    _link_players(root, resolver)
+
+
+def _lift_out_of_code(root: Element) -> None:
+    """Markdown has code in links, but no links in code."""
+    for link in root.select("code > a:only-child"):
+        code = link.parent
+        if isinstance(code, Element) and code.text == link.text:
+            code.wrap(Element("a", {"href": attribute(link, "href")}))
+    root.strip_tags("code a, a a")
+
+
+def _move_inside(link: Element, target: str) -> None:
+    """Link a card's heading, or else its first words or its picture."""
+    anchor = Element("a", {"href": target})
+    heading = link.select_one(HEADINGS)
+    words = next((node for node in text_nodes(link) if node.data.strip()), None)
+    if heading is not None and not heading.select_one(BLOCKS):
+        heading.wrap_children(anchor)
+    elif words is not None and isinstance(holder := words.parent, Element):
+        if holder.closest(f"pre, code, [{FORMULA}]") is None:
+            words.wrap(anchor)
+    elif picture := link.select_one("img"):
+        picture.wrap(anchor)
+    link.tag = "div"
+
+
+def _link_players(root: Element, resolver: Resolver) -> None:
+    for player in list(root.iter_elements(("iframe", "video", "audio"))):
+        target = resolver.resolve(attribute(player, "src") or attribute(player, "data-src"))
+        if not target or player.closest("a, pre, code"):
+            continue
+        if player.tag != "iframe" or _PLAYER.search(target):
+            label = "Embedded media" if player.tag == "iframe" else player.tag.title()
+            link = make("a", label, {"href": target, ADDED: ""})
+            replace(player, Element("div", None, [link]))

@@ -1,0 +1,94 @@
+"""The passes that turn an extraction into output, in order."""
+
+from __future__ import annotations
+
+import html
+
+from turbohtml import Element
+
+from pagewell import Extraction, Options, Page, Rendered, strip_controls
+from pagewell.toolkit.nodes import drop_invisible_characters
+from pagewell.toolkit.parsing import parse
+from pagewell.toolkit.tags import UNREAD
+from pagewell_plugins.render import (
+    blocks,
+    foreign_markdown,
+    headings,
+    inline,
+    links,
+    pictures,
+    tables,
+)
+from pagewell_plugins.render.footnotes import link_footnotes
+from pagewell_plugins.render.gathering import gather
+from pagewell_plugins.render.tex import mark_formulas
+from pagewell_plugins.render.urls import Resolver
+from pagewell_plugins.render.vocabulary import drop_controls, restrict_tags
+from pagewell_plugins.render.write_html import write_html
+from pagewell_plugins.render.write_markdown import write_markdown
+from pagewell_plugins.render.write_text import rough_text, write_text
+
+_PARSED_FOR_CLASSIFIERS = 10_000
+
+
+def render(extraction: Extraction, page: Page, options: Options) -> Rendered:
+    if extraction.elements:
+        return _from_elements(extraction, page, options)
+    if extraction.markdown:
+        return _from_markdown(extraction.markdown, page, options)
+    text = strip_controls(extraction.text)
+    if options.format == "html" and text:
+        return Rendered(f"<pre>{html.escape(text, quote=False)}</pre>", text)
+    return Rendered(text, text)
+
+
+def _from_elements(extraction: Extraction, page: Page, options: Options) -> Rendered:
+    headline = page.headline
+    root = gather(extraction.elements)
+    resolver = Resolver(page.url, page.source if page.is_html else None)
+    _normalise(root, page, resolver, options)
+    if headline and (root.text.strip() or root.select_one("img")):
+        headings.open_with(root, headline)
+    return _write(root, page, options)
+
+
+def _from_markdown(markdown: str, page: Page, options: Options) -> Rendered:
+    foreign_markdown.check_size(markdown, page.limits)
+    markdown = foreign_markdown.defuse(strip_controls(markdown))
+    # Parsing is slow. For classifiers, the rest of a long text may as well keep its markup.
+    cut = _PARSED_FOR_CLASSIFIERS if options.format == "markdown" else len(markdown)
+    document = parse(foreign_markdown.to_html(markdown[:cut]), page.limits)
+    root = gather(document.select("body"))
+    _normalise(root, page, Resolver(page.url, None), options)
+    if options.format != "markdown":
+        return _write(root, page, options)
+    content = foreign_markdown.without(markdown, links=not options.links, images=not options.images)
+    return Rendered(content, write_text(root, page.limits) + markdown[cut:])
+
+
+def _normalise(root: Element, page: Page, resolver: Resolver, options: Options) -> None:
+    root.remove(UNREAD)
+    drop_invisible_characters(root)
+    inline.plain_spaces(root)
+    drop_controls(root)
+    headings.tidy_headings(root)
+    link_footnotes(root, page)
+    mark_formulas(root)
+    blocks.mark_callouts(root)
+    tables.adopt_aria_tables(root)
+    pictures.resolve_pictures(root, resolver, keep=options.images)
+    inline.separate_neighbours(root)
+    links.resolve_links(root, resolver, keep=options.links)
+    tables.unroll_layout_tables(root)
+    blocks.tidy_lists(root)
+    restrict_tags(root)
+
+
+def _write(root: Element, page: Page, options: Options) -> Rendered:
+    if options.format == "text":
+        text = write_text(root, page.limits)
+        return Rendered(text, text)
+    text = rough_text(root, page.limits)
+    if options.format == "html":
+        return Rendered(write_html(root), text)
+    return Rendered(write_markdown(root, page.limits), text)

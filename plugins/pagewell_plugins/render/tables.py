@@ -1,0 +1,96 @@
+"""Tell tables of data from tables that lay a page out, and turn the latter into prose."""
+
+from __future__ import annotations
+
+from turbohtml import Element
+
+from pagewell.toolkit.nodes import child_elements, flat_text, make
+from pagewell.toolkit.tags import FORMULA, HEADINGS
+
+_SECTIONS = ("thead", "tbody", "tfoot")
+_ARIA_TAGS = {"row": "tr", "rowgroup": "tbody", "cell": "td", "gridcell": "td"} | dict.fromkeys(
+    ("columnheader", "rowheader"), "th"
+)
+#: Without headers, a cell this long holds the page's text rather than a value.
+_LONGEST_VALUE = 700
+_LONGEST_HEADER = 60
+
+
+def rows_of(table: Element) -> list[Element]:
+    """The table's own rows, with the footer's last."""
+    parts = sorted(child_elements(table), key=lambda part: part.tag == "tfoot")
+    rows = (row for part in parts for row in (part if part.tag in _SECTIONS else [part]))
+    return [row for row in rows if isinstance(row, Element) and row.tag == "tr"]
+
+
+def cells_of(row: Element) -> list[Element]:
+    return [cell for cell in child_elements(row) if cell.tag in ("td", "th")]
+
+
+def adopt_aria_tables(root: Element) -> None:
+    for table in root.select("div:is([role=table], [role=grid])"):
+        parts = table.select(",".join(f"[role={role}]" for role in _ARIA_TAGS))
+        if parts and not table.select_one("table"):
+            table.tag = "table"
+            for part in parts:
+                part.tag = _ARIA_TAGS[part.attr("role") or "cell"]
+
+
+def unroll_layout_tables(root: Element) -> None:
+    tables = list(root.iter_elements("table"))
+    placed: set[Element] = set()
+    # Innermost first, so that a cell is judged by what it will really hold.
+    for table in reversed(tables):
+        rows = [cells_of(row) for row in rows_of(table)]
+        for caption in table.select(":scope > caption"):
+            caption.tag = "p"
+            table.insert_before(caption)
+        if _holds_data(table, rows):
+            placed.update(table.iter_elements(("tr", "td", "th", *_SECTIONS)))
+        else:
+            _repeat_headers(table, rows)
+            table.tag = "div"
+    for part in list(root.iter_elements(("tr", "td", "th", "caption", *_SECTIONS))):
+        if part not in placed:
+            part.tag = "div"
+
+
+def _holds_data(table: Element, rows: list[list[Element]]) -> bool:
+    if table.attr("role") in ("presentation", "none") or table.select_one("table"):
+        return False
+    if any("\n" in block.text for block in table.select("pre")):
+        return False
+    sizes = [[len(cell.text.strip()) for cell in row] for row in rows]
+    if _has_stray_text(table, rows) or table.closest(f"a,code,pre,{HEADINGS}"):
+        return False
+    filled = [count for row in sizes if (count := sum(map(bool, row)))]
+    if table.select_one("th"):
+        return len(filled) > 1 or max(filled, default=0) > 1
+    if (
+        len(filled) < 2
+        or max(filled) < 2
+        or table.select_one(f"h1, blockquote, [{FORMULA}=display]")
+    ):
+        return False
+    return max(size for row in sizes for size in row) <= _LONGEST_VALUE
+
+
+def _has_stray_text(table: Element, rows: list[list[Element]]) -> bool:
+    """The parser allows none outside cells, but an extractor or a role may have left some."""
+    in_cells = sum(sum(map(len, cell.stripped_strings)) for row in rows for cell in row)
+    return in_cells != sum(map(len, table.stripped_strings))
+
+
+def _repeat_headers(table: Element, rows: list[list[Element]]) -> None:
+    """Data with code or tables in its cells must be unrolled too. Each cell gets its header."""
+    if len(rows) < 2 or len(rows[0]) < 2 or any(cell.tag != "th" for cell in rows[0]):
+        return
+    headers = [flat_text(cell) for cell in rows[0]]
+    if any(len(row) != len(headers) for row in rows) or max(map(len, headers)) > _LONGEST_HEADER:
+        return
+    for cell in rows[0]:
+        cell.extract()
+    for row in rows[1:]:
+        for header, cell in zip(headers, row, strict=True):
+            if header:
+                cell.insert(0, Element("p", None, [make("strong", header)]))

@@ -1,0 +1,148 @@
+"""Write the tree as GitHub-flavoured Markdown. The library escapes; we add what it lacks."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+import textwrap
+
+from turbohtml import Element, Markdown
+
+from pagewell import Limits
+from pagewell.toolkit.nodes import node_before, parent_of
+from pagewell.toolkit.tags import BLOCKS, FORMULA, HEADINGS
+from pagewell_plugins.render import emphasis
+from pagewell_plugins.render.breaks import ONE_LINE, tidy_line_breaks
+from pagewell_plugins.render.grid import Grid, GridMaker
+from pagewell_plugins.render.inline import drop_empty_emphasis, tidy_emphasis
+from pagewell_plugins.render.tex import delimited
+from pagewell_plugins.render.vocabulary import NOTE, NOTE_MARK
+
+_OPTIONS = Markdown(inline=Markdown.Inline(quote_open="“", quote_close="”"))
+_INNER_UNDERSCORE = re.compile(r"\\_(?<=[^\W_]\\_)(?=[^\W_])")
+_LINE_END = re.compile(r"(?<! ) *+\n\s*+")
+# The page has no control characters left, so these hold a place until the library is done.
+_AFTER_MARK, _NOTHING = "\x01", "\x06"
+_MARK_AND_SYNTAX = re.compile(f"{_AFTER_MARK}([(:])")
+_DEEPEST = 8
+_PLAIN_CELL = re.compile(r"[^\\`*_~\[\]<&|]*+")
+_NOTE_ROOM = "    "
+
+
+def write_markdown(root: Element, limits: Limits) -> str:
+    """The tree is used up."""
+    text = root.text
+    _limit_nesting(root)
+    if root.select_one("br"):
+        drop_empty_emphasis(root)
+        tidy_line_breaks(root)
+    for block in root.select(f"[{FORMULA}=display]"):
+        if not block.closest(f"{ONE_LINE},td,th"):
+            block.wrap(Element("div"))
+    _embolden_terms(root)
+    tidy_emphasis(root)
+    markdown = _Writer(root, limits).write()
+    # A bracket or a colon straight after a footnote's mark would make it a link or a definition.
+    markdown = _MARK_AND_SYNTAX.sub(r"\\\1", markdown).replace(_AFTER_MARK, "")
+    markdown = emphasis.resolve(markdown)
+    markdown = markdown.replace(_NOTHING, "").rstrip()
+    # snake_case needs no escape. Where the page has such a backslash of its own, all are kept.
+    return markdown if "\\_" in text else _INNER_UNDERSCORE.sub("_", markdown)
+
+
+def _limit_nesting(root: Element) -> None:
+    """Any deeper, Markdown parsers drop text, and the library falls back on the page's own HTML."""
+    depths: dict[object, int] = {}
+    for container in list(root.iter_elements(("ul", "ol", "blockquote"))):
+        outer = next((depths[each] for each in container.ancestors if each in depths), 0)
+        depths[container] = outer + 1
+        if outer >= _DEEPEST:
+            for part in (container, *container.select(":scope > li")):
+                part.tag = "div"
+
+
+def _embolden_terms(root: Element) -> None:
+    for term in list(root.iter_elements(("dt", "summary"))):
+        if not term.select_one(f"strong,code,{BLOCKS}"):
+            term.wrap_children(Element("strong"))
+
+
+class _Writer:
+    """Writes tables and notes apart from the rest, since the library has no spans or notes."""
+
+    def __init__(self, root: Element, limits: Limits) -> None:
+        self._root = root
+        self._layout = GridMaker(limits, repeat=True)
+        self._tables: dict[Element, str] = {}
+        self._options = dataclasses.replace(
+            _OPTIONS,
+            converters={
+                **emphasis.CONVERTERS,
+                "span": lambda formula, _: delimited(formula),
+                "input": lambda box, _: "[ ] " if box.attr("checked") is None else "[x] ",
+                "sup": _script,
+                "sub": _script,
+                "x-table": lambda table, _: self._tables[table],
+            },
+        )
+
+    def write(self) -> str:
+        for table in list(self._root.iter_elements("table")):
+            self._write_table(table)
+        notes = [note.extract() for note in self._root.select(f"[{NOTE}]")]
+        parts = [self._root.to_markdown(self._options), *map(self._write_note, notes)]
+        return "\n\n".join(filter(None, parts))
+
+    def _write_note(self, note: Element) -> str:
+        body = textwrap.indent(note.to_markdown(self._options), _NOTE_ROOM).lstrip()
+        return f"[^{note.attr(NOTE)}]: {body}"
+
+    def _write_table(self, table: Element) -> None:
+        for block in table.select(f"pre,hr,blockquote,{HEADINGS}"):
+            block.tag = "div"
+        grid = self._layout.grid(table, self._write_cell)
+        table.clear()
+        table.tag = "x-table"
+        table.wrap(Element("div"))
+        markdown = _pipe_table(grid)
+        if markdown and table.closest("li"):
+            # The library sets an item's blocks tight, but a table needs blank lines around it.
+            opening = "" if _opens_item(table) else f"{_NOTHING}\n"
+            markdown = f"{opening}{markdown}\n{_NOTHING}"
+        self._tables[table] = markdown
+
+    def _write_cell(self, cell: Element) -> str:
+        text = cell.text.strip()
+        if _PLAIN_CELL.fullmatch(text) and not cell.select_one("*"):
+            return " ".join(text.split())
+        cell.tag = "div"
+        markdown = cell.to_markdown(self._options).replace("|", "\\|")
+        return _LINE_END.sub("<br>", markdown)
+
+
+def _opens_item(element: Element) -> bool:
+    while node_before(element) is None and (parent := parent_of(element)):
+        if parent.tag == "li":
+            return True
+        element = parent
+    return False
+
+
+def _script(element: Element, inner: str) -> str:
+    if number := element.attr(NOTE_MARK):
+        return f"[^{number}]{_AFTER_MARK}"
+    if not any(map(str.isalnum, element.text)) or element.text.strip().startswith("["):
+        return inner
+    return f"<{element.tag}>{inner}</{element.tag}>"
+
+
+def _pipe_table(grid: Grid) -> str:
+    if not grid.rows or not grid.rows[0]:
+        return ""
+    heads = grid.rows[: grid.headers]
+    width = len(grid.rows[0])
+    header = [
+        " / ".join(dict.fromkeys(filter(None, (row[i] for row in heads)))) for i in range(width)
+    ]
+    rows = [header, ["---"] * width, *grid.rows[grid.headers :]]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
