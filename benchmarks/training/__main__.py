@@ -18,9 +18,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import corpora
 from benchmarks.folds import FOLD_MODELS, FOLDS, fold_model, fold_of
+from benchmarks.training.confidence import Trial, fit_confidence, trials
 from benchmarks.training.examples import Example, examples_of
 from benchmarks.training.fitting import Recipe, fit
-from benchmarks.training.judging import Trial, fit_judge, trials
 from pagewell_plugins.learned import BUNDLED_MODEL
 from pagewell_plugins.learned.model import Model
 
@@ -43,7 +43,7 @@ def train(
         models = []
         for fold, (arrays, _) in enumerate(fitted):
             others = (tried for other, (_, tried) in enumerate(fitted) if other != fold)
-            models.append(arrays | fit_judge(list(chain.from_iterable(others)), seed))
+            models.append(arrays | fit_confidence(list(chain.from_iterable(others)), seed))
     return models
 
 

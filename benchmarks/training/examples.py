@@ -11,16 +11,16 @@ from benchmarks.corpora import Sample
 from benchmarks.training import labels, variants
 from pagewell import Page
 from pagewell_plugins.learned.arrays import Flags, Floats
-from pagewell_plugins.learned.survey import Survey, survey
+from pagewell_plugins.learned.measuring import MeasuredPage, measure
 
-#: A page teaches nothing good if no choice of blocks comes this close to its label.
-_MIN_CEILING = 0.6
+#: A page is left out if no choice of blocks comes this close to its label.
+_MIN_REACHABLE_F1 = 0.6
 
 
 @attrs.frozen(eq=False)
 class Example:
     sample: Sample
-    page: Survey
+    page: MeasuredPage
     #: For each block: how far it is content (NaN where the label does not say), and its words.
     targets: Floats
     sizes: Floats
@@ -29,10 +29,10 @@ class Example:
     is_variant: bool = False
 
     @property
-    def is_teachable(self) -> bool:
+    def is_usable(self) -> bool:
         if self.sample.text is None:
             return bool((self.targets == 1).any())
-        return self.is_variant or self.f1(self.targets > 0.5) > _MIN_CEILING
+        return self.is_variant or self.f1(self.targets > 0.5) > _MIN_REACHABLE_F1
 
     def f1(self, kept: Flags) -> float:
         hits = (self.sizes * self.targets) @ kept
@@ -43,9 +43,9 @@ class Example:
 def examples_of(sample: Sample, seed: int) -> list[Example]:
     """Return the page itself, then altered copies of it."""
     original = Page(sample.url, sample.read(), sample.content_type)
-    if (page := survey(original)) is None:
+    if (page := measure(original)) is None:
         return []
-    texts = [page.layout.block_text(block) for block in range(page.blocks.size)]
+    texts = [page.tree.block_text(block) for block in range(page.blocks.size)]
     if sample.text is None:
         targets, unreachable = _spread(page, labels.from_snippets(texts, sample)), 0.0
     else:
@@ -54,7 +54,7 @@ def examples_of(sample: Sample, seed: int) -> list[Example]:
         unreachable = max(len(labels.words(sample.text)) - reached, 0)
     examples = [_example(sample, page, targets, unreachable=unreachable)]
 
-    if sample.text and examples[0].is_teachable:
+    if sample.text and examples[0].is_usable:
         random = np.random.default_rng([seed, zlib.crc32(sample.name.encode())])
         for copy, copied_targets in variants.altered(original, targets, sample.page_type, random):
             examples.append(_example(sample, copy, copied_targets, is_variant=True))
@@ -63,7 +63,7 @@ def examples_of(sample: Sample, seed: int) -> list[Example]:
 
 def _example(
     sample: Sample,
-    page: Survey,
+    page: MeasuredPage,
     targets: Floats,
     *,
     unreachable: float = 0.0,
@@ -76,16 +76,16 @@ def _example(
         sizes[blocks.headline] = 0
     if sample.text and sample.page_type in ("article", "documentation"):
         sizes[_omissions(page, targets)] = 0
-    page.layout.nodes.all.clear()  # The arrays are enough, and cross between processes cheaply.
+    page.tree.nodes.all.clear()  # The arrays are enough, and cross between processes cheaply.
     return Example(sample, page, targets, sizes, unreachable, is_variant)
 
 
-def _spread(page: Survey, targets: Floats) -> Floats:
+def _spread(page: MeasuredPage, targets: Floats) -> Floats:
     """Extend the snippets' labels to blocks that look like theirs, where that is safe."""
     wanted = np.flatnonzero(targets == 1)
     if not len(wanted):
         return targets
-    style = page.features.style[page.layout.block_unit]
+    style = page.features.style[page.tree.block_unit]
     alike = np.isin(style, style[wanted]) & ~np.isin(style, style[targets == 0])
     alike[: wanted[0]] = alike[wanted[-1] :] = False
     unknown = np.isnan(targets)
@@ -97,20 +97,20 @@ def _spread(page: Survey, targets: Floats) -> Floats:
     return np.select([alike & unknown, furniture & unknown], inferred, targets)
 
 
-def _omissions(page: Survey, targets: Floats) -> Flags:
+def _omissions(page: MeasuredPage, targets: Floats) -> Flags:
     """Blocks that an article's label skips or stops short of, though they are plainly its own.
 
     Labels of long articles are often abridged, and many leave out code.
     """
-    blocks, layout = page.blocks, page.layout
+    blocks, tree = page.blocks, page.tree
     content = targets > 0.5
     if not content.any():
         return content
-    style, parent = page.features.style[layout.block_unit], layout.parent[layout.block_unit]
+    style, parent = page.features.style[tree.block_unit], tree.parent[tree.block_unit]
     body = np.bincount(style, blocks.prose * content)[style] > 0.4 * (blocks.prose @ content)
     beside = np.isin(parent, parent[content & body])
     skipped = body & beside & (blocks.prose > 60) & ~content
-    # A few such paragraphs at the end are more likely a plug, which the label rightly lacks.
+    # A few such paragraphs at the end are more likely a promotion, which the label rightly lacks.
     omitted = np.zeros(len(targets), bool)
     first, last = np.flatnonzero(content)[[0, -1]]
     if skipped.sum() >= 6:

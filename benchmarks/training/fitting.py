@@ -14,11 +14,10 @@ from scipy.sparse import csr_array
 from benchmarks.training import labels
 from benchmarks.training.examples import Example
 from benchmarks.training.gradients import Adam, Weights, backward, transpose
-from pagewell_plugins.learned import network, review
+from pagewell_plugins.learned import network
 from pagewell_plugins.learned.arrays import Floats, sigmoid
 from pagewell_plugins.learned.model import FORMAT, Vocabulary, softmax
-from pagewell_plugins.learned.network import Opinion, Step
-from pagewell_plugins.learned.relations import relate
+from pagewell_plugins.learned.network import LayerTrace, Logits, relations_of
 from pagewell_plugins.learned.tokens import Bag
 
 _BAGS = ("names", "words")
@@ -58,13 +57,13 @@ class Recipe:
         return self.variant_shares[example.sample.page_type != "article"]
 
 
-class _Lesson:
+class _PreparedExample:
     """An example, with all that does not change from one epoch to the next."""
 
     def __init__(self, example: Example, known: Sequence[Vocabulary], recipe: Recipe) -> None:
         self.example, self.page = example, example.page.features
         size = len(self.page.parent)
-        self.relations = relate(self.page)
+        self.relations = relations_of(self.page)
         self.transposes = {name: transpose(each, size) for name, each in self.relations.items()}
         self.bags = [
             _bag_matrix(vocabulary.known(getattr(self.page, name)), size)
@@ -74,37 +73,37 @@ class _Lesson:
         self.sizes = example.sizes.astype(np.float32)
         self.weights = _block_weights(example, recipe).astype(np.float32)
 
-    def slopes(self, opinion: Opinion, recipe: Recipe) -> Opinion:
+    def slopes(self, logits: Logits, recipe: Recipe) -> Logits:
         """The gradient of the loss: cross-entropy of blocks and type, less a smooth F1."""
-        sample, targets, chances = self.example.sample, self.targets, sigmoid(opinion.final)
+        sample, targets, chances = self.example.sample, self.targets, sigmoid(logits.final)
         final = self.weights * (chances - targets)
         if sample.text is not None:
             total = self.sizes @ (chances + targets) + 1
             f1 = 2 * (self.sizes * chances) @ targets / total
             gain = self.sizes * (2 * targets - f1) / total
             final -= recipe.f1_weight * gain * chances * (1 - chances)
-        types = softmax(opinion.page_type)
+        types = softmax(logits.page_type)
         types[network.PAGE_TYPES.index(sample.page_type)] -= 1
         # Only one corpus labels types; the others are nearly all articles.
         types *= recipe.type_weight * (1 if sample.corpus == "wcxb" else 0.3) * targets.any()
-        early = recipe.early_weight * self.weights * (sigmoid(opinion.early) - targets)
-        return Opinion(early, final, types)
+        early = recipe.early_weight * self.weights * (sigmoid(logits.early) - targets)
+        return Logits(early, final, types)
 
 
 def fit(examples: Sequence[Example], recipe: Recipe, seed: int) -> dict[str, NDArray[Any]]:
-    """Return the arrays of a model, but for its estimator of confidence."""
-    examples = [example for example in examples if example.is_teachable]
+    """Return the arrays of a model, without its estimator of confidence."""
+    examples = [example for example in examples if example.is_usable]
     pages = [example for example in examples if not example.is_variant]
     known = [_vocabulary(pages, *each) for each in zip(_BAGS, recipe.min_sites, strict=True)]
     numbers = np.concatenate([example.page.features.numbers[::5] for example in pages])
     mean, scale = numbers.mean(axis=0), 1 / (numbers.std(axis=0) + 0.05)
-    lessons = [_Lesson(example, known, recipe) for example in examples]
+    prepared = [_PreparedExample(example, known, recipe) for example in examples]
 
     networks = []
     for number in range(recipe.networks):
         random = np.random.default_rng([seed, number])
         weights = _initial_weights(len(mean), known, recipe, random)
-        _Trainer(weights, mean, scale, recipe, random).train(lessons)
+        _Trainer(weights, mean, scale, recipe, random).train(prepared)
         networks.append(weights | {name: weights[name] * _VECTOR_GAIN for name in _BAGS})
     return {
         "format": np.array(FORMAT),
@@ -127,39 +126,39 @@ class _Trainer:
     recipe: Recipe
     random: np.random.Generator
 
-    def train(self, lessons: Sequence[_Lesson]) -> None:
+    def train(self, examples: Sequence[_PreparedExample]) -> None:
         recipe, random = self.recipe, self.random
-        shares = [recipe.share_of(each.example) for each in lessons]
+        shares = [recipe.share_of(each.example) for each in examples]
         order = np.concatenate(
             [
-                random.permutation(np.flatnonzero(random.random(len(lessons)) < shares))
+                random.permutation(np.flatnonzero(random.random(len(examples)) < shares))
                 for _ in range(recipe.epochs)
             ]
         )
         decays = {name: recipe.decay for name in self.weights if not name.endswith("bias")}
         optimiser = Adam(self.weights, decays)
         for count, index in enumerate(order, 1):
-            self._learn(lessons[index], optimiser.gradients)
+            self._learn(examples[index], optimiser.gradients)
             if count % recipe.batch == 0:
                 progress = count / len(order)
                 optimiser.step(recipe.rate * min(20 * progress, 1 - progress), recipe.batch / 2)
 
-    def _learn(self, lesson: _Lesson, gradients: Weights) -> None:
+    def _learn(self, prepared: _PreparedExample, gradients: Weights) -> None:
         recipe, weights = self.recipe, self.weights
         scale = self.scale * self._dropout(len(self.scale), recipe.number_dropout)
-        parts, gains = [(lesson.page.numbers - self.mean) * scale], []
-        for name, (rows, matrix, _) in zip(_BAGS, lesson.bags, strict=True):
+        parts, gains = [(prepared.page.numbers - self.mean) * scale], []
+        for name, (rows, matrix, _) in zip(_BAGS, prepared.bags, strict=True):
             gain = _VECTOR_GAIN * self._dropout(len(rows), recipe.token_dropout)[:, None]
             gains.append(gain * (self.random.random() > recipe.bag_dropout))
             parts.append(matrix @ (weights[name][rows] * gains[-1]))
 
-        steps: list[Step] = []
-        opinion = network.run(weights, lesson.page, lesson.relations, np.hstack(parts), steps)
-        slopes = lesson.slopes(opinion, recipe)
-        first = backward(weights, lesson.page, lesson.transposes, steps, slopes, gradients)
+        traces: list[LayerTrace] = []
+        logits = network.run(weights, prepared.page, prepared.relations, np.hstack(parts), traces)
+        slopes = prepared.slopes(logits, recipe)
+        first = backward(weights, prepared.page, prepared.transposes, traces, slopes, gradients)
 
         start = len(self.scale)
-        for name, (rows, _, transposed), gain in zip(_BAGS, lesson.bags, gains, strict=True):
+        for name, (rows, _, transposed), gain in zip(_BAGS, prepared.bags, gains, strict=True):
             stop = start + weights[name].shape[1]
             gradients[name][rows] += gain * (transposed @ (first @ weights["input"][start:stop].T))
             start = stop
@@ -211,9 +210,12 @@ def _initial_weights(
         add(name, 1, len(vocabulary.tokens), columns)
     add("input", 1, numbers + sum(recipe.vector_widths), width)
     for number, relatives in enumerate(network.LAYERS):
-        heard = width + network.MESSAGE_WIDTH * len(relatives)
+        layer_input = width + network.MESSAGE_WIDTH * len(relatives)
         add(
-            f"layer{number}", 0.5, heard + review.WIDTH * (number == network.REVIEWING_LAYER), width
+            f"layer{number}",
+            0.5,
+            layer_input + network.SUMMARY_WIDTH * (number == network.SUMMARY_LAYER),
+            width,
         )
     add("early", 0.3, width)
     add("final", 0.3, width)

@@ -11,8 +11,7 @@ from scipy.sparse import csr_array
 from pagewell_plugins.learned import network
 from pagewell_plugins.learned.arrays import Floats, Ints
 from pagewell_plugins.learned.features import Features
-from pagewell_plugins.learned.network import Opinion, Step
-from pagewell_plugins.learned.relations import Pick, Pool
+from pagewell_plugins.learned.network import LayerTrace, Logits, Pick, Pool
 
 Weights: TypeAlias = dict[str, Floats]
 Transpose: TypeAlias = Callable[[Floats], Floats]
@@ -44,44 +43,44 @@ def backward(
     weights: Weights,
     page: Features,
     transposes: Mapping[str, Transpose],
-    steps: list[Step],
-    slopes: Opinion,
+    traces: list[LayerTrace],
+    slopes: Logits,
     totals: Weights,
 ) -> Floats:
     """Add a page's gradients to `totals`, given the loss's `slopes` at the network's outputs.
 
-    Returns the gradient before the first layer's activation. The review counts as a constant.
+    Returns the gradient before the first layer's activation. The summary counts as a constant.
     """
-    width, blocks = steps[0].state.shape[1], page.block_unit
-    gradient = np.zeros_like(steps[-1].state)
+    width, blocks = traces[0].state.shape[1], page.block_unit
+    gradient = np.zeros_like(traces[-1].state)
 
     def read_out(name: str, state: Floats, slope: Floats) -> None:
         totals[name] += slope @ state[blocks]
         totals[f"{name}_bias"] += slope.sum()
         gradient[blocks] += slope[:, None] * weights[name]
 
-    def dense(name: str, step: Step) -> Floats:
-        active = gradient * (step.update > 0)
-        totals[name] += step.heard.T @ active
+    def dense(name: str, trace: LayerTrace) -> Floats:
+        active = gradient * (trace.update > 0)
+        totals[name] += trace.layer_input.T @ active
         totals[f"{name}_bias"] += active.sum(axis=0)
         return active
 
-    read_out("final", steps[-1].state, slopes.final)
-    totals["type"] += np.outer(steps[-1].state[0], slopes.page_type)
+    read_out("final", traces[-1].state, slopes.final)
+    totals["type"] += np.outer(traces[-1].state[0], slopes.page_type)
     totals["type_bias"] += slopes.page_type
     gradient[0] += weights["type"] @ slopes.page_type
 
     for number, names in reversed(list(enumerate(network.LAYERS))):
-        active, matrix = dense(f"layer{number}", steps[number + 1]), weights[f"layer{number}"]
+        active, matrix = dense(f"layer{number}", traces[number + 1]), weights[f"layer{number}"]
         gradient += active @ matrix[:width].T
         rows = matrix[width : width + len(names) * network.MESSAGE_WIDTH]
         gradient[:, : network.MESSAGE_WIDTH] += sum(
             transposes[name](active @ part.T)
             for name, part in zip(names, rows.reshape(len(names), -1, width), strict=True)
         )
-        if number == network.REVIEWING_LAYER:
-            read_out("early", steps[number].state, slopes.early)
-    return dense("input", steps[0])
+        if number == network.SUMMARY_LAYER:
+            read_out("early", traces[number].state, slopes.early)
+    return dense("input", traces[0])
 
 
 class Adam:

@@ -1,4 +1,4 @@
-"""Puts the plugs, labels and credits of news sites between an article's paragraphs.
+"""Puts the promotions, labels and credits of news sites between an article's paragraphs.
 
 The phrases are model-written. They give the network examples in languages that the corpora lack.
 """

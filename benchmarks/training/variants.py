@@ -10,8 +10,8 @@ from turbohtml import Element, Node, Text
 from benchmarks.training.interruptions import interrupt
 from pagewell import Page
 from pagewell_plugins.learned.arrays import Flags, Floats
+from pagewell_plugins.learned.measuring import MeasuredPage, measure
 from pagewell_plugins.learned.pruning import prune
-from pagewell_plugins.learned.survey import Survey, survey
 
 _SEMANTIC = "article, aside, footer, header, main, nav, section"
 _COPIES = 2
@@ -21,15 +21,15 @@ _SHELL_SHARE = 0.07
 
 def altered(
     original: Page, targets: Floats, page_type: str, random: np.random.Generator
-) -> Iterator[tuple[Survey, Floats]]:
+) -> Iterator[tuple[MeasuredPage, Floats]]:
     """Yield copies with less content, other furniture or less markup, and their targets."""
     for _ in range(_COPIES):
         copy = original.private_copy()
-        before = survey(copy)
+        before = measure(copy)
         assert before is not None
-        nodes, content = before.layout.nodes, targets > 0.5
+        nodes, content = before.tree.nodes, targets > 0.5
         pieces = [nodes.all[piece] for piece in nodes.pieces]
-        target_of = dict(zip(pieces, targets[before.layout.piece_block], strict=True))
+        target_of = dict(zip(pieces, targets[before.tree.piece_block], strict=True))
 
         kept = np.ones(len(targets), bool)
         shorten = random.random() < 0.7 and page_type not in ("listing", "collection")
@@ -44,7 +44,7 @@ def altered(
             target_of = dict.fromkeys(target_of, 0.0)
         if not kept.any():
             continue
-        prune(before.layout, kept)
+        prune(before.tree, kept)
         if random.random() < 0.4:
             target_of |= dict.fromkeys(_linked_sentences(copy, target_of, random), 1.0)
         if page_type in ("article", "documentation") and random.random() < 0.08:
@@ -54,13 +54,13 @@ def altered(
             interrupt(copy.dom, body, random)
         _strip_markup(copy, random)
 
-        if (after := survey(copy)) is not None:
-            nodes = after.layout.nodes
-            openings = nodes.pieces[after.layout.block_pieces[:-1]]
+        if (after := measure(copy)) is not None:
+            nodes = after.tree.nodes
+            openings = nodes.pieces[after.tree.block_pieces[:-1]]
             yield after, np.array([target_of.get(nodes.all[piece], 0.0) for piece in openings])
 
 
-def _middle(page: Survey, content: Flags, random: np.random.Generator) -> Flags:
+def _middle(page: MeasuredPage, content: Flags, random: np.random.Generator) -> Flags:
     """All of the content but its opening, a passage from further on, and perhaps its last block."""
     length = page.blocks.length * content
     before = length.cumsum() - length
@@ -74,7 +74,7 @@ def _middle(page: Survey, content: Flags, random: np.random.Generator) -> Flags:
     return middle
 
 
-def _furniture(page: Survey, content: Flags, random: np.random.Generator) -> Flags:
+def _furniture(page: MeasuredPage, content: Flags, random: np.random.Generator) -> Flags:
     """A random share of the units that hold no content, large and small."""
     empty = np.flatnonzero(page.sums(content) == 0)
     share = random.choice([0.15, 0.3, 0.5, 0.9])

@@ -52,20 +52,18 @@ class Learned:
 
     @hookimpl
     def extract(self, page: Page, options: Options) -> Extraction | None:
-        from pagewell_plugins.learned.confidence import evidence
-        from pagewell_plugins.learned.model import load_model
-        from pagewell_plugins.learned.plain import with_plain_text
+        from pagewell_plugins.learned.measuring import measure
+        from pagewell_plugins.learned.model import confidence_inputs, load_model
         from pagewell_plugins.learned.pruning import prune
-        from pagewell_plugins.learned.selection import likely, refine
-        from pagewell_plugins.learned.survey import survey
+        from pagewell_plugins.learned.selection import boost_plain_text, choose_blocks, refine
 
-        if (surveyed := survey(page)) is None:
+        if (measured := measure(page)) is None:
             return None
         model = load_model(self.model or BUNDLED_MODEL, self.version)
-        prediction = with_plain_text(surveyed, model.predict(surveyed.features))
-        kept = likely(surveyed, prediction)
-        confidence = round(model.confidence(evidence(surveyed, prediction, kept)), 3)
-        prune(surveyed.layout, refine(surveyed, prediction, kept, comments=options.comments))
+        prediction = boost_plain_text(measured, model.predict(measured.features))
+        kept = choose_blocks(measured, prediction)
+        confidence = round(model.confidence(confidence_inputs(measured, prediction, kept)), 3)
+        prune(measured.tree, refine(measured, prediction, kept, comments=options.comments))
         return Extraction(
             page.dom,
             doubt=self._doubt(confidence),

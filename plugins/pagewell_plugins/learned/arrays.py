@@ -61,8 +61,8 @@ def _run_starts(ordered: Ints) -> Flags:
     return starts
 
 
-def running(values: NDArray[Any]) -> NDArray[Any]:
-    """Return prefix sums, so that `totals[b] - totals[a]` is the sum of `values[a:b]`."""
+def prefix_sums(values: NDArray[Any]) -> NDArray[Any]:
+    """Return totals, so that `totals[b] - totals[a]` is the sum of `values[a:b]`."""
     dtype = np.float64 if values.dtype.kind == "f" else np.intp
     totals = np.zeros((len(values) + 1, *values.shape[1:]), dtype)
     np.add.accumulate(values, 0, dtype, totals[1:])
@@ -70,7 +70,7 @@ def running(values: NDArray[Any]) -> NDArray[Any]:
 
 
 def span_sums(values: NDArray[Any], starts: Ints, stops: Ints) -> NDArray[Any]:
-    totals = running(values)
+    totals = prefix_sums(values)
     sums: NDArray[Any] = totals.take(stops, axis=0) - totals.take(starts, axis=0)
     return sums
 
@@ -83,7 +83,7 @@ def cover(starts: Ints, stops: Ints, size: int) -> Ints:
 
 def expand(starts: Ints, lengths: Ints) -> Ints:
     """Return the positions in each span, one span after another."""
-    offsets = running(lengths)
+    offsets = prefix_sums(lengths)
     positions: Ints = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
     return positions
 
@@ -101,9 +101,9 @@ def sigmoid(logits: Floats) -> Floats:
 def subtree_ends(child_counts: Ints) -> Ints:
     """For a tree in document order, return the position after each node's last descendant."""
     size = len(child_counts)
-    # A subtree ends where the count of nodes still owed first drops below its value at the root.
-    owed = running(child_counts - 1) + 1
-    keys = ascending(owed * (size + 1) + np.arange(size + 1))
+    # A subtree ends where the count of nodes still to come first drops below its value at the root.
+    to_come = prefix_sums(child_counts - 1) + 1
+    keys = ascending(to_come * (size + 1) + np.arange(size + 1))
     positions = keys % (size + 1)
     ends = np.empty(size + 1, np.intp)
     ends[positions] = positions[keys.searchsorted(keys - (size + 1))]

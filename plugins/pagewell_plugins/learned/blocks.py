@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from itertools import accumulate, pairwise
 
-import attrs
 import numpy as np
 
-from pagewell_plugins.learned import tags
 from pagewell_plugins.learned.arrays import Flags, Floats, Ints, Keys, gaps, slots
 from pagewell_plugins.learned.cues import CUES, NUMBERS, cue_numbers
-from pagewell_plugins.learned.layout import Layout
+from pagewell_plugins.learned.units import UnitTree, tag_table
 from pagewell_plugins.learned.words import Kind, Words, pairs
 
-_SETTINGS = {
+#: The elements that text can lie within.
+_CONTEXTS = {
     "link": "a",
     "heading": "h1 h2 h3 h4 h5 h6",
     "paragraph": "p",
@@ -31,33 +31,21 @@ _SETTINGS = {
     "header": "header",
     "form": "form",
 }
-_SETTING_TABLE = np.stack([tags.among(names) for names in _SETTINGS.values()], axis=1)
-_H1 = tags.among("h1")
+_CONTEXT_TABLE = np.stack([tag_table(names) for names in _CONTEXTS.values()], axis=1)
+_H1 = tag_table("h1")
 #: A character of a script without spaces says about as much as this many letters.
 _UNSPACED_WEIGHT = 2.5
-_MAX_HINT = 400
-_STATED = ("title", "description", "author", "site_name")
-
-
-@attrs.frozen(kw_only=True)
-class Hints:
-    """What the page says about itself."""
-
-    title: str = ""
-    description: str = ""
-    author: str = ""
-    site_name: str = ""
-    #: Its Open Graph and schema.org types.
-    types: str = ""
+_MAX_FIELD_LENGTH = 400
+_METADATA_FIELDS = ("title", "description", "author", "site_name")
 
 
 class Blocks:
     """Arrays with one value a block."""
 
-    def __init__(self, layout: Layout, hints: Hints) -> None:
-        self.words = words = Words(layout.nodes.text)
-        self.size = size = layout.block_count
-        offsets = layout.block_offsets
+    def __init__(self, tree: UnitTree, metadata: Mapping[str, object]) -> None:
+        self.words = words = Words(tree.nodes.text)
+        self.size = size = tree.block_count
+        offsets = tree.block_offsets
         #: The first word of each block, then the number of words.
         self.word_offsets: Ints = words.starts.searchsorted(offsets)
         self.word_count: Ints = gaps(self.word_offsets)
@@ -74,10 +62,10 @@ class Blocks:
         self.first_kind: Ints = words.kinds[offsets[:-1]]
 
         #: The share of the text that lies in links, in headings, and so on.
-        settings, pieces = _settings(layout), layout.block_pieces
-        counts = np.add.reduceat(settings * gaps(layout.nodes.offsets), pieces[:-1], axis=1)
-        self.within: dict[str, Floats] = dict(zip(_SETTINGS, counts / characters, strict=True))
-        linked, bold = (settings[list(_SETTINGS).index(name)] for name in ("link", "bold"))
+        contexts, pieces = _contexts(tree), tree.block_pieces
+        counts = np.add.reduceat(contexts * gaps(tree.nodes.offsets), pieces[:-1], axis=1)
+        self.within: dict[str, Floats] = dict(zip(_CONTEXTS, counts / characters, strict=True))
+        linked, bold = (contexts[list(_CONTEXTS).index(name)] for name in ("link", "bold"))
         #: Whether the block opens with a link, closes with one, and opens in bold.
         self.edges = [linked[pieces[:-1]], linked[pieces[1:] - 1], bold[pieces[:-1]]]
         #: Length, counting only unlinked text and only in blocks as long as a sentence.
@@ -88,13 +76,13 @@ class Blocks:
         self._bits = min(len(words.keys).bit_length() + 5, 22)
         self._word_slots = slots(words.keys, self._bits)
         self._pair_slots = slots(pairs(words.keys), self._bits)
-        self.echoes = self._echoes(hints)
+        self.overlap = self._overlap(metadata)
         self.vocabulary = self._vocabulary()
         #: The share of each block's phrases that came earlier in the page.
         self.repeated: Floats = self.vocabulary[0]
 
-        likeness = np.minimum(self.echoes["title"], self.share(self.echoes["title_words"]))
-        rank = likeness + 0.4 * layout.blocks_inside(_H1) + 0.2 * self.within["heading"]
+        likeness = np.minimum(self.overlap["title"], self.share(self.overlap["title_words"]))
+        rank = likeness + 0.4 * tree.blocks_inside(_H1) + 0.2 * self.within["heading"]
         rank -= 0.15 * self.within["link"]
         #: The block that looks most like the headline, and how much.
         self.headline = int(rank.argmax())
@@ -107,14 +95,16 @@ class Blocks:
     def share(self, counts: Floats) -> Floats:
         return counts / np.maximum(self.word_count, 1)
 
-    def _echoes(self, hints: Hints) -> dict[str, Floats]:
+    def _overlap(self, metadata: Mapping[str, object]) -> dict[str, Floats]:
         """How much of the title, the description and so on each block repeats."""
-        stated = {name: getattr(hints, name)[:_MAX_HINT] for name in _STATED}
+        stated = {
+            name: str(metadata.get(name) or "")[:_MAX_FIELD_LENGTH] for name in _METADATA_FIELDS
+        }
         words = Words(" ".join(stated.values()))
         bounds = words.starts.searchsorted([0, *accumulate(len(s) + 1 for s in stated.values())])
         own_slots = slots(words.keys, self._bits), slots(pairs(words.keys), self._bits)
         page_slots = self._word_slots, self._pair_slots
-        table, echoes = np.zeros(1 << self._bits, bool), {}
+        table, overlap = np.zeros(1 << self._bits, bool), {}
         for name, (start, stop) in zip(stated, pairwise(bounds.tolist()), strict=True):
             # A description is long enough to be matched by pairs of words.
             in_pairs = name == "description"
@@ -122,9 +112,9 @@ class Blocks:
             table[marked] = True
             found = np.bincount(self.word_block[table[page_slots[in_pairs]]], minlength=self.size)
             table[marked] = False
-            echoes[f"{name}_words"] = found.astype(float)
-            echoes[name] = np.minimum(found / max(stop - start, 1), 1)
-        return echoes
+            overlap[f"{name}_words"] = found.astype(float)
+            overlap[name] = np.minimum(found / max(stop - start, 1), 1)
+        return overlap
 
     def _vocabulary(self) -> Floats:
         """Rows of shares of each block's words, by how the rest of the page uses them."""
@@ -139,19 +129,19 @@ class Blocks:
 
         phrases = slots(pairs(pairs(pairs(words.keys))), self._bits)
         first, last = extremes(phrases)
-        said_before, said_again = first < order, last > order
+        occurs_earlier, occurs_later = first < order, last > order
         first, last = extremes(self._word_slots)
         in_prose = (self.prose > 40)[self.word_block]
         uses = np.bincount(first, in_prose, len(order))[first] - in_prose
         #: Where nearly all prose is repeated, as in filler text, repetition is no sign of anything.
-        self.is_repetitive = bool((said_before & in_prose).sum() > 0.6 * in_prose.sum())
+        self.is_repetitive = bool((occurs_earlier & in_prose).sum() > 0.6 * in_prose.sum())
         if self.is_repetitive:
-            said_before, said_again = said_before & ~in_prose, said_again & ~in_prose
+            occurs_earlier, occurs_later = occurs_earlier & ~in_prose, occurs_later & ~in_prose
         elsewhere = self.word_block[first] != self.word_block[last]
         long, initials = words.lengths > 4, words.kinds[words.starts]
         flags = (
-            said_before,
-            said_again,
+            occurs_earlier,
+            occurs_later,
             long,
             long & elsewhere & (uses > 0),
             long & (uses > 3),
@@ -171,11 +161,11 @@ class Blocks:
         return gaps(totals[self.word_offsets])
 
 
-def _settings(layout: Layout) -> Flags:
-    """Say which pieces lie in each of `_SETTINGS`: one row a setting."""
-    nodes, size = layout.nodes, len(layout.nodes.pieces) + 1
-    found, setting = _SETTING_TABLE.take(layout.element_tag, axis=0).nonzero()
-    elements, cells = layout.elements[found], size * len(_SETTINGS)
-    steps = np.bincount(setting * size + nodes.first_piece[elements], minlength=cells)
-    steps -= np.bincount(setting * size + nodes.piece_stop[elements], minlength=cells)
+def _contexts(tree: UnitTree) -> Flags:
+    """Say which pieces lie in each of `_CONTEXTS`: one row a context."""
+    nodes, size = tree.nodes, len(tree.nodes.pieces) + 1
+    found, context = _CONTEXT_TABLE.take(tree.element_tag, axis=0).nonzero()
+    elements, cells = tree.elements[found], size * len(_CONTEXTS)
+    steps = np.bincount(context * size + nodes.first_piece[elements], minlength=cells)
+    steps -= np.bincount(context * size + nodes.piece_stop[elements], minlength=cells)
     return steps.cumsum().reshape(-1, size)[:, :-1] > 0

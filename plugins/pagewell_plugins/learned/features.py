@@ -1,21 +1,20 @@
-"""Describes a page to the network. Training and extraction both call `describe`."""
+"""Describes a page to the network. Training and extraction both call `features_of`."""
 
 from __future__ import annotations
 
 import attrs
 import numpy as np
 
-from pagewell_plugins.learned import tags
-from pagewell_plugins.learned.arrays import Floats, Ints, group, running, span_sums, where
+from pagewell_plugins.learned.arrays import Floats, Ints, group, prefix_sums, span_sums, where
 from pagewell_plugins.learned.blocks import Blocks
-from pagewell_plugins.learned.layout import Layout
 from pagewell_plugins.learned.tokens import Bag, name_tokens, word_tokens
+from pagewell_plugins.learned.units import UnitTree, tag_table
 from pagewell_plugins.learned.words import Kind, mix
 
 _COUNTED = tuple(
-    tags.among(names) for names in ("a", "img video iframe", "input select textarea button", "br")
+    tag_table(names) for names in ("a", "img video iframe", "input select textarea button", "br")
 )
-_RULE = tags.among("hr")
+_RULE = tag_table("hr")
 _ENDINGS = np.array([Kind.STOP, Kind.COLON, Kind.QUOTE, Kind.ELLIPSIS, Kind.QUESTION, Kind.BRACKET])
 _BEGINNINGS = np.array([Kind.LOWER, Kind.DIGIT, Kind.BRACKET])
 _MARKS = np.arange(Kind.SPACE + 1, Kind.COUNT)
@@ -28,7 +27,7 @@ class Features:
     numbers: Floats
     names: Bag
     words: Bag
-    #: The tree, as in `Layout`.
+    #: The tree, as in `UnitTree`.
     parent: Ints
     end: Ints
     first: Ints
@@ -40,41 +39,41 @@ class Features:
     length: Floats
 
 
-def describe(layout: Layout, blocks: Blocks, types: str) -> Features:
-    names, looks = name_tokens(layout, types)
-    places = mix(mix(looks + layout.depth.astype(np.uint64)) + looks[layout.parent])
+def features_of(tree: UnitTree, blocks: Blocks, types: str) -> Features:
+    names, style_keys = name_tokens(tree, types)
+    places = mix(mix(style_keys + tree.depth.astype(np.uint64)) + style_keys[tree.parent])
     style, _ = group(places)
-    length = span_sums(blocks.length, layout.first, layout.stop)
-    prose = span_sums(blocks.prose, layout.first, layout.stop)
+    length = span_sums(blocks.length, tree.first, tree.stop)
+    prose = span_sums(blocks.prose, tree.first, tree.stop)
     rows = [
-        _text_shares(layout, blocks, length),
-        np.log1p(_text_counts(layout, blocks)),
-        np.log1p(_markup_counts(layout)),
-        _shape(layout, length, prose, style),
-        _position(layout, blocks, length, prose),
+        _text_shares(tree, blocks, length),
+        np.log1p(_text_counts(tree, blocks)),
+        np.log1p(_markup_counts(tree)),
+        _shape(tree, length, prose, style),
+        _position(tree, blocks, length, prose),
     ]
     return Features(
         numbers=np.ascontiguousarray(np.concatenate(rows, dtype=np.float32).T),
         names=names,
-        words=word_tokens(layout, blocks),
-        parent=layout.parent,
-        end=layout.end,
-        first=layout.first,
-        stop=layout.stop,
+        words=word_tokens(tree, blocks),
+        parent=tree.parent,
+        end=tree.end,
+        first=tree.first,
+        stop=tree.stop,
         style=style,
-        block_unit=layout.block_unit,
+        block_unit=tree.block_unit,
         length=blocks.length,
     )
 
 
-def _unit_sums(layout: Layout, rows: Floats) -> Floats:
-    totals = np.zeros((len(rows), layout.block_count + 1))
+def _unit_sums(tree: UnitTree, rows: Floats) -> Floats:
+    totals = np.zeros((len(rows), tree.block_count + 1))
     rows.cumsum(axis=1, out=totals[:, 1:])
-    sums: Floats = totals.take(layout.stop, axis=1) - totals.take(layout.first, axis=1)
+    sums: Floats = totals.take(tree.stop, axis=1) - totals.take(tree.first, axis=1)
     return sums
 
 
-def _text_shares(layout: Layout, blocks: Blocks, length: Floats) -> Floats:
+def _text_shares(tree: UnitTree, blocks: Blocks, length: Floats) -> Floats:
     """Properties of blocks, averaged over each unit by length."""
     copies, first = group(np.arange(blocks.size) if blocks.is_repetitive else blocks.fingerprints())
     shares = np.array(
@@ -91,16 +90,19 @@ def _text_shares(layout: Layout, blocks: Blocks, length: Floats) -> Floats:
             blocks.length > 200,
             np.log(np.bincount(copies)[copies]),
             first[copies] < np.arange(blocks.size),
-            blocks.share(blocks.echoes["title_words"]),
-            blocks.share(blocks.echoes["description_words"]),
-            *(blocks.echoes[name] ** 2 for name in ("title", "description", "author", "site_name")),
+            blocks.share(blocks.overlap["title_words"]),
+            blocks.share(blocks.overlap["description_words"]),
+            *(
+                blocks.overlap[name] ** 2
+                for name in ("title", "description", "author", "site_name")
+            ),
             *np.minimum(blocks.cues.T[1:] * 60 / (blocks.length + 40), 1),
         ]
     )
-    return _unit_sums(layout, shares * blocks.length) / length
+    return _unit_sums(tree, shares * blocks.length) / length
 
 
-def _text_counts(layout: Layout, blocks: Blocks) -> Floats:
+def _text_counts(tree: UnitTree, blocks: Blocks) -> Floats:
     counts = np.array(
         [
             *blocks.kinds.T[_MARKS],
@@ -109,22 +111,22 @@ def _text_counts(layout: Layout, blocks: Blocks) -> Floats:
             np.ones(blocks.size),
             blocks.prose > 40,
             blocks.within["heading"],
-            4 * blocks.echoes["description"] ** 3,
+            4 * blocks.overlap["description"] ** 3,
         ]
     )
-    return np.maximum(_unit_sums(layout, counts), 0)
+    return np.maximum(_unit_sums(tree, counts), 0)
 
 
-def _markup_counts(layout: Layout) -> Floats:
+def _markup_counts(tree: UnitTree) -> Floats:
     """Links, pictures and controls: in each unit, and in the gaps before and after it."""
-    nodes = layout.nodes
-    start, end = layout.unit_node, nodes.end[layout.unit_node]
+    nodes = tree.nodes
+    start, end = tree.unit_node, nodes.end[tree.unit_node]
     pieces = np.concatenate([[0], nodes.pieces, [nodes.size]])
-    opening, closing = layout.block_pieces[layout.first], layout.block_pieces[layout.stop]
+    opening, closing = tree.block_pieces[tree.first], tree.block_pieces[tree.stop]
     end = np.maximum(end, pieces[closing])
     rows = []
     for table in (*_COUNTED, _RULE):
-        totals = running(table[nodes.tag])
+        totals = prefix_sums(table[nodes.tag])
         rows.append(totals[end] - totals[start])
         if table is not _COUNTED[0]:
             rows.append(totals[pieces[opening + 1]] - totals[pieces[opening]])
@@ -132,10 +134,10 @@ def _markup_counts(layout: Layout) -> Floats:
     return np.array([*rows, end - start], float)
 
 
-def _shape(layout: Layout, length: Floats, prose: Floats, style: Ints) -> Floats:
+def _shape(tree: UnitTree, length: Floats, prose: Floats, style: Ints) -> Floats:
     """How each unit compares with its parent, its look-alikes and the page."""
-    parent, size = layout.parent, layout.size
-    is_block = layout.stop - layout.first == 1
+    parent, size = tree.parent, tree.size
+    is_block = tree.stop - tree.first == 1
     page_prose = prose[0] + 50
     children = np.bincount(parent[1:], minlength=size)
     own_prose = np.bincount(parent, prose * is_block, size)
@@ -149,7 +151,7 @@ def _shape(layout: Layout, length: Floats, prose: Floats, style: Ints) -> Floats
         [
             is_block,
             units == 0,
-            np.log1p(layout.depth),
+            np.log1p(tree.depth),
             np.log1p(children),
             np.log1p(children[parent]),
             length / length[parent],
@@ -161,24 +163,24 @@ def _shape(layout: Layout, length: Floats, prose: Floats, style: Ints) -> Floats
             own_prose / page_prose,
             near_prose / (near_prose[best] + 50),
             near_prose[parent] / (near_prose[best] + 50),
-            (units >= best) & (units < layout.end[best]),
-            units >= layout.end[best],
+            (units >= best) & (units < tree.end[best]),
+            units >= tree.end[best],
             np.log(twin_count[twins]),
             twin_count[twins] / np.maximum(children[parent], 1),
             np.log(np.bincount(style)[style]),
             style_prose[style] / page_prose,
             np.bincount(style, length)[style] / length[0],
-            layout.first == layout.first[parent],
-            layout.stop == layout.stop[parent],
+            tree.first == tree.first[parent],
+            tree.stop == tree.stop[parent],
             np.full(size, np.log(page_prose)),
         ]
     )
 
 
-def _position(layout: Layout, blocks: Blocks, length: Floats, prose: Floats) -> Floats:
+def _position(tree: UnitTree, blocks: Blocks, length: Floats, prose: Floats) -> Floats:
     """Where each unit lies in the page, in its parent, and from the headline."""
-    first, stop, parent, headline = layout.first, layout.stop, layout.parent, blocks.headline
-    text_before, prose_before = running(blocks.length), running(blocks.prose)
+    first, stop, parent, headline = tree.first, tree.stop, tree.parent, blocks.headline
+    text_before, prose_before = prefix_sums(blocks.length), prefix_sums(blocks.prose)
     page_prose = prose[0] + 50
     distance = first - headline
     prose_between = prose_before[first] - prose_before[headline]
@@ -186,9 +188,9 @@ def _position(layout: Layout, blocks: Blocks, length: Floats, prose: Floats) -> 
     holds_headline = (first <= headline) & (headline < stop)
     # Of the units around the headline, the innermost that holds each unit too.
     around = where(holds_headline)
-    units = np.arange(layout.size)
+    units = np.arange(tree.size)
     shared = np.minimum(
-        around.searchsorted(units, "right"), np.searchsorted(-layout.end[around], -units)
+        around.searchsorted(units, "right"), np.searchsorted(-tree.end[around], -units)
     )
     common = around[shared - 1]
     body = around[max(int((prose[around] > 0.25 * prose[0]).sum()) - 1, 0)]
@@ -209,9 +211,9 @@ def _position(layout: Layout, blocks: Blocks, length: Floats, prose: Floats) -> 
             prose_between / page_prose,
             prose[common] / page_prose,
             length[common] / length[0],
-            layout.depth[common] / len(around),
-            np.log1p(layout.depth - layout.depth[common]),
-            np.clip(layout.depth[common] - layout.depth[body], -3, 1),
-            np.full(layout.size, blocks.headline_likeness),
+            tree.depth[common] / len(around),
+            np.log1p(tree.depth - tree.depth[common]),
+            np.clip(tree.depth[common] - tree.depth[body], -3, 1),
+            np.full(tree.size, blocks.headline_likeness),
         ]
     )

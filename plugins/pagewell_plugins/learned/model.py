@@ -1,4 +1,4 @@
-"""A trained model: a file of plain arrays, and the predictions made from it."""
+"""A trained model: a file of plain arrays that predicts content and estimates its own accuracy."""
 
 from __future__ import annotations
 
@@ -12,15 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pagewell_plugins.learned import network
-from pagewell_plugins.learned.arrays import Floats, Ints, dot, sigmoid, where
+from pagewell_plugins.learned.arrays import Flags, Floats, Ints, dot, sigmoid, where
 from pagewell_plugins.learned.features import Features
-from pagewell_plugins.learned.relations import relate
+from pagewell_plugins.learned.measuring import MeasuredPage
+from pagewell_plugins.learned.network import relations_of
 from pagewell_plugins.learned.tokens import TOKEN_BITS, Bag
 
 #: Goes up when the features or the network change, so that an older model is refused.
 FORMAT = 1
-#: The other networks are not asked if the first wavers over less than this share of the content.
-_CLEAR = 0.2
+#: The other networks are skipped if the first is unsure about less than this share of the content.
+_MAX_UNSURE_SHARE = 0.2
 
 
 @attrs.frozen(eq=False)
@@ -57,22 +58,19 @@ class Vocabulary:
 class Model:
     """A few networks that share a vocabulary and vote, and an estimator of the result's quality.
 
-    An array named `network/X` holds the weights `X` of every network, one after another.
+    An array named `network/X` holds the weights `X` of every network, one after another. Those
+    named `judge/X` are the estimator's.
     """
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._arrays = {
-            name: array.astype(np.float32) if array.dtype.kind == "f" else array
-            for name, array in arrays.items()
-        }
-        stacked = {
-            name.removeprefix("network/"): array
-            for name, array in self._arrays.items()
-            if name.startswith("network/")
-        }
+        self._arrays = {name: array.astype(np.float32) for name, array in arrays.items()}
         self._networks = [
-            {name: array[number] for name, array in stacked.items()}
-            for number in range(len(stacked["input"]))
+            {
+                name.removeprefix("network/"): array[number]
+                for name, array in self._arrays.items()
+                if name.startswith("network/")
+            }
+            for number in range(len(arrays["network/input"]))
         ]
         self._names, self._words = Vocabulary(arrays["names"]), Vocabulary(arrays["words"])
 
@@ -83,23 +81,25 @@ class Model:
         numbers -= self._arrays["mean"]
         numbers *= self._arrays["scale"]
         bags = {"names": self._names.known(page.names), "words": self._words.known(page.words)}
-        relations = relate(page)
-        opinions = []
+        relations = relations_of(page)
+        outputs = []
         for weights in self._networks:
             embedded = [_embed(bag, weights[name], size) for name, bag in bags.items()]
             inputs = np.concatenate([numbers, *embedded], axis=1)
-            opinions.append(network.run(weights, page, relations, inputs))
-            chances = sigmoid(opinions[0].final)
-            if dot(chances * (1 - chances), page.length) < _CLEAR * dot(chances, page.length):
+            outputs.append(network.run(weights, page, relations, inputs))
+            chances = sigmoid(outputs[0].final)
+            if dot(chances * (1 - chances), page.length) < _MAX_UNSURE_SHARE * dot(
+                chances, page.length
+            ):
                 break
-        logits = np.array([opinion.final for opinion in opinions])
-        types = softmax(np.array([opinion.page_type for opinion in opinions]).mean(axis=0))
+        logits = np.array([output.final for output in outputs])
+        types = softmax(np.array([output.page_type for output in outputs]).mean(axis=0))
         return Prediction(sigmoid(logits.mean(axis=0)), sigmoid(logits), types)
 
-    def confidence(self, evidence: Floats) -> float:
+    def confidence(self, inputs: Floats) -> float:
         """Estimate the F1 that the extraction would score against a label."""
         arrays = self._arrays
-        hidden = np.tanh(evidence @ arrays["judge/hidden"] + arrays["judge/hidden_bias"])
+        hidden = np.tanh(inputs @ arrays["judge/hidden"] + arrays["judge/hidden_bias"])
         return float(sigmoid(hidden @ arrays["judge/output"] + arrays["judge/output_bias"]))
 
 
@@ -128,3 +128,43 @@ def _embed(bag: Bag, vectors: Floats, size: int) -> Floats:
     embedded = np.zeros((size, vectors.shape[1]), np.float32)
     embedded[units] = sums / np.sqrt(counts, dtype=np.float32)[:, None]
     return embedded
+
+
+def confidence_inputs(page: MeasuredPage, prediction: Prediction, kept: Flags) -> Floats:
+    """Describe an extraction to `Model.confidence`."""
+    blocks, chances, votes = page.blocks, prediction.chances, prediction.votes
+    length = blocks.length
+    chosen = length * kept
+    amount, expected, hits = chosen.sum() + 1, dot(chances, length) + 1, dot(chosen, chances)
+    kept_prose = dot(kept, blocks.prose)
+    by_style = np.bincount(page.features.style[page.tree.block_unit], chosen)
+    return np.array(
+        [
+            # What the network expects, and how unsure it is.
+            2 * hits / (amount + expected),
+            hits / amount,
+            hits / expected,
+            dot(chances * (1 - chances), length) / expected,
+            dot(np.ptp(votes, axis=0), length) / (amount + expected),
+            (dot(chances > 0.9, length) + 1) / (dot(chances > 0.1, length) + 1),
+            (dot(chances > 0.97, length) + 1) / (dot(chances > 0.03, length) + 1),
+            # What was kept, against what was left.
+            np.log(amount),
+            np.log1p(kept_prose),
+            np.log1p(dot(~kept, blocks.prose)),
+            amount / (length.sum() + 1),
+            (kept_prose + 1) / (blocks.prose.sum() + 1),
+            kept_prose / amount,
+            dot(chosen, blocks.within["link"]) / amount,
+            dot(chosen, np.maximum(blocks.within["aside"], blocks.within["header"])) / amount,
+            dot(chosen, blocks.repeated) / amount,
+            chosen.max() / amount,
+            by_style.max() / amount,
+            np.log1p(np.count_nonzero(by_style)),
+            np.log1p(np.count_nonzero(kept[1:] != kept[:-1])),
+            # Whether it is what the page says that it is about.
+            (kept * blocks.overlap["description"]).max(),
+            blocks.headline_likeness,
+            *prediction.types,
+        ]
+    )

@@ -5,29 +5,28 @@ from __future__ import annotations
 import numpy as np
 from turbohtml import Element
 
-from pagewell_plugins.learned import tags
 from pagewell_plugins.learned.arrays import (
     Flags,
     Ints,
     depths_and_parents,
     gaps,
-    running,
+    prefix_sums,
     span_sums,
     where,
 )
-from pagewell_plugins.learned.layout import Layout
+from pagewell_plugins.learned.units import BLOCK_LEVEL, UnitTree, tag_table
 
-_MEDIA = tags.among("img video audio iframe")
-_CELL = tags.among("td th")
-_FURNITURE = tags.among("aside nav footer form button")
-_LINK_OR_HEADING = tags.among("a h1 h2 h3 h4 h5 h6")
-_FIGURE = tags.among("figure")
+_MEDIA = tag_table("img video audio iframe")
+_CELL = tag_table("td th")
+_FURNITURE = tag_table("aside nav footer form button")
+_LINK_OR_HEADING = tag_table("a h1 h2 h3 h4 h5 h6")
+_FIGURE = tag_table("figure")
 _MAX_CAPTION = 600
 
 
-def prune(layout: Layout, kept: Flags) -> None:
-    nodes = layout.nodes
-    kept_pieces = kept[layout.piece_block]
+def prune(tree: UnitTree, kept: Flags) -> None:
+    nodes = tree.nodes
+    kept_pieces = kept[tree.piece_block]
     held = span_sums(gaps(nodes.offsets) * kept_pieces, nodes.first_piece, nodes.piece_stop)
     text = nodes.offsets[nodes.piece_stop] - nodes.offsets[nodes.first_piece]
 
@@ -43,16 +42,16 @@ def prune(layout: Layout, kept: Flags) -> None:
     in_content &= ~_FURNITURE[nodes.tag[roots]]
 
     stays = (text[roots] == 0) & (in_content | _CELL[nodes.tag[roots]])
-    illustration = in_content & ~stays & _is_illustration(layout, roots, text)
+    illustration = in_content & ~stays & _is_illustration(tree, roots, text)
     for root in roots[illustration].tolist():
         first, stop = nodes.first_piece[root], nodes.piece_stop[root]
         for piece in nodes.pieces[first:stop].tolist():
             nodes.all[piece].extract()
 
     # Loose text on the two sides of a dropped block must not run together.
-    loose = ~empty[rest] & ~tags.BLOCK_LEVEL[nodes.tag[rest]]
+    loose = ~empty[rest] & ~BLOCK_LEVEL[nodes.tag[rest]]
     separates = np.bincount(rest_parents[loose], minlength=nodes.size)[parents] > 0
-    separates &= (text[roots] > 0) | tags.BLOCK_LEVEL[nodes.tag[roots]]
+    separates &= (text[roots] > 0) | BLOCK_LEVEL[nodes.tag[roots]]
     dropped = ~stays & ~illustration
     cell = _CELL[nodes.tag[roots]]
     for root in roots[dropped & ~cell & ~separates].tolist():
@@ -61,12 +60,12 @@ def prune(layout: Layout, kept: Flags) -> None:
         nodes.all[root].replace_with(Element("td" if _CELL[nodes.tag[root]] else "div"))
 
 
-def _is_illustration(layout: Layout, roots: Ints, text: Ints) -> Flags:
+def _is_illustration(tree: UnitTree, roots: Ints, text: Ints) -> Flags:
     """Tell a picture whose caption was dropped from a teaser, which has a link or a heading."""
-    nodes = layout.nodes
+    nodes = tree.nodes
     ends = nodes.end[roots]
     pictures = span_sums(_MEDIA[nodes.tag], roots, ends)
-    leads_away = running(_LINK_OR_HEADING[nodes.tag] & (text > 0))
+    leads_away = prefix_sums(_LINK_OR_HEADING[nodes.tag] & (text > 0))
     plain = (leads_away[ends] == leads_away[roots]) | _FIGURE[nodes.tag[roots]]
     found: Flags = (pictures > 0) & plain & (text[roots] < _MAX_CAPTION)
     return found

@@ -1,4 +1,4 @@
-"""Finds the parts on which training labels disagree, though readers do not."""
+"""Finds replies, authors, prices, captions and comments, which the corpora label unevenly."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from typing import cast
 import numpy as np
 from turbohtml import Element
 
-from pagewell_plugins.learned import tags
 from pagewell_plugins.learned.arrays import Flags, Floats, Ints, distinct, span_sums, where
 from pagewell_plugins.learned.cues import cue_numbers
-from pagewell_plugins.learned.survey import Survey
+from pagewell_plugins.learned.measuring import MeasuredPage
 from pagewell_plugins.learned.tokens import tokens_of
+from pagewell_plugins.learned.units import tag_table
 from pagewell_plugins.learned.words import Kind, Words
 
 _AUTHOR = tokens_of("author username user poster creator nickname hnuser")
@@ -21,73 +21,73 @@ _PRICE = tokens_of("price prices preis prix precio")
 _SPECIFICATIONS = tokens_of("spec specs specifications attributes techspecs datasheet")
 _REVIEWS = tokens_of("review reviews")
 _COMMENTS = tokens_of("comment disqus kommentare comentarios replies")
-_LINK, _GRID, _FORM = tags.among("a"), tags.among("table dl"), tags.among("form")
-_FIGURE, _CAPTION = tags.among("figure"), tags.among("figcaption")
+_LINK, _GRID, _FORM = tag_table("a"), tag_table("table dl"), tag_table("form")
+_FIGURE, _CAPTION = tag_table("figure"), tag_table("figcaption")
 _MAX_LABEL = 80
 #: How many blocks may lie between a name and its post, or a headline and its price.
 _AUTHOR_REACH, _PRICE_REACH = 15, 30
 
 
-def replies(page: Survey, kept: Flags) -> Flags:
-    """However short, a reply looks like the other replies."""
-    length, style = page.blocks.length, page.features.style[page.layout.block_unit]
+def replies(page: MeasuredPage, kept: Flags) -> Flags:
+    """Blocks in the style of a thread's kept replies, however short they are."""
+    length, style = page.blocks.length, page.features.style[page.tree.block_unit]
     held = np.bincount(style, length * kept)
     main = (held > 0.7 * np.bincount(style, length)) & (held > 0.25 * held.sum())
     found: Flags = main[style] & (page.blocks.repeated < 0.5)
     return found
 
 
-def authors(page: Survey, kept: Flags) -> Flags:
+def authors(page: MeasuredPage, kept: Flags) -> Flags:
     """The name that goes with each kept post."""
     blocks = page.blocks
     short = blocks.length < _MAX_LABEL
     short &= blocks.kinds[:, [Kind.LOWER, Kind.UPPER, Kind.UNSPACED]].sum(axis=1) > 1
     named = page.named(_AUTHOR)
     marked = page.blocks_of(named[page.sums(blocks.length)[named] < 2 * _MAX_LABEL])
-    merit = np.where(short, 2 * _profile_links(page) + marked, 0)
-    found = _one_for_each_post(page, kept, merit)
+    name_score = np.where(short, 2 * _profile_links(page) + marked, 0)
+    found = _one_for_each_post(page, kept, name_score)
     if found.sum() < 2:
         found |= _one_for_each_post(page, kept, (short & _varying_labels(page)).astype(int))
     return found
 
 
-def _varying_labels(page: Survey) -> Flags:
+def _varying_labels(page: MeasuredPage) -> Flags:
     """A few words that stand in the same place in each post, but are not always the same words."""
-    blocks, style = page.blocks, page.features.style[page.layout.block_unit]
+    blocks, style = page.blocks, page.features.style[page.tree.block_unit]
     labels = (blocks.word_count <= 3) & (blocks.last_kind != Kind.COLON)
     labels &= (blocks.first_kind != Kind.DIGIT) & ~blocks.has_cue("time", "comment", "action")
     _, firsts = np.unique(blocks.fingerprints() + style.astype(np.uint64), return_index=True)
-    varied = np.bincount(style, _only(firsts, blocks.size) & labels) > 1
+    varied = np.bincount(style, _flags_at(firsts, blocks.size) & labels) > 1
     mostly = np.bincount(style, labels) > 0.7 * np.bincount(style)
     found: Flags = labels & (varied & mostly)[style] & (blocks.within["paragraph"] < 0.5)
     return found
 
 
-def _one_for_each_post(page: Survey, kept: Flags, merit: Ints) -> Flags:
-    """Of the blocks with any merit as a name, the first of the best in each post."""
-    layout, candidates = page.layout, where(merit)
+def _one_for_each_post(page: MeasuredPage, kept: Flags, name_score: Ints) -> Flags:
+    """In each post, the first of the blocks that look most like a name."""
+    tree, candidates = page.tree, where(name_score)
     # A name's post is the smallest unit around it that holds kept text.
-    text = kept & (merit == 0) & (page.blocks.length > 8)
-    above = np.where(page.sums(text) > 0, np.arange(layout.size), layout.parent)
-    for _ in range(int(layout.depth.max()).bit_length()):
+    text = kept & (name_score == 0) & (page.blocks.length > 8)
+    above = np.where(page.sums(text) > 0, np.arange(tree.size), tree.parent)
+    for _ in range(int(tree.depth.max()).bit_length()):
         above = above[above]
-    posts = above[layout.block_unit[candidates]]
+    posts = above[tree.block_unit[candidates]]
 
     # A unit around other posts is the page, unless it repeats as a post with replies does.
     units = distinct(posts)
-    innermost = np.append(units[1:], layout.size) >= layout.end[units]
+    innermost = np.append(units[1:], tree.size) >= tree.end[units]
     style = page.features.style[units]
     usable = np.isin(posts, units[innermost | (np.bincount(style)[style] > 1)])
     near = np.clip([candidates - _AUTHOR_REACH, candidates + _AUTHOR_REACH], 0, len(kept))
     usable &= span_sums(text, *near) > 0
     candidates, posts = candidates[usable], posts[usable]
 
-    best_first = np.argsort(-merit[candidates], kind="stable")
+    best_first = np.argsort(-name_score[candidates], kind="stable")
     _, chosen = np.unique(posts[best_first], return_index=True)
-    return _only(candidates[best_first[chosen]], len(kept))
+    return _flags_at(candidates[best_first[chosen]], len(kept))
 
 
-def price(page: Survey) -> Flags:
+def price(page: MeasuredPage) -> Flags:
     """The price nearest to the product's name."""
     blocks = page.blocks
     named = page.blocks_of(page.named(_PRICE))
@@ -99,51 +99,51 @@ def price(page: Survey) -> Flags:
     candidates = where(figures & (named | currency) & near)
     # "Free shipping over $50" has a currency too, but more words and no such name.
     cost = np.abs(distance) + 2 * blocks.word_count - 15 * named - 10 * currency
-    return _only(candidates[np.argsort(cost[candidates], kind="stable")[:1]], blocks.size)
+    return _flags_at(candidates[np.argsort(cost[candidates], kind="stable")[:1]], blocks.size)
 
 
-def specifications(page: Survey, chances: Floats) -> Flags:
+def specifications(page: MeasuredPage, chances: Floats) -> Flags:
     """Tables and lists of facts about a product."""
-    blocks, layout = page.blocks, page.layout
+    blocks, tree = page.blocks, page.tree
     length = page.sums(blocks.length)
     active = blocks.within["link"] + blocks.within["control"] + blocks.within["aside"]
-    plain = (page.sums(blocks.length * active) < 0.2 * length) & (layout.first > blocks.headline)
-    plain &= (layout.stop - layout.first >= 4) & (length < 0.5 * length[0])
+    plain = (page.sums(blocks.length * active) < 0.2 * length) & (tree.first > blocks.headline)
+    plain &= (tree.stop - tree.first >= 4) & (length < 0.5 * length[0])
     named, grids = page.named(_SPECIFICATIONS), page.tagged(_GRID)
     likely = page.sums(blocks.length * chances) > 0.1 * length
     found = page.blocks_of(np.concatenate([named[plain[named]], grids[(plain & likely)[grids]]]))
     return found & (blocks.within["control"] < 0.5) & (blocks.repeated < 0.9)
 
 
-def reviews(page: Survey) -> Flags:
+def reviews(page: MeasuredPage) -> Flags:
     """What customers wrote under a product."""
     named = page.named(_REVIEWS)
-    return page.blocks_of(named[page.layout.first[named] > page.blocks.headline])
+    return page.blocks_of(named[page.tree.first[named] > page.blocks.headline])
 
 
-def captions(page: Survey, kept: Flags) -> Flags:
+def captions(page: MeasuredPage, kept: Flags) -> Flags:
     """What explains a figure in the content. A photograph's credit does not, and is left out."""
     blocks = page.blocks
-    if page.states("article") or not blocks.within["figure"].any():
+    if page.declares("article") or not blocks.within["figure"].any():
         return np.zeros(len(kept), bool)
     figures = page.tagged(_FIGURE)
-    held, parent = page.sums(blocks.length * kept), page.layout.parent[figures]
+    held, parent = page.sums(blocks.length * kept), page.tree.parent[figures]
     figures = figures[held[parent] > 0.6 * page.sums(blocks.length)[parent]]
     credit = blocks.has_cue("credit") | (blocks.kinds[:, Kind.COPYRIGHT] > 0)
     plain = blocks.within["link"] + blocks.within["control"] < 0.5
-    found: Flags = page.blocks_of(figures) & page.layout.blocks_inside(_CAPTION) & plain & ~credit
+    found: Flags = page.blocks_of(figures) & page.tree.blocks_inside(_CAPTION) & plain & ~credit
     return found
 
 
-def doubtful_captions(page: Survey, chances: Floats) -> Flags:
-    """Under a news photograph, a caption is seldom part of the story."""
+def doubtful_captions(page: MeasuredPage, chances: Floats) -> Flags:
+    """Captions that the network is unsure of. In news they are seldom part of the story."""
     within = page.blocks.within
     plain = within["cell"] + within["code"] + within["item"] + within["quotation"] == 0
     found: Flags = (within["figure"] > 0.5) & plain & (chances < 0.9)
     return found
 
 
-def pointers(page: Survey) -> Flags:
+def read_more_lines(page: MeasuredPage) -> Flags:
     """Lines such as "Read more:" and a link to another story, set among the paragraphs."""
     blocks = page.blocks
     unlinked = blocks.length * (1 - blocks.within["link"])
@@ -152,38 +152,38 @@ def pointers(page: Survey) -> Flags:
         blocks.within["item"] + blocks.within["cell"] == 0
     )
     for block in where(found).tolist():
-        label = page.layout.block_text(block).replace("：", ":").partition(":")[0]
+        label = page.tree.block_text(block).replace("：", ":").partition(":")[0]
         found[block] = len(label) < 25 and cue_numbers(Words(label).keys).any()
     return found
 
 
-def comment_sections(page: Survey, kept: Flags) -> Flags:
+def comment_sections(page: MeasuredPage, kept: Flags) -> Flags:
     """The containers that are named as comments, and come after the content has begun."""
-    layout, named = page.layout, page.named(_COMMENTS)
+    tree, named = page.tree, page.named(_COMMENTS)
     opening = max(int((kept & (page.blocks.prose > 0)).argmax()), page.blocks.headline)
-    return page.blocks_of(named[layout.first[named] > opening])
+    return page.blocks_of(named[tree.first[named] > opening])
 
 
-def written_by_readers(page: Survey, sections: Flags) -> Flags:
+def written_by_readers(page: MeasuredPage, sections: Flags) -> Flags:
     """What readers wrote in these sections, and their names, without the form for writing more."""
     blocks, forms = page.blocks, page.tagged(_FORM)
     # Some sites put the whole page in one form.
-    forms = forms[page.layout.first[forms] > blocks.headline]
+    forms = forms[page.tree.first[forms] > blocks.headline]
     inside = sections & ~page.blocks_of(forms) & (blocks.within["control"] < 0.5)
     written = inside & (blocks.within["link"] < 0.7)
     found: Flags = written | (inside & authors(page, written))
     return found
 
 
-def _profile_links(page: Survey) -> Flags:
-    layout = page.layout
-    is_link = _LINK[layout.element_tag]
-    links = cast("list[Element]", [layout.nodes.all[n] for n in layout.elements[is_link].tolist()])
+def _profile_links(page: MeasuredPage) -> Flags:
+    tree = page.tree
+    is_link = _LINK[tree.element_tag]
+    links = cast("list[Element]", [tree.nodes.all[n] for n in tree.elements[is_link].tolist()])
     to_profile = [bool(_PROFILE.search(link.attr("href") or "")) for link in links]
-    return page.blocks_of(layout.element_unit[is_link][np.array(to_profile, bool)])
+    return page.blocks_of(tree.element_unit[is_link][np.array(to_profile, bool)])
 
 
-def _only(positions: Ints, size: int) -> Flags:
+def _flags_at(positions: Ints, size: int) -> Flags:
     flags = np.zeros(size, bool)
     flags[positions] = True
     return flags

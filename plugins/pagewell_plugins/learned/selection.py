@@ -2,27 +2,37 @@
 
 from __future__ import annotations
 
+import attrs
 import numpy as np
 
 from pagewell_plugins.learned import roles, structure
-from pagewell_plugins.learned.arrays import Flags, Floats, dot, sigmoid
+from pagewell_plugins.learned.arrays import Flags, Floats, dot, group, sigmoid
+from pagewell_plugins.learned.measuring import MeasuredPage
 from pagewell_plugins.learned.model import Prediction
-from pagewell_plugins.learned.survey import Survey
+from pagewell_plugins.learned.tokens import tokens_of
 
-#: The rules for a type of page apply from this chance of it, since they add little.
-_POSSIBLE, _POSSIBLE_IF_STATED = 0.25, 0.02
+#: A page type's rules apply from this chance of it: they do little harm on other types.
+_MIN_TYPE_CHANCE, _MIN_DECLARED_TYPE_CHANCE = 0.25, 0.02
 #: A page with less text has no furniture to take away.
 _TINY_PAGE = 60
-_LEAST_CONTENT = 150
+_MIN_CONTENT = 150
 _LIST_SOFTENING, _LIST_BIAS = 0.4, 0.5
 
+_FURNITURE = tokens_of(
+    "ad ads advert banner comment consent cookie footer header loading menu modal nav navbar "
+    "newsletter popup promo related share sidebar social subscribe"
+)
+#: A shorter text may be an app's placeholder or an error, unless the network likes some of it.
+_MIN_BARE_PAGE = 600
+_PLAIN_TEXT_CHANCE = 0.99
 
-def likely(page: Survey, prediction: Prediction) -> Flags:
+
+def choose_blocks(page: MeasuredPage, prediction: Prediction) -> Flags:
     """Keep the likeliest blocks, as many as give the best expected F1."""
-    chances, length = _tempered(prediction), page.blocks.length.copy()
+    chances, length = _softened_for_lists(prediction), page.blocks.length.copy()
     if length.sum() < _TINY_PAGE:
         return np.ones(len(length), bool)
-    # A headline is a sure hit, but alone it is no answer.
+    # A headline is always content, but must not be chosen as the whole of it.
     if page.blocks.headline_likeness > 0.95:
         length[page.blocks.headline] = 1e-6
     order = np.argsort(-chances, kind="stable")
@@ -32,13 +42,13 @@ def likely(page: Survey, prediction: Prediction) -> Flags:
     return chosen
 
 
-def refine(page: Survey, prediction: Prediction, kept: Flags, *, comments: bool) -> Flags:
+def refine(page: MeasuredPage, prediction: Prediction, kept: Flags, *, comments: bool) -> Flags:
     """Apply the rules for the page's type, and those that keep structure whole."""
     is_article = prediction.page_type == "article"
-    may_be_thread = _may_be(prediction, "forum", page.states("qapage", "forum"))
-    may_be_product = _may_be(prediction, "product", page.states("product"))
+    may_be_thread = _may_be(prediction, "forum", page.declares("qapage", "forum"))
+    may_be_product = _may_be(prediction, "product", page.declares("product"))
     # Forums call their replies comments too, so the page itself must agree that it is an article.
-    is_post = is_article and not may_be_thread and page.states("article", "blogposting")
+    is_post = is_article and not may_be_thread and page.declares("article", "blogposting")
 
     from_readers = (
         roles.comment_sections(page, kept) if comments or is_post else np.zeros_like(kept)
@@ -46,7 +56,7 @@ def refine(page: Survey, prediction: Prediction, kept: Flags, *, comments: bool)
     if may_be_thread:
         kept = kept | roles.replies(page, kept)
         kept = kept | roles.authors(page, kept)
-    if may_be_product and (page.states("product") or not is_article):
+    if may_be_product and (page.declares("product") or not is_article):
         reviews = roles.reviews(page)
         kept, from_readers = _without(page, kept, reviews), from_readers | reviews
     elif is_post:
@@ -58,20 +68,20 @@ def refine(page: Survey, prediction: Prediction, kept: Flags, *, comments: bool)
         prediction.chance_of("article", "forum", "documentation") < 0.5
         and not page.blocks.is_repetitive
     ):
-        kept = kept & ~structure.second_copies(page, kept)
+        kept = kept & ~structure.duplicate_passages(page, kept)
 
-    kept = structure.mend(page, kept, prediction.chances)
-    if page.states("newsarticle"):
+    kept = structure.keep_whole(page, kept, prediction.chances)
+    if page.declares("newsarticle"):
         kept &= ~roles.doubtful_captions(page, prediction.chances)
     elif prediction.chance_of("forum", "listing", "collection") < 0.5:
         kept |= roles.captions(page, kept)
     if is_article:
-        kept &= ~roles.pointers(page)
+        kept &= ~roles.read_more_lines(page)
         kept &= ~structure.dangling_labels(page, kept)
     return kept | roles.written_by_readers(page, from_readers) if comments else kept
 
 
-def _tempered(prediction: Prediction) -> Floats:
+def _softened_for_lists(prediction: Prediction) -> Floats:
     """On sites that it has not seen, the network is too quick to rule out a list's items."""
     listed = prediction.chance_of("listing", "collection")
     logits = np.log((prediction.chances + 1e-6) / (1 - prediction.chances + 1e-6))
@@ -79,10 +89,53 @@ def _tempered(prediction: Prediction) -> Floats:
 
 
 def _may_be(prediction: Prediction, page_type: str, stated: bool) -> bool:
-    return prediction.chance_of(page_type) > (_POSSIBLE_IF_STATED if stated else _POSSIBLE)
+    return prediction.chance_of(page_type) > (
+        _MIN_DECLARED_TYPE_CHANCE if stated else _MIN_TYPE_CHANCE
+    )
 
 
-def _without(page: Survey, kept: Flags, unwanted: Flags) -> Flags:
-    """Drop these blocks, unless they are all that the page has to say."""
+def _without(page: MeasuredPage, kept: Flags, unwanted: Flags) -> Flags:
+    """Drop these blocks, unless they are nearly all of the content."""
     rest = kept & ~unwanted
-    return rest if dot(page.blocks.length, rest) > _LEAST_CONTENT else kept
+    return rest if dot(page.blocks.length, rest) > _MIN_CONTENT else kept
+
+
+def boost_plain_text(page: MeasuredPage, prediction: Prediction) -> Prediction:
+    """Count plain text as content unless something speaks against it.
+
+    The network was trained on real sites, and misjudges bare documents, logs and filler.
+    """
+    plain = _bare_page(page, prediction.chances) | _repeated_paragraphs(page, prediction.chances)
+    if not plain.any():
+        return prediction
+    chances, votes = (
+        np.maximum(each, _PLAIN_TEXT_CHANCE * plain)
+        for each in (prediction.chances, prediction.votes)
+    )
+    return attrs.evolve(prediction, chances=chances, votes=votes)
+
+
+def _bare_page(page: MeasuredPage, chances: Floats) -> Flags:
+    """With no menu and no control on the page, all is content that is not marked as furniture."""
+    blocks, within = page.blocks, page.blocks.within
+    has_menu = np.count_nonzero(within["link"] + within["control"] > 0.7) > 1
+    if has_menu or not (blocks.length.sum() > _MIN_BARE_PAGE or dot(blocks.prose, chances > 0.5)):
+        return np.zeros(blocks.size, bool)
+    named = page.named(_FURNITURE)
+    named = named[page.sums(blocks.length)[named] < 0.5 * blocks.length.sum()]
+    marked = page.blocks_of(named) | (within["aside"] + within["control"] > 0.5)
+    notice = (blocks.length < 200) & blocks.has_cue("advert", "legal", "share", "subscribe")
+    found: Flags = ~marked & ~notice & (within["link"] <= 0.7)
+    return found
+
+
+def _repeated_paragraphs(page: MeasuredPage, chances: Floats) -> Flags:
+    """Paragraphs that repeat others, where others beside them and just like them are content."""
+    blocks, units = page.blocks, page.tree.block_unit
+    repeats = (blocks.prose > 0) & ((blocks.repeated > 0.5) | blocks.is_repetitive)
+    if not (repeats & (chances < 0.5)).any():
+        return np.zeros(blocks.size, bool)
+    twins, _ = group(page.features.style[units] * page.tree.size + page.tree.parent[units])
+    chosen = np.bincount(twins, blocks.prose * (chances > 0.5))
+    found: Flags = repeats & (chosen[twins] > 0.3 * chosen.sum())
+    return found & ~blocks.has_cue("advert", "related", "share", "subscribe")

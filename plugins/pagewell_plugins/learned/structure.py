@@ -1,36 +1,36 @@
-"""Mends what choosing block by block can break: tables, lists, code, sections and openings."""
+"""Repairs what choosing block by block can break: tables, lists, code, sections and openings."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from pagewell_plugins.learned import tags
 from pagewell_plugins.learned.arrays import Flags, Floats, distinct, span_sums, where
-from pagewell_plugins.learned.survey import Survey
+from pagewell_plugins.learned.measuring import MeasuredPage
 from pagewell_plugins.learned.tokens import tokens_of
+from pagewell_plugins.learned.units import tag_table
 from pagewell_plugins.learned.words import Kind
 
-_TABLE, _CELL = tags.among("table"), tags.among("td th")
-_LIST, _CODE = tags.among("ul ol dl"), tags.among("pre")
-_QUOTATION, _LABEL = tags.among("blockquote"), tags.among("summary dt caption legend")
+_TABLE, _CELL = tag_table("table"), tag_table("td th")
+_LIST, _CODE = tag_table("ul ol dl"), tag_table("pre")
+_QUOTATION, _LABEL = tag_table("blockquote"), tag_table("summary dt caption legend")
 _TAB, _LABELLED = tokens_of("tab"), tokens_of("label")
 #: A table with a longer cell lays out a page rather than data.
 _MAX_CELL = 600
 _MAX_HEADING = 200
-#: No rule brings back a block that the network is this sure about.
-_HOPELESS = 0.02
-_NO = np.zeros(1, bool)
-_PLUGS = ("advert", "related", "share", "subscribe")
+#: No rule brings back a block that the network gives a lower chance.
+_MIN_CHANCE = 0.02
+_FALSE = np.zeros(1, bool)
+_PROMOTION_CUES = ("advert", "related", "share", "subscribe")
 
 
-def mend(page: Survey, kept: Flags, chances: Floats) -> Flags:
+def keep_whole(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
     kept = _whole_tables(page, kept)
     kept = kept | _whole_lists(page, kept) | _lost_paragraphs(page, kept, chances)
     kept |= _section_headings(page, kept, chances)
-    return kept | _between(page, kept)
+    return kept | _wordless_between_kept(page, kept)
 
 
-def second_copies(page: Survey, kept: Flags) -> Flags:
+def duplicate_passages(page: MeasuredPage, kept: Flags) -> Flags:
     """Long passages that are kept elsewhere, as where each size of screen has its own layout."""
     blocks = page.blocks
     passages = where(kept & (blocks.prose > 80) & (blocks.within["code"] < 0.5))
@@ -38,39 +38,39 @@ def second_copies(page: Survey, kept: Flags) -> Flags:
     copies = np.zeros(len(kept), bool)
     copies[np.delete(passages, firsts)] = True
     # Words that differ only in their figures have one fingerprint, so the texts are compared.
-    seen = {page.layout.block_text(block) for block in passages[firsts]} if copies.any() else set()
+    seen = {page.tree.block_text(block) for block in passages[firsts]} if copies.any() else set()
     for block in where(copies).tolist():
-        copies[block] = page.layout.block_text(block) in seen
-    parent = page.layout.parent[page.layout.block_unit]
+        copies[block] = page.tree.block_text(block) in seen
+    parent = page.tree.parent[page.tree.block_unit]
     copies &= ~np.isin(parent, parent[passages[firsts]])
     return copies & (blocks.within["item"] + blocks.within["cell"] < 0.5)
 
 
-def dangling_labels(page: Survey, kept: Flags) -> Flags:
+def dangling_labels(page: MeasuredPage, kept: Flags) -> Flags:
     """A heading or a few words and a colon, over links that were dropped."""
     blocks = page.blocks
     labels = (blocks.within["heading"] > 0.5) | (blocks.last_kind == Kind.COLON)
     labels &= kept & (blocks.length < 40)
     dropped_link = ~kept & (blocks.within["link"] > 0.7) & (blocks.word_count > 3)
     last = len(kept) - 1 - kept[::-1].argmax()
-    found: Flags = labels & _before(dropped_link)
+    found: Flags = labels & _precedes(dropped_link)
     # A section may go on after one stray link, but not after the last block.
-    found[:last] &= (blocks.last_kind == Kind.COLON)[:last] | ~_before(_before(kept))[:last]
+    found[:last] &= (blocks.last_kind == Kind.COLON)[:last] | ~_precedes(_precedes(kept))[:last]
     return found
 
 
-def _whole_tables(page: Survey, kept: Flags) -> Flags:
+def _whole_tables(page: MeasuredPage, kept: Flags) -> Flags:
     """A table of data is kept or dropped as one."""
-    layout, length = page.layout, page.blocks.length
+    tree, length = page.tree, page.blocks.length
     tables = distinct(page.tagged(_TABLE))
     if not len(tables):
         return kept
-    innermost = np.append(tables[1:], layout.size) >= layout.end[tables]
+    innermost = np.append(tables[1:], tree.size) >= tree.end[tables]
     sectioned = page.sums((length > _MAX_CELL) | (page.blocks.within["heading"] > 0.5))[tables] > 0
     cells = span_sums(
-        np.bincount(page.tagged(_CELL), minlength=layout.size), tables, layout.end[tables]
+        np.bincount(page.tagged(_CELL), minlength=tree.size), tables, tree.end[tables]
     )
-    gridded = cells >= np.maximum(0.6 * (layout.stop - layout.first)[tables], 4)
+    gridded = cells >= np.maximum(0.6 * (tree.stop - tree.first)[tables], 4)
     tables = tables[innermost & gridded & ~sectioned]
 
     held = page.sums(length * kept)
@@ -79,12 +79,12 @@ def _whole_tables(page: Survey, kept: Flags) -> Flags:
     return (kept | page.blocks_of(tables[wanted])) & ~page.blocks_of(tables[stray])
 
 
-def _whole_lists(page: Survey, kept: Flags) -> Flags:
+def _whole_lists(page: MeasuredPage, kept: Flags) -> Flags:
     """A quotation or a plain list that is mostly kept is kept whole. Cards are not plain."""
-    layout, length = page.layout, page.blocks.length
+    tree, length = page.tree, page.blocks.length
     lists = page.tagged(_LIST)
-    items = np.bincount(layout.parent[1:], minlength=layout.size)[lists]
-    plain = (layout.stop - layout.first)[lists] <= 1.5 * items
+    items = np.bincount(tree.parent[1:], minlength=tree.size)[lists]
+    plain = (tree.stop - tree.first)[lists] <= 1.5 * items
     share, quotations = page.sums(length * kept) / page.sums(length), page.tagged(_QUOTATION)
     lists = lists[share[lists] > np.where(plain, 0.5, 0.95)]
     whole = page.blocks_of(np.concatenate([lists, quotations[share[quotations] > 0.5]]))
@@ -92,43 +92,43 @@ def _whole_lists(page: Survey, kept: Flags) -> Flags:
     return found
 
 
-def _lost_paragraphs(page: Survey, kept: Flags, chances: Floats) -> Flags:
+def _lost_paragraphs(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
     """Code next to content, and text that opens or interrupts a run of kept blocks just like it."""
-    blocks, units = page.blocks, page.layout.block_unit
-    after, before = _after(kept), _before(kept)
+    blocks, units = page.blocks, page.tree.block_unit
+    after, before = _follows(kept), _precedes(kept)
     code = page.blocks_of(page.tagged(_CODE))
-    code &= (after & before) | ((after | before) & (chances > _HOPELESS))
-    style, parent = page.features.style[units], page.layout.parent[units]
-    twin_follows = np.concatenate([(style[1:] == style[:-1]) & (parent[1:] == parent[:-1]), _NO])
+    code &= (after & before) | ((after | before) & (chances > _MIN_CHANCE))
+    style, parent = page.features.style[units], page.tree.parent[units]
+    twin_follows = np.concatenate([(style[1:] == style[:-1]) & (parent[1:] == parent[:-1]), _FALSE])
     opening = twin_follows & before & (blocks.prose > 60) & (chances > 0.2)
-    hole = twin_follows & _after(twin_follows) & after & before & (chances > 0.15)
-    hole &= (blocks.within["link"] < 0.6) & ~blocks.has_cue(*_PLUGS)
+    hole = twin_follows & _follows(twin_follows) & after & before & (chances > 0.15)
+    hole &= (blocks.within["link"] < 0.6) & ~blocks.has_cue(*_PROMOTION_CUES)
     lost: Flags = code | opening | hole
     return lost
 
 
-def _section_headings(page: Survey, kept: Flags, chances: Floats) -> Flags:
-    """The heading or label right above kept text. The headline is the core's to place."""
+def _section_headings(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
+    """The heading or label right above kept text. The headline is placed by the renderer."""
     headings = (page.blocks.within["heading"] > 0.5) | page.blocks_of(page.tagged(_LABEL))
     if len(tabs := page.named(_TAB)):
         headings |= page.blocks_of(np.intersect1d(tabs, page.named(_LABELLED), assume_unique=True))
-    headings &= (chances > _HOPELESS) & (page.blocks.length < _MAX_HEADING)
-    headings &= (chances > 0.2) | ~page.blocks.has_cue(*_PLUGS)
+    headings &= (chances > _MIN_CHANCE) & (page.blocks.length < _MAX_HEADING)
+    headings &= (chances > 0.2) | ~page.blocks.has_cue(*_PROMOTION_CUES)
     headings[: page.blocks.headline + 1] &= kept.cumsum()[: page.blocks.headline + 1] > 0
-    found = headings & _before(kept)
+    found = headings & _precedes(kept)
     # A subheading or a dropped caption may come between.
-    return found | (headings & _before(_before(kept)) & (chances > 0.2))
+    return found | (headings & _precedes(_precedes(kept)) & (chances > 0.2))
 
 
-def _between(page: Survey, kept: Flags) -> Flags:
+def _wordless_between_kept(page: MeasuredPage, kept: Flags) -> Flags:
     """Blocks without words, such as a row of stars, go with the text around them."""
-    found: Flags = (page.blocks.word_count == 0) & _after(kept) & _before(kept)
+    found: Flags = (page.blocks.word_count == 0) & _follows(kept) & _precedes(kept)
     return found
 
 
-def _after(flags: Flags) -> Flags:
-    return np.concatenate([_NO, flags[:-1]])
+def _follows(flags: Flags) -> Flags:
+    return np.concatenate([_FALSE, flags[:-1]])
 
 
-def _before(flags: Flags) -> Flags:
-    return np.concatenate([flags[1:], _NO])
+def _precedes(flags: Flags) -> Flags:
+    return np.concatenate([flags[1:], _FALSE])

@@ -8,10 +8,9 @@ from typing import NamedTuple, cast
 import numpy as np
 from turbohtml import Element
 
-from pagewell_plugins.learned import tags
-from pagewell_plugins.learned.arrays import Ints, Keys, distinct, expand, gaps, running, slots
+from pagewell_plugins.learned.arrays import Ints, Keys, distinct, expand, gaps, prefix_sums, slots
 from pagewell_plugins.learned.blocks import Blocks
-from pagewell_plugins.learned.layout import Layout
+from pagewell_plugins.learned.units import BLOCK_LEVEL, UnitTree
 from pagewell_plugins.learned.words import Words, mix
 
 #: Tokens are hashed to this many bits.
@@ -19,8 +18,8 @@ TOKEN_BITS = 20
 
 _MAX_NAME = 100
 _OPENING_WORDS, _CLOSING_WORDS = 8, 2
-_NAMING = ("id", "role", "itemprop", "data-testid", "data-component", "rel")
-_NAMED = ", ".join(f"[{attribute}]" for attribute in _NAMING)
+_NAME_ATTRIBUTES = ("id", "role", "itemprop", "data-testid", "data-component", "rel")
+_HAS_NAME = ", ".join(f"[{attribute}]" for attribute in _NAME_ATTRIBUTES)
 # Added to a key, these make another token of the same word in another position.
 _INNER, _OPENING, _TYPE = np.uint64(1), np.uint64(2), np.uint64(3)
 _NO_WORD = np.zeros(1, np.uint64)
@@ -33,14 +32,14 @@ class Bag(NamedTuple):
     tokens: Ints
 
 
-def name_tokens(layout: Layout, types: str) -> tuple[Bag, Keys]:
+def name_tokens(tree: UnitTree, types: str) -> tuple[Bag, Keys]:
     """Return each unit's tags, classes, ids and roles, and a key that look-alike units share."""
-    nodes, elements = layout.nodes, layout.elements
+    nodes, elements = tree.nodes, tree.elements
     found = cast("list[Element]", list(map(nodes.all.__getitem__, elements.tolist())))
     classes = [element.attr("class") or "" for element in found]
-    named = set(found[0].select(_NAMED))
+    named = set(found[0].select(_HAS_NAME))
     extra = [index for index, element in enumerate(found) if element in named] if named else []
-    others = [" ".join(filter(None, map(found[index].attr, _NAMING))) for index in extra]
+    others = [" ".join(filter(None, map(found[index].attr, _NAME_ATTRIBUTES))) for index in extra]
 
     # Pages repeat their classes, so each distinct string is split once.
     written = classes + others
@@ -49,18 +48,18 @@ def name_tokens(layout: Layout, types: str) -> tuple[Bag, Keys]:
     strings = [name[:_MAX_NAME] for name in numbers]
     words = Words(" ".join([*strings, types[: 2 * _MAX_NAME]]), names=True)
     lengths = np.fromiter(map(len, strings), np.intp, len(strings))
-    bounds = words.starts.searchsorted(running(lengths + 1))
+    bounds = words.starts.searchsorted(prefix_sums(lengths + 1))
     counts = gaps(bounds)[names]
 
     positions = np.arange(len(found))
     owners = np.repeat(np.concatenate([positions, np.array(extra, np.intp)]), counts)
     owners = np.concatenate([positions, owners])
-    tag_keys = mix(layout.element_tag.astype(np.uint64))
+    tag_keys = mix(tree.element_tag.astype(np.uint64))
     keys = np.concatenate([tag_keys, words.keys[expand(bounds[names], counts)]])
 
     held = nodes.offsets[nodes.piece_stop[elements]] - nodes.offsets[nodes.first_piece[elements]]
-    units = layout.element_unit
-    whole = layout.block_offsets[layout.stop[units]] - layout.block_offsets[layout.first[units]]
+    units = tree.element_unit
+    whole = tree.block_offsets[tree.stop[units]] - tree.block_offsets[tree.first[units]]
     inner = 2 * held < whole
     keys += inner[owners] * _INNER
     stated = words.keys[bounds[-1] :] + _TYPE
@@ -71,21 +70,21 @@ def name_tokens(layout: Layout, types: str) -> tuple[Bag, Keys]:
 
     # The first class says what an element is; later ones tend to say which, or in what state.
     first_words = np.concatenate([words.keys, _NO_WORD])[bounds[:-1]] * (gaps(bounds) > 0)
-    looks = mix(tag_keys + first_words[names[: len(found)]])
-    shaping = tags.BLOCK_LEVEL[layout.element_tag]
-    styles = np.zeros(layout.size, np.uint64)
-    np.add.at(styles, units[shaping], looks[shaping])
+    style_keys = mix(tag_keys + first_words[names[: len(found)]])
+    is_block = BLOCK_LEVEL[tree.element_tag]
+    styles = np.zeros(tree.size, np.uint64)
+    np.add.at(styles, units[is_block], style_keys[is_block])
     return bag, styles
 
 
-def word_tokens(layout: Layout, blocks: Blocks) -> Bag:
+def word_tokens(tree: UnitTree, blocks: Blocks) -> Bag:
     """Return the first and last words of each block."""
     owners, keys = blocks.word_block, blocks.words.keys
     place = np.arange(len(keys)) - blocks.word_offsets[owners]
     edges = (place < _OPENING_WORDS) | (place >= blocks.word_count[owners] - _CLOSING_WORDS)
     opening = place == 0
     return _bag(
-        layout.block_unit[np.concatenate([owners[edges], owners[opening]])],
+        tree.block_unit[np.concatenate([owners[edges], owners[opening]])],
         np.concatenate([keys[edges], keys[opening] + _OPENING]),
     )
 

@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pagewell import Options, Page
-from pagewell_plugins.learned import Learned, tags
+from pagewell_plugins.learned import Learned
 from pagewell_plugins.learned.arrays import depths_and_parents
-from pagewell_plugins.learned.layout import MAX_BLOCKS, Layout, Nodes
-from pagewell_plugins.learned.survey import survey
+from pagewell_plugins.learned.measuring import measure
+from pagewell_plugins.learned.units import MAX_BLOCKS, TAG_NAMES, Nodes, UnitTree
 from pagewell_plugins.learned.words import Words
 
-TAGS = sorted({*tags.NAMES} - {"", "body", "select", "textarea", "iframe", "svg", "math"})
+TAGS = sorted({*TAG_NAMES} - {"", "body", "select", "textarea", "iframe", "svg", "math"})
 NAMES = ["", "comment", "author", "price", "specs", "post"]
 LEAVES = st.sampled_from(
     [
@@ -43,8 +43,8 @@ MARKUP = st.recursive(
 
 
 def blocks_of(html):
-    layout = Layout(Nodes(turbohtml.parse(html).select_one("body")))
-    return [layout.block_text(block) for block in range(layout.block_count)]
+    tree = UnitTree(Nodes(turbohtml.parse(html).select_one("body")))
+    return [tree.block_text(block) for block in range(tree.block_count)]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_a_huge_page_has_a_bounded_number_of_blocks_and_keeps_its_text():
     )
     page = Page(None, f"<article><h1>Readings</h1>{rows}</article>")
 
-    assert survey(page.private_copy()).layout.block_count <= MAX_BLOCKS
+    assert measure(page.private_copy()).tree.block_count <= MAX_BLOCKS
     Learned().extract(page, Options())
 
     assert page.dom.text.count("taken at noon") == 3 * MAX_BLOCKS
@@ -104,7 +104,7 @@ def test_a_huge_page_has_a_bounded_number_of_blocks_and_keeps_its_text():
 def test_menus_are_left_whole_where_they_are_all_that_a_page_has():
     links = "".join(f'<li><a href="/{n}">Chapter {n}</a>' for n in range(40))
 
-    assert survey(Page(None, f"<h1>Contents</h1><nav><ul>{links}</ul></nav>")).blocks.size == 41
+    assert measure(Page(None, f"<h1>Contents</h1><nav><ul>{links}</ul></nav>")).blocks.size == 41
 
 
 def test_words_match_whatever_their_case_and_ending():

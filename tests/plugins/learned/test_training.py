@@ -11,14 +11,13 @@ from benchmarks import corpora
 from benchmarks.corpora import Sample, Score
 from benchmarks.folds import fold_of
 from benchmarks.training import labels
+from benchmarks.training.confidence import fit_confidence, trials
 from benchmarks.training.examples import examples_of
 from benchmarks.training.fitting import Recipe, fit
 from benchmarks.training.gradients import transpose
-from benchmarks.training.judging import fit_judge, trials
-from pagewell_plugins.learned.confidence import evidence
-from pagewell_plugins.learned.model import Model
-from pagewell_plugins.learned.relations import relate
-from pagewell_plugins.learned.selection import likely
+from pagewell_plugins.learned.model import Model, confidence_inputs
+from pagewell_plugins.learned.network import relations_of
+from pagewell_plugins.learned.selection import choose_blocks
 
 PAGES = sorted(Path(__file__).with_name("pages").glob("*.html"))
 
@@ -54,7 +53,7 @@ def test_gradients_go_back_along_the_true_transpose_of_each_relation(examples):
     page = examples[0].page.features
     values, slopes = np.random.default_rng(0).random((2, len(page.parent), 4), np.float32)
 
-    for name, relation in relate(page).items():
+    for name, relation in relations_of(page).items():
         back = transpose(relation, len(values))(slopes)
         assert np.vdot(relation(values), slopes) == pytest.approx(np.vdot(values, back), 1e-3), name
 
@@ -65,13 +64,15 @@ def test_training_learns_its_pages_and_repeats_itself(examples):
     arrays = fit(examples, recipe, seed=1)
     again = fit(examples, recipe, seed=1)
     tried = trials(Model(arrays), examples)
-    model = Model(arrays | fit_judge(tried, seed=1))
+    model = Model(arrays | fit_confidence(tried, seed=1))
 
     assert all(np.array_equal(arrays[name], again[name]) for name in arrays)
     assert np.median([trial.f1 for trial in tried]) > 0.95
     page = examples[0].page
     prediction = model.predict(page.features)
-    assert model.confidence(evidence(page, prediction, likely(page, prediction))) > 0.8
+    assert (
+        model.confidence(confidence_inputs(page, prediction, choose_blocks(page, prediction))) > 0.8
+    )
 
 
 def test_scores_follow_each_corpus():

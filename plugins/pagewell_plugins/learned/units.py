@@ -10,24 +10,47 @@ from __future__ import annotations
 import numpy as np
 from turbohtml import Element, Node, Text
 
-from pagewell_plugins.learned import tags
 from pagewell_plugins.learned.arrays import (
     Flags,
     Ints,
     cover,
     depths_and_parents,
-    running,
+    prefix_sums,
     span_sums,
     subtree_ends,
     where,
 )
 
+_BLOCK_LEVEL = (
+    "address article aside blockquote body button caption center dd details dialog div dl dt "
+    "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu "
+    "nav ol p pre section select summary table tbody td textarea tfoot th thead tr ul"
+)
+_INLINE = (
+    "a audio b br cite code em font i iframe img input label math option picture small span "
+    "strong sup svg time video"
+)
+
+#: Text nodes have the empty name. Comments and unlisted tags are "other".
+TAG_NAMES = ("", "other", *_BLOCK_LEVEL.split(), *_INLINE.split())
+_TAG_CODES = {name: code for code, name in enumerate(TAG_NAMES)}
+
+
+def tag_table(names: str) -> Flags:
+    """Return a table that is true at these tags' codes, to test every node in one look-up."""
+    table = np.zeros(len(TAG_NAMES), bool)
+    table[[_TAG_CODES[name] for name in names.split()]] = True
+    return table
+
+
+BLOCK_LEVEL = tag_table(_BLOCK_LEVEL)
+
 #: A page with more blocks is cut more coarsely, which bounds the network's memory.
 MAX_BLOCKS = 20_000
 _MAX_TEXT = 3_000_000
 
-_UNBROKEN = tags.among("pre select button math")
-_PARAGRAPH = tags.among("p")
+_UNBROKEN = tag_table("pre select button math")
+_PARAGRAPH = tag_table("p")
 
 
 class Nodes:
@@ -36,7 +59,7 @@ class Nodes:
     def __init__(self, body: Element) -> None:
         self.all: list[Node] = [body, *body.descendants]
         self.size = len(self.all)
-        code, other = tags.CODES.get, tags.OTHER
+        code, other = _TAG_CODES.get, _TAG_CODES["other"]
         codes = [
             code(node.tag, other) if type(node) is Element else 0 if type(node) is Text else other
             for node in self.all
@@ -48,10 +71,10 @@ class Nodes:
         stripped = list(map(str.strip, body.strings))
         #: The node of each piece.
         self.pieces: Ints = leaves[np.frombuffer(bytes(map(bool, stripped)), bool)]
-        texts = _measured(list(filter(None, stripped)))
+        texts = _shortened(list(filter(None, stripped)))
         #: The pieces, each followed by a space, and the offset of each in that text.
         self.text = " ".join([*texts, ""])
-        self.offsets: Ints = running(np.fromiter(map(len, texts), np.intp, len(texts)) + 1)
+        self.offsets: Ints = prefix_sums(np.fromiter(map(len, texts), np.intp, len(texts)) + 1)
 
         before = np.bincount(self.pieces + 1, minlength=self.size + 1).cumsum()
         self.first_piece: Ints = before[:-1]
@@ -63,7 +86,7 @@ class Nodes:
         return cover(found + 1, self.end[found], self.size) > 0
 
 
-class Layout:
+class UnitTree:
     """The blocks and units of a page that has some text."""
 
     def __init__(self, nodes: Nodes) -> None:
@@ -115,7 +138,7 @@ class Layout:
         return pieces[self.block_pieces[:-1]] > 0
 
 
-def _measured(pieces: list[str]) -> list[str]:
+def _shortened(pieces: list[str]) -> list[str]:
     """Collapse white space. Of a vast text, only the opening of each piece is measured."""
     if sum(map(len, pieces)) > _MAX_TEXT:
         limit = max(_MAX_TEXT // len(pieces), 8)
@@ -127,8 +150,8 @@ def _block_openings(nodes: Nodes) -> Flags:
     """Flag each piece that opens a block, and the position after the last piece."""
     size = len(nodes.pieces) + 1
     free = ~nodes.inside(_UNBROKEN)
-    cuts = where(tags.BLOCK_LEVEL[nodes.tag] & free & ~nodes.inside(_PARAGRAPH))
-    breaks = where((nodes.tag == tags.CODES["br"]) & free)
+    cuts = where(BLOCK_LEVEL[nodes.tag] & free & ~nodes.inside(_PARAGRAPH))
+    breaks = where((nodes.tag == _TAG_CODES["br"]) & free)
     opens = np.bincount(nodes.first_piece[breaks], minlength=size) > 1
     opens[nodes.first_piece[cuts]] = opens[nodes.piece_stop[cuts]] = True
     if len(found := where(opens)) > MAX_BLOCKS:

@@ -10,17 +10,15 @@ import numpy as np
 from benchmarks.training.examples import Example
 from benchmarks.training.gradients import Adam, Weights
 from pagewell_plugins.learned.arrays import Floats, sigmoid
-from pagewell_plugins.learned.confidence import evidence
-from pagewell_plugins.learned.model import Model
-from pagewell_plugins.learned.plain import with_plain_text
-from pagewell_plugins.learned.selection import likely
+from pagewell_plugins.learned.model import Model, confidence_inputs
+from pagewell_plugins.learned.selection import boost_plain_text, choose_blocks
 
 _HIDDEN, _STEPS, _PENALTY = 12, 600, 7e-3
 _VARIANT_WEIGHT = 0.3
 
 
 class Trial(NamedTuple):
-    evidence: Floats
+    inputs: Floats
     f1: float
     weight: float
 
@@ -29,15 +27,17 @@ def trials(model: Model, examples: Iterable[Example]) -> list[Trial]:
     found = []
     for example in examples:
         if example.sample.text is not None:
-            prediction = with_plain_text(example.page, model.predict(example.page.features))
-            kept = likely(example.page, prediction)
+            prediction = boost_plain_text(example.page, model.predict(example.page.features))
+            kept = choose_blocks(example.page, prediction)
             weight = _VARIANT_WEIGHT if example.is_variant else 1.0
-            found.append(Trial(evidence(example.page, prediction, kept), example.f1(kept), weight))
+            found.append(
+                Trial(confidence_inputs(example.page, prediction, kept), example.f1(kept), weight)
+            )
     return found
 
 
-def fit_judge(tried: Sequence[Trial], seed: int) -> Weights:
-    """Regress F1 on the evidence, with one small hidden layer."""
+def fit_confidence(tried: Sequence[Trial], seed: int) -> Weights:
+    """Regress F1 on the inputs, with one small hidden layer."""
     inputs, scores, shares = map(np.array, zip(*tried, strict=True))
     mean, scale = inputs.mean(axis=0), 1 / (inputs.std(axis=0) + 1e-3)
     inputs, shares = (inputs - mean) * scale, shares / shares.sum()

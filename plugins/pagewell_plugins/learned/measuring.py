@@ -1,0 +1,112 @@
+"""Measures a page: everything that the network and the selection rules look at."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+import attrs
+import numpy as np
+from turbohtml import Element
+
+from pagewell import Page
+from pagewell_plugins.learned.arrays import Flags, Floats, Ints, cover, distinct, span_sums
+from pagewell_plugins.learned.blocks import Blocks
+from pagewell_plugins.learned.features import Features, features_of
+from pagewell_plugins.learned.units import Nodes, UnitTree
+
+_SCHEMA_TYPE = re.compile(r'"@type"\s{0,9}:[\s\[]{0,9}"(\w{1,40})"')
+_USEFUL_TYPES = re.compile(r"Article|Post|Product|Offer|Collection|ItemList|QA|FAQ|Service|Recipe")
+
+_HEADERS_AND_FOOTERS = "header, footer, [role=contentinfo]"
+_MENUS = "nav, [role=navigation], [role=menu]"
+_MIN_LINKS, _LINKS_LEFT = 8, 3
+_MAX_LETTERS_A_LINK = 40
+#: On a page with less other text than this, a `nav` may be the content.
+_MIN_REST = 300
+
+
+@attrs.frozen(eq=False)
+class MeasuredPage:
+    tree: UnitTree
+    blocks: Blocks
+    features: Features
+    #: The Open Graph and schema.org types that the page declares, in lower case.
+    types: str
+
+    def declares(self, *types: str) -> bool:
+        return any(each in self.types for each in types)
+
+    def sums(self, per_block: Floats | Flags) -> Floats:
+        """Add up a value over each unit's blocks."""
+        return span_sums(per_block, self.tree.first, self.tree.stop)
+
+    def blocks_of(self, units: Ints) -> Flags:
+        tree = self.tree
+        if not len(units):
+            return np.zeros(tree.block_count, bool)
+        return cover(tree.first[units], tree.stop[units], tree.block_count) > 0
+
+    def tagged(self, table: Flags) -> Ints:
+        """Return the units of the elements that have one of the table's tags."""
+        return self.tree.element_unit[table[self.tree.element_tag]]
+
+    def named(self, tokens: Ints) -> Ints:
+        """Return the units that have one of these tokens in a class, an id or a role."""
+        names = self.features.names
+        return distinct(names.units[(names.tokens == tokens[:, None]).any(axis=0)])
+
+
+def measure(page: Page) -> MeasuredPage | None:
+    """Return None for a page with no text. Edits `page.dom`."""
+    _shorten_menus(page.dom)
+    nodes = Nodes(page.dom)
+    if not len(nodes.pieces):
+        return None
+    tree, types = UnitTree(nodes), _declared_types(page)
+    blocks = Blocks(tree, {**page.metadata, "title": page.headline or page.metadata.get("title")})
+    return MeasuredPage(tree, blocks, features_of(tree, blocks, types), types.lower())
+
+
+def _declared_types(page: Page) -> str:
+    types: list[str] = []
+    for element in page.select_source(
+        'meta[property="og:type"], script[type="application/ld+json"]'
+    ):
+        if element.tag == "meta":
+            types.append(element.attr("content") or "")
+        else:
+            types += filter(_USEFUL_TYPES.search, set(_SCHEMA_TYPE.findall(element.text)))
+    return " ".join(sorted(set(types)))
+
+
+def _shorten_menus(body: Element) -> None:
+    """Cut each long menu to a few links, for speed: menus are a third of a typical page's nodes."""
+    for frame in _long_menus(body, _HEADERS_AND_FOOTERS):
+        _shorten(frame)
+    menus = list(_long_menus(body, _MENUS))
+    if menus and _letters(body) - sum(map(_letters, menus)) >= _MIN_REST:
+        for menu in menus:
+            _shorten(menu)
+
+
+def _long_menus(body: Element, selector: str) -> Iterator[Element]:
+    for element in body.select(selector):
+        around = element.parent
+        if isinstance(around, Element) and around.closest(f"{selector}, main, article"):
+            continue
+        links = len(element.select("a"))
+        terse = links >= _MIN_LINKS and _letters(element) < _MAX_LETTERS_A_LINK * links
+        if terse and not element.select_one("main, article, pre, h1"):
+            yield element
+
+
+def _shorten(menu: Element) -> None:
+    items = [Element("li", children=[link.extract()]) for link in menu.select("a")[:_LINKS_LEFT]]
+    menu.clear()
+    menu.append(Element("ul", children=items))
+
+
+def _letters(element: Element) -> int:
+    text = element.text
+    return len(text) - text.count(" ") - text.count("\n") - text.count("\t")
