@@ -1,4 +1,4 @@
-"""The browsers that this process uses, each lending fresh contexts up to a cap.
+"""The browsers that this process uses, and a fresh context in one for each render.
 
 They belong to the process, since many programs make a `Fetch` for each call and never close it.
 """
@@ -16,7 +16,7 @@ from urllib.parse import SplitResult, urlsplit
 import attrs
 
 from pagewell import FetchError, PluginError, Request
-from pagewell_plugins.cdp.process import BrowserProcess
+from pagewell_plugins.cdp.launch import BrowserProcess
 from pagewell_plugins.cdp.protocol import BROWSER, Connection, Json, message_limit
 from pagewell_plugins.cdp.proxy import FilteringProxy
 
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
 _IDLE_SECONDS = 300
 _SECONDS_BEFORE_HUNG = 20
-# How long a caller waits for its context to close. The rest happens behind its back.
-_SECONDS_TO_LINGER = 0.2
+# How long a caller waits for its context to close. Closing then goes on in the background.
+_SECONDS_TO_CLOSE = 0.2
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -77,8 +77,8 @@ class LocalBrowser:
 
     async def _connection(self, request: Request) -> Connection:
         if self._running:
-            # It may have hung, or died so lately that the news is still on its way.
-            await asyncio.shield(_detached(_ping(self._running[1])))
+            # It may have hung, or died too recently for the connection to have noticed.
+            await asyncio.shield(_in_background(_ping(self._running[1])))
         if not self._running or not self._running[1].is_open:
             process = BrowserProcess(self._executable, self._ca_file)
             self._running = process, Connection(process)
@@ -105,34 +105,27 @@ class RemoteBrowser:
         return Context(connection=connection, id=context_id, proxy=proxy, is_filtered=False)
 
 
-@attrs.define
-class _Shared:
-    browsers: dict[Hashable, LocalBrowser] = attrs.Factory(dict)
-    slots: weakref.WeakValueDictionary[Hashable, asyncio.Semaphore] = attrs.Factory(
-        weakref.WeakValueDictionary
-    )
-
-
-# By loop, so that a forked child, which has a new one, starts with nothing of its parent's.
-_shared: dict[asyncio.AbstractEventLoop, _Shared] = {}
+# Keyed by loop too, so that a forked child, which has a new one, uses nothing of its parent's.
+_browsers: dict[Hashable, LocalBrowser] = {}
+_slots: weakref.WeakValueDictionary[Hashable, asyncio.Semaphore] = weakref.WeakValueDictionary()
 _background: set[asyncio.Task[None]] = set()
 
 
 @contextlib.asynccontextmanager
 async def fresh_context(settings: Cdp, request: Request) -> AsyncIterator[Context]:
-    shared = _shared.setdefault(asyncio.get_running_loop(), _Shared())
+    loop = asyncio.get_running_loop()
     browser: LocalBrowser | RemoteBrowser = RemoteBrowser(settings.endpoint or "")
     if settings.is_local:
         identity = (settings.executable, request.network.ca_file)
-        browser = shared.browsers.setdefault(identity, LocalBrowser(*identity))
-    cap = (settings.endpoint, settings.max_pages)
-    slots = shared.slots.setdefault(cap, asyncio.Semaphore(settings.max_pages))
+        browser = _browsers.setdefault((loop, identity), LocalBrowser(*identity))
+    key = (loop, settings.endpoint, settings.max_pages)
+    slots = _slots.setdefault(key, asyncio.Semaphore(settings.max_pages))
     cleanup = AsyncExitStack()
     try:
         await cleanup.enter_async_context(slots)
         yield await browser.new_context(request, cleanup)
     finally:
-        await asyncio.wait([_detached(cleanup.aclose())], timeout=_SECONDS_TO_LINGER)
+        await asyncio.wait([_in_background(cleanup.aclose())], timeout=_SECONDS_TO_CLOSE)
 
 
 async def _create_context(
@@ -172,7 +165,7 @@ async def _closing_if_hung(connection: Connection) -> AsyncIterator[None]:
         connection.close()
 
 
-def _detached(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+def _in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
     """Start work that goes on after its caller has been cancelled."""
     _background.add(task := asyncio.create_task(work))
     task.add_done_callback(_background.discard)

@@ -34,20 +34,20 @@ def without_credentials(url: str) -> str:
     return url.replace(netloc, netloc.rpartition("@")[2], 1)
 
 
-class Guard:
+class RequestGuard:
     def __init__(self, tab: Tab, request: Request) -> None:
         self._tab, self._request = tab, request
         self._send = tab.connection.send
         self._private_headers = request.headers_for(request.url)
         self._navigations = 0
-        self._is_home = False
+        self._page_is_at_origin = False
         self._permitted: set[str] = set()
         self._look_ups = asyncio.Semaphore(_LOOK_UPS_AT_ONCE)
         self._challenged: set[str] = set()
         self._sockets: dict[str, str] = {}
         tab.on("Fetch.requestPaused", self._on_request)
-        tab.on("Fetch.authRequired", self._on_challenge)
-        tab.on("Page.frameNavigated", self._on_arrival)
+        tab.on("Fetch.authRequired", self._on_auth_required)
+        tab.on("Page.frameNavigated", self._on_navigated)
         if not tab.context.is_filtered:
             tab.on("Network.webSocketCreated", self._on_socket)
             tab.on("Network.webSocketHandshakeResponseReceived", self._on_socket_open)
@@ -57,12 +57,12 @@ class Guard:
             return
         verdict = _REFUSAL
         try:
-            verdict = await self._judge(params)
+            verdict = await self._decide(params)
         finally:
             # Even on an error: a request left paused would go out once we let go of the page.
             self._send(session, verdict[0], requestId=params["requestId"], **verdict[1])
 
-    async def _judge(self, params: Json) -> _Command:
+    async def _decide(self, params: Json) -> _Command:
         kind, url = params["resourceType"], params["request"]["url"]
         if kind in _UNWANTED or self._tab.is_closed:
             return _REFUSAL
@@ -72,7 +72,7 @@ class Guard:
             await self._check_navigation(url)
         if not await self._permits(url):
             return _REFUSAL
-        if self._private_headers and self._is_for_home(params, is_navigation):
+        if self._private_headers and self._may_carry_headers(params, is_navigation):
             headers = self._with_private_headers(params["request"]["headers"])
             return "Fetch.continueRequest", {"headers": headers}
         return "Fetch.continueRequest", {}
@@ -107,18 +107,18 @@ class Guard:
         self._request.note_host(host)
         return True
 
-    def _is_for_home(self, params: Json, is_navigation: bool) -> bool:
-        """Whether a request may carry the caller's headers. Other sites cannot borrow them."""
+    def _may_carry_headers(self, params: Json, is_navigation: bool) -> bool:
+        """Whether a request may carry the caller's headers. Only those from its origin may."""
         request = params["request"]
-        if not self._at_home(request["url"]):
+        if not self._is_at_origin(request["url"]):
             return False
         if is_navigation and request["method"] == "GET":
             return True
         origin = request["headers"].get("Origin")
-        from_the_page = self._is_home and params["frameId"] == self._tab.id
-        return from_the_page and (origin is None or self._at_home(origin))
+        from_the_page = self._page_is_at_origin and params["frameId"] == self._tab.id
+        return from_the_page and (origin is None or self._is_at_origin(origin))
 
-    def _at_home(self, url: str) -> bool:
+    def _is_at_origin(self, url: str) -> bool:
         return bool(self._request.headers_for(url))
 
     def _with_private_headers(self, own: dict[str, str]) -> list[Json]:
@@ -130,11 +130,11 @@ class Guard:
             added["Cookie"] += f"; {own['Cookie']}"
         return [{"name": name, "value": value} for name, value in (kept | added).items()]
 
-    def _on_arrival(self, session: str, params: Json) -> None:
+    def _on_navigated(self, session: str, params: Json) -> None:
         if params["frame"]["id"] == self._tab.id:
-            self._is_home = self._at_home(params["frame"]["url"])
+            self._page_is_at_origin = self._is_at_origin(params["frame"]["url"])
 
-    def _on_challenge(self, session: str, params: Json) -> None:
+    def _on_auth_required(self, session: str, params: Json) -> None:
         paused, proxy = params["requestId"], self._tab.context.proxy
         answer = {"response": "CancelAuth"}
         from_proxy = params["authChallenge"].get("source") == "Proxy"
@@ -153,7 +153,7 @@ class Guard:
         self._sockets[params["requestId"]] = host_of(params["url"])
 
     async def _on_socket_open(self, session: str, params: Json) -> None:
-        """A WebSocket cannot be stopped from here, but what it brought need not be handed on."""
+        """A WebSocket cannot be stopped from here, but the render can fail and return nothing."""
         if host := self._sockets.pop(params["requestId"], None):
             self._request.note_host(host)
             try:

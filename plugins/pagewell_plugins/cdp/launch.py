@@ -1,14 +1,21 @@
-"""What the local browser is started with: its program, flags, environment and profile."""
+"""Starts the local browser, in a process that cannot outlive ours, and talks to it by a pipe."""
 
 from __future__ import annotations
 
+import asyncio
+import atexit
 import json
 import os
 import re
 import shutil
+import socket
+import subprocess
+import tempfile
+import threading
 from pathlib import Path
 
-from pagewell import ConfigError, PluginError
+from pagewell import ConfigError, PluginError, strip_controls
+from pagewell_plugins.cdp.protocol import Disconnected, MessageTooLong
 
 _PROGRAMS = (
     "chromium",
@@ -70,6 +77,20 @@ _FLAGS = (
 _INHERITED = ("PATH", "LANG", "LC_", "TZ", "LD_LIBRARY_PATH", "FONTCONFIG_", "CHROME_DEVEL_SANDBOX")
 _CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----([^-]+)-----END")
 
+# Chromium reads commands from descriptor 3 and answers on 4.
+_START_SCRIPT = 'exec "$@" 3<&0 4>&0 </dev/null'
+# Its input ends when we close it or die, even by SIGKILL. It then removes what the browser left.
+_CLEANUP_SCRIPT = """
+trap '' HUP INT TERM
+read -r _
+kill -s KILL -- "-$1"
+for _ in 1 2 3 4 5; do rm -rf -- "$2" && break; sleep 1; done
+"""
+_CHUNK = 256 * 1024
+
+_running: set[BrowserProcess] = set()
+_inherited: list[BrowserProcess] = []
+
 
 def find_program(executable: str | None) -> str:
     if os.name != "posix":
@@ -86,13 +107,13 @@ def find_program(executable: str | None) -> str:
     )
 
 
-def command(program: str, folder: Path) -> list[str]:
+def _command(program: str, folder: Path) -> list[str]:
     # As root, Chromium will not start with its sandbox.
     sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
     return [program, *_FLAGS, *sandbox, f"--user-data-dir={folder}"]
 
 
-def environment(folder: Path) -> dict[str, str]:
+def _environment(folder: Path) -> dict[str, str]:
     """Keep all that the browser writes in `folder`, which is also its working directory."""
     inherited = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
     # Relative, since Chromium puts a socket there, and a socket's path must be short.
@@ -120,3 +141,114 @@ def write_profile(folder: Path, authorities: list[str]) -> None:
     (folder / "Default").mkdir()
     (folder / "Default" / "Preferences").write_text(json.dumps(preferences))
     (folder / "Local State").write_text(json.dumps({"dns_over_https": {"mode": "off"}}))
+
+
+class BrowserProcess:
+    """A channel whose messages each end with a NUL byte."""
+
+    def __init__(self, executable: str | None, ca_file: str | None) -> None:
+        program = find_program(executable)
+        authorities = read_authorities(ca_file)
+        self.message_limit = 1_000_000
+        self._buffer = bytearray()
+        self._has_answered = False
+        folder = Path(tempfile.mkdtemp(prefix="pagewell-"))
+        self._log = folder / "stderr"
+        write_profile(folder, authorities)
+        self._socket, theirs = socket.socketpair()
+        self._socket.setblocking(False)
+        with theirs, self._log.open("wb") as log:
+            self._browser = subprocess.Popen(
+                ["/bin/sh", "-c", _START_SCRIPT, "sh", *_command(program, folder)],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=log,
+                cwd=folder,
+                env=_environment(folder),
+                start_new_session=True,
+            )
+        self._cleaner_input, theirs = socket.socketpair()
+        with theirs:
+            self._cleaner = subprocess.Popen(
+                ["/bin/sh", "-c", _CLEANUP_SCRIPT, "sh", str(self._browser.pid), str(folder)],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env={"PATH": os.environ.get("PATH", os.defpath)},
+                start_new_session=True,
+            )
+        _running.add(self)
+
+    async def send(self, message: str) -> None:
+        try:
+            await asyncio.get_running_loop().sock_sendall(self._socket, message.encode() + b"\0")
+        except OSError:
+            raise self._exited() from None
+
+    async def receive(self) -> bytes:
+        searched, opening = 0, None
+        while (end := self._buffer.find(0, searched)) < 0:
+            if len(self._buffer) > self.message_limit:
+                opening = opening or bytes(self._buffer[:100])
+                self._buffer.clear()
+            searched = len(self._buffer)
+            self._buffer += await self._read()
+        message = bytes(self._buffer[:end])
+        del self._buffer[: end + 1]
+        if opening:
+            raise MessageTooLong(opening)
+        return message
+
+    async def close(self) -> None:
+        self._cleaner_input.close()
+        await asyncio.sleep(0)  # for a cancelled write to leave the selector
+        self._socket.close()
+        threading.Thread(target=self.stop, name="pagewell-browser-exit", daemon=True).start()
+
+    def stop(self) -> None:
+        self._cleaner_input.close()
+        # In this order: until it is reaped, the browser's process id cannot pass to another.
+        self._cleaner.wait()
+        self._browser.wait()
+        _running.discard(self)
+
+    def disown(self) -> None:
+        """Let go in a forked child, whose copies of the sockets would keep the browser alive."""
+        self._socket.close()
+        self._cleaner_input.close()
+        _inherited.append(self)
+
+    async def _read(self) -> bytes:
+        try:
+            chunk = await asyncio.get_running_loop().sock_recv(self._socket, _CHUNK)
+        except OSError:
+            chunk = b""
+        if not chunk:
+            raise self._exited()
+        self._has_answered = True
+        return chunk
+
+    def _exited(self) -> Disconnected:
+        if self._has_answered:
+            return Disconnected("the browser crashed or was killed; the next call starts a new one")
+        with self._log.open(errors="replace") as log:
+            lines = log.read(100_000).strip().splitlines()
+        cause = next((line for line in lines if "FATAL" in line), lines[-1] if lines else "")
+        return Disconnected(
+            f"the browser did not start: {strip_controls(cause)[:500] or 'it exited'}"
+        )
+
+
+@atexit.register
+def _stop_all() -> None:
+    for process in list(_running):
+        process.stop()
+
+
+def _disown_all() -> None:
+    while _running:
+        _running.pop().disown()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disown_all)

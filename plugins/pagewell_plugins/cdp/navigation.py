@@ -33,17 +33,17 @@ class Navigation:
         self._asked = without_credentials(request.url)
         self._answered = Page(self._asked, "")
         self._error = "it gave no reason"
-        #: The document on show, without its body. None until the first one arrives.
+        #: The document being shown, without its body. None until the first one arrives.
         self.current: Page | None = None
         #: Rises with each new document.
         self.count = 0
         #: Whether the next document has been asked for. Until it comes, the page answers nothing.
-        self.is_moving = False
+        self.is_navigating = False
         #: Holds a reply that there is no point in rendering: a file, or an empty error.
         self.unrendered: asyncio.Future[Page] = asyncio.get_running_loop().create_future()
         tab.on("Fetch.requestPaused", self._on_reply)
         tab.on("Network.loadingFailed", self._on_failure)
-        tab.on("Page.frameNavigated", self._on_arrival)
+        tab.on("Page.frameNavigated", self._on_navigated)
         tab.on("Page.navigatedWithinDocument", self._on_new_address)
         if not tab.context.is_filtered:
             tab.on("Network.responseReceived", self._on_security_state)
@@ -56,16 +56,16 @@ class Navigation:
 
     async def _on_reply(self, session: str, params: Json) -> None:
         if "responseStatusCode" not in params and "responseErrorReason" not in params:
-            self.is_moving |= (
+            self.is_navigating |= (
                 params["resourceType"] == "Document" and params["frameId"] == self._tab.id
             )
             return
         paused, send = params["requestId"], self._tab.connection.send
         if params["frameId"] == self._tab.id:
-            page = self._answered = _described(params)
+            page = self._answered = _page_without_body(params)
             if page.status_code and not _is_redirect(page) and not _is_shown(page):
                 if self.current is None or (self._is_readable(page) and not _is_download(page)):
-                    await self._take_as_it_is(page, paused)
+                    await self._read_without_rendering(page, paused)
                 else:  # as from a page that says "your download has started"
                     send(session, "Fetch.failRequest", requestId=paused, errorReason="Aborted")
                 return
@@ -75,8 +75,8 @@ class Navigation:
         is_known = any(fnmatchcase(page.media_type, name) for name in self._request.media_types)
         return is_known and page.status_code not in _NO_CONTENT
 
-    async def _take_as_it_is(self, page: Page, paused: str) -> None:
-        """Read a file's bytes. Given a type that it cannot read, the chain says so."""
+    async def _read_without_rendering(self, page: Page, paused: str) -> None:
+        """Read a file's bytes. An unreadable type gets no body: the chain reports it."""
         body = bytearray()
         if self._is_readable(page):
             taken = await self._tab.call("Fetch.takeResponseBodyAsStream", requestId=paused)
@@ -87,9 +87,9 @@ class Navigation:
                 body += base64.b64decode(data) if chunk.get("base64Encoded") else data.encode()
                 if len(body) > (limit := self._request.limits.max_body_bytes):
                     raise LimitError.body_over(limit)
-        self._settle(attrs.evolve(page, body=bytes(body)))
+        self._finish_unrendered(attrs.evolve(page, body=bytes(body)))
 
-    def _settle(self, page: Page) -> None:
+    def _finish_unrendered(self, page: Page) -> None:
         if not self.unrendered.done():
             self.unrendered.set_result(page)
 
@@ -104,13 +104,13 @@ class Navigation:
 
     def _on_failure(self, session: str, params: Json) -> None:
         if session == self._tab.session and params.get("type") == "Document":
-            self._error, self.is_moving = params["errorText"], False
+            self._error, self.is_navigating = params["errorText"], False
 
-    def _on_arrival(self, session: str, params: Json) -> None:
+    def _on_navigated(self, session: str, params: Json) -> None:
         frame = params["frame"]
         if frame["id"] != self._tab.id:
             return
-        self.is_moving = False
+        self.is_navigating = False
         if unreachable := frame.get("unreachableUrl"):
             self._end_in_failure(unreachable)
         elif frame["url"].startswith(("http:", "https:")):
@@ -125,13 +125,13 @@ class Navigation:
     def _end_in_failure(self, url: str) -> None:
         # For an error status with no body, Chromium shows a page of its own.
         if (self._answered.status_code or 0) >= 400 and self._answered.url == url.partition("#")[0]:
-            self._settle(self._answered)
+            self._finish_unrendered(self._answered)
             return
         host = host_of(url)
-        raise self._tab.context.failures.get(host) or _explained(self._error, host)
+        raise self._tab.context.failures.get(host) or _load_error(self._error, host)
 
 
-def _described(params: Json) -> Page:
+def _page_without_body(params: Json) -> Page:
     headers = {entry["name"].lower(): entry["value"] for entry in params.get("responseHeaders", ())}
     return Page(
         params["request"]["url"],
@@ -155,7 +155,7 @@ def _is_shown(page: Page) -> bool:
     return is_markup and not _is_download(page) and page.status_code not in _NO_CONTENT
 
 
-def _explained(error: str, host: str) -> FetchError:
+def _load_error(error: str, host: str) -> FetchError:
     if "ERR_CERT" in error:
         return TlsError(
             f"the browser cannot verify the certificate of {host} ({error}); for a private "

@@ -25,7 +25,7 @@ def message_limit(limits: Limits) -> int:
     return 3 * limits.max_body_bytes + 1_000_000
 
 
-class Refused(PluginError):
+class CommandRefused(PluginError):
     """The browser answered a command with an error."""
 
 
@@ -33,7 +33,7 @@ class Disconnected(PluginError):
     """The browser is gone."""
 
 
-class Oversized(Exception):
+class MessageTooLong(Exception):
     """A channel skipped a message that was too long. The argument is its opening."""
 
 
@@ -59,7 +59,7 @@ class Connection:
 
     @property
     def failure(self) -> FetchError:
-        """Why the connection ended. Each caller gets a copy, since the chain writes on errors."""
+        """Why the connection ended. Each caller gets a copy, since the chain edits errors."""
         return type(self._failure)(self._failure.message)
 
     async def call(self, session: str, method: str, /, **params: Any) -> Json:
@@ -72,7 +72,7 @@ class Connection:
         finally:
             del self._answers[number]
         if "error" in message:
-            raise Refused(f"the browser refused {method}: {message['error'].get('message')}")
+            raise CommandRefused(f"the browser refused {method}: {message['error'].get('message')}")
         result: Json = message.get("result") or {}
         return result
 
@@ -118,9 +118,9 @@ class Connection:
     async def _read_one(self) -> None:
         try:
             message = json.loads((await self._channel.receive()).decode(errors="replace"))
-        except Oversized as skipped:
+        except MessageTooLong as skipped:
             if answered := _ANSWER_ID.match(skipped.args[0]):
-                self._fail(int(answered[1]), Oversized())
+                self._fail(int(answered[1]), MessageTooLong())
             return
         if "id" in message:
             if (answer := self._answers.get(message["id"])) and not answer.done():

@@ -7,19 +7,15 @@ A proxy sees every connection, and connects to the address that it checked.
 from __future__ import annotations
 
 import asyncio
+import base64
 import contextlib
+import ipaddress
 import secrets
 from collections.abc import AsyncIterator
-from urllib.parse import SplitResult, urlsplit
+from typing import TypeAlias
+from urllib.parse import SplitResult, unquote_to_bytes, urlsplit
 
 from pagewell import FetchError, NetworkError, Request
-from pagewell_plugins.cdp.upstream import (
-    Stream,
-    basic_credentials,
-    connected,
-    read_head,
-    write_head,
-)
 
 _CHALLENGE = [
     "HTTP/1.1 407 Proxy Authentication Required",
@@ -30,6 +26,12 @@ _CHALLENGE = [
 _HOP_HEADERS = ("connection", "keep-alive", "proxy-connection", "proxy-authorization")
 _BROKEN_STREAM = (OSError, ValueError, EOFError, asyncio.LimitOverrunError)
 _CHUNK = 64 * 1024
+
+Stream: TypeAlias = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+
+_PROXY_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
+_SECONDS_BEFORE_NEXT_ADDRESS = 2.0
+_LONGEST_HEAD = 256 * 1024
 
 
 class FilteringProxy:
@@ -66,9 +68,9 @@ class FilteringProxy:
 
     async def _serve(self, browser: Stream) -> None:
         with contextlib.suppress(*_BROKEN_STREAM):
-            first_line, *headers = await read_head(browser[0])
+            first_line, *headers = await _read_head(browser[0])
             if not self._is_authorized(headers):
-                write_head(browser[1], _CHALLENGE)
+                _write_head(browser[1], _CHALLENGE)
                 return
             method, target, _ = first_line.split(" ")
             url = urlsplit(f"https://{target}" if method == "CONNECT" else target)
@@ -78,7 +80,7 @@ class FilteringProxy:
                 self.failures[url.hostname or ""] = error
 
     def _is_authorized(self, headers: list[str]) -> bool:
-        expected = f"Proxy-Authorization: {basic_credentials(urlsplit(f'//{self._user}@'))}"
+        expected = f"Proxy-Authorization: {_basic_credentials(urlsplit(f'//{self._user}@'))}"
         return any(secrets.compare_digest(line.encode(), expected.encode()) for line in headers)
 
     async def _relay(
@@ -88,11 +90,11 @@ class FilteringProxy:
         proxy = urlsplit(chosen) if chosen else None
         tunnel = method == "CONNECT"
         host, port = url.hostname or "", url.port or 80
-        async with connected(self._request, host, port, proxy, tunnel=tunnel) as site:
+        async with _connected(self._request, host, port, proxy, tunnel=tunnel) as site:
             if tunnel:
-                write_head(browser[1], ["HTTP/1.1 200 Connected"])
+                _write_head(browser[1], ["HTTP/1.1 200 Connected"])
             else:
-                write_head(site[1], _forwarded(method, url, headers, proxy))
+                _write_head(site[1], _request_head(method, url, headers, proxy))
             sending = asyncio.create_task(_copy(browser[0], site[1]))
             # When the browser hangs up, so do we.
             sending.add_done_callback(lambda _: site[1].transport.abort())
@@ -104,29 +106,29 @@ class FilteringProxy:
                 sending.cancel()
 
 
-def _forwarded(
+def _request_head(
     method: str, url: SplitResult, headers: list[str], proxy: SplitResult | None
 ) -> list[str]:
     if not proxy or proxy.scheme.startswith("socks"):
         path = url._replace(scheme="", netloc="", path="").geturl()
-        return [f"{method} {url.path}{path} HTTP/1.1", *_closing(headers)]
-    credentials = basic_credentials(proxy)
+        return [f"{method} {url.path}{path} HTTP/1.1", *_with_connection_close(headers)]
+    credentials = _basic_credentials(proxy)
     authorization = [f"Proxy-Authorization: {credentials}"] if credentials else []
-    return [f"{method} {url.geturl()} HTTP/1.1", *_closing(headers), *authorization]
+    return [f"{method} {url.geturl()} HTTP/1.1", *_with_connection_close(headers), *authorization]
 
 
 async def _relay_reply_head(site: asyncio.StreamReader, browser: asyncio.StreamWriter) -> None:
     status = "1"
     while status.startswith("1"):  # interim replies, such as early hints, are dropped
-        first_line, *headers = await read_head(site)
+        first_line, *headers = await _read_head(site)
         status = first_line.partition(" ")[2].strip()
     if status.startswith("407"):
         # The browser would take this for our challenge, and forget the credentials that it has.
         raise NetworkError("HTTP 407: the proxy needs a user name and password in its URL")
-    write_head(browser, [first_line, *_closing(headers)])
+    _write_head(browser, [first_line, *_with_connection_close(headers)])
 
 
-def _closing(headers: list[str]) -> list[str]:
+def _with_connection_close(headers: list[str]) -> list[str]:
     """One request for each connection, or the browser would send another host's along it."""
     kept = [line for line in headers if line.partition(":")[0].strip().lower() not in _HOP_HEADERS]
     return ["Connection: close", *kept]
@@ -137,3 +139,111 @@ async def _copy(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> N
         while chunk := await reader.read(_CHUNK):
             writer.write(chunk)
             await writer.drain()
+
+
+def _basic_credentials(url: SplitResult) -> str | None:
+    if url.username is None:
+        return None
+    pair = unquote_to_bytes(url.username) + b":" + unquote_to_bytes(url.password or "")
+    return f"Basic {base64.b64encode(pair).decode()}"
+
+
+async def _read_head(reader: asyncio.StreamReader) -> list[str]:
+    """Return the first line and the header lines of an HTTP message."""
+    lines, size = [], 0
+    while line := (await reader.readuntil()).rstrip(b"\r\n"):
+        lines.append(line.decode("latin-1"))
+        if (size := size + len(line)) > _LONGEST_HEAD:
+            raise ValueError("the headers are too long")
+    return lines or [""]
+
+
+def _write_head(writer: asyncio.StreamWriter, lines: list[str]) -> None:
+    writer.write("\r\n".join([*lines, "", ""]).encode("latin-1"))
+
+
+@contextlib.asynccontextmanager
+async def _connected(
+    request: Request, host: str, port: int, proxy: SplitResult | None, *, tunnel: bool
+) -> AsyncIterator[Stream]:
+    """Yield a stream to the host. Without `tunnel`, an HTTP proxy's own stream is yielded."""
+    try:
+        if proxy:
+            await request.vet(host)
+            stream = await _connect_to_proxy(proxy, request)
+        else:
+            stream = await _connect_to_any(await request.resolve(host), port)
+    except OSError as error:
+        cause = "connection refused" if isinstance(error, ConnectionRefusedError) else error
+        raise NetworkError(f"cannot connect to {'the proxy' if proxy else host}: {cause}") from None
+    request.note_host(host)
+    try:
+        if proxy and proxy.scheme.startswith("socks"):
+            await _socks_connect(stream, proxy, host, port)
+        elif proxy and tunnel:
+            await _http_connect(stream, proxy, host, port)
+        yield stream
+    finally:
+        stream[1].transport.abort()
+
+
+async def _connect_to_any(addresses: list[str], port: int) -> Stream:
+    """Connect to the very addresses that were checked, so that no second look-up can differ."""
+    *others, last = sorted(addresses, key=lambda address: ":" in address)
+    for address in others:
+        with contextlib.suppress(OSError):
+            async with asyncio.timeout(_SECONDS_BEFORE_NEXT_ADDRESS):
+                return await asyncio.open_connection(address, port)
+    return await asyncio.open_connection(last, port)
+
+
+async def _connect_to_proxy(proxy: SplitResult, request: Request) -> Stream:
+    context = request.ssl_context() if proxy.scheme == "https" else None
+    port = proxy.port or _PROXY_PORTS[proxy.scheme]
+    return await asyncio.open_connection(proxy.hostname, port, ssl=context)
+
+
+async def _http_connect(stream: Stream, proxy: SplitResult, host: str, port: int) -> None:
+    authority = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    head = [f"CONNECT {authority} HTTP/1.1", f"Host: {authority}"]
+    if credentials := _basic_credentials(proxy):
+        head.append(f"Proxy-Authorization: {credentials}")
+    _write_head(stream[1], head)
+    status = (await _read_head(stream[0]))[0].partition(" ")[2]
+    if not status.startswith("2"):
+        raise NetworkError(f"the proxy refused to connect to {host}: {status[:100]}")
+
+
+async def _socks_connect(stream: Stream, proxy: SplitResult, host: str, port: int) -> None:
+    """Not left to python-socks, which fails on non-ASCII credentials and on an empty password."""
+    reader, writer = stream
+    user, password = unquote_to_bytes(proxy.username or ""), unquote_to_bytes(proxy.password or "")
+
+    async def exchange(*fields: bytes) -> int:
+        """Send one message of RFC 1928 or 1929, and return the code that answers it."""
+        writer.write(b"".join(fields))
+        return (await reader.readexactly(2))[1]
+
+    method = 2 if user else 0
+    accepted = await exchange(bytes([5, 1, method])) == method
+    if accepted and user:
+        accepted = await exchange(b"\1", _length_prefixed(user), _length_prefixed(password)) == 0
+    if not accepted:
+        raise NetworkError("the proxy refused our credentials, or the lack of them")
+    if await exchange(b"\5\1\0", _socks_address(host), port.to_bytes(2)) != 0:
+        raise NetworkError(f"the proxy refused to connect to {host}")
+    _, kind = await reader.readexactly(2)
+    length = {1: 4, 4: 16}.get(kind) or (await reader.readexactly(1))[0]
+    await reader.readexactly(length + 2)
+
+
+def _socks_address(host: str) -> bytes:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return b"\3" + _length_prefixed(host.encode())
+    return (b"\1" if address.version == 4 else b"\4") + address.packed
+
+
+def _length_prefixed(field: bytes) -> bytes:
+    return bytes([len(field)]) + field

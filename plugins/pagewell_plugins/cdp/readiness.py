@@ -1,4 +1,4 @@
-"""When a page is done. No event says so: the less it shows, the longer we listen for more."""
+"""Decides when a page is done, which no event says. The less it shows, the longer we wait."""
 
 from __future__ import annotations
 
@@ -12,15 +12,15 @@ _SMALL_CHANGE = 20
 _SMALL_SHARE = 0.05
 
 _STABLE_SECONDS = 0.4
-# How long an almost empty page must do nothing at all before we believe it.
+# How long an almost empty page must do nothing at all before it counts as done.
 _SILENT_SECONDS = 1.5
 # The shares of `max_wait` that timers and requests may hold up a page with text.
-_PATIENCE_WITH_SOME = 0.5
-_PATIENCE_WITH_AMPLE = 0.2
+_WAIT_SHARE_WITH_SOME = 0.5
+_WAIT_SHARE_WITH_AMPLE = 0.2
 
 
 @attrs.frozen(kw_only=True)
-class Glimpse:
+class PageState:
     """The state of a page at one moment."""
 
     text: int = 0
@@ -42,7 +42,7 @@ class Glimpse:
 
 
 class Readiness:
-    """Judges one document, from glimpses of it. Times are in seconds."""
+    """Judges one document, from its state at each poll. Times are in seconds."""
 
     def __init__(self, max_wait: float) -> None:
         self._max_wait = max_wait
@@ -50,7 +50,7 @@ class Readiness:
         self._text = 0
         self._changed_at = self._active_at = 0.0
 
-    def is_done(self, page: Glimpse, now: float) -> bool:
+    def is_done(self, page: PageState, now: float) -> bool:
         if not page.parsed:
             return False
         if not page.scripted:
@@ -68,11 +68,11 @@ class Readiness:
         overdue = now - self._parsed_at >= 2 * self._max_wait
         return overdue or quiet >= (_STABLE_SECONDS if page.has_content else _SILENT_SECONDS)
 
-    def _expects_more(self, page: Glimpse, waited: float) -> bool:
+    def _expects_more(self, page: PageState, waited: float) -> bool:
         if not page.has_content:
-            hopeful = page.downloading or page.listening or page.placeholder
-            return page.new_request or (hopeful and waited < self._max_wait)
+            is_active = page.downloading or page.listening or page.placeholder
+            return page.new_request or (is_active and waited < self._max_wait)
         if page.text < _AMPLE_TEXT or page.placeholder:
             pending = page.new_request or page.new_timer
-            return pending and waited < self._max_wait * _PATIENCE_WITH_SOME
-        return page.new_request and waited < self._max_wait * _PATIENCE_WITH_AMPLE
+            return pending and waited < self._max_wait * _WAIT_SHARE_WITH_SOME
+        return page.new_request and waited < self._max_wait * _WAIT_SHARE_WITH_AMPLE

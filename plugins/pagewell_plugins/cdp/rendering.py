@@ -10,14 +10,14 @@ import attrs
 
 from pagewell import LimitError, Page, Request
 from pagewell_plugins.cdp.browsers import Context
-from pagewell_plugins.cdp.guard import Guard
+from pagewell_plugins.cdp.guard import RequestGuard
 from pagewell_plugins.cdp.navigation import Navigation
-from pagewell_plugins.cdp.protocol import Oversized, Refused
-from pagewell_plugins.cdp.readiness import Glimpse, Readiness
+from pagewell_plugins.cdp.protocol import CommandRefused, MessageTooLong
+from pagewell_plugins.cdp.readiness import PageState, Readiness
 from pagewell_plugins.cdp.tab import Tab
 from pagewell_plugins.cdp.traffic import Traffic
 
-_SECONDS_BETWEEN_GLIMPSES = 0.1
+_POLL_SECONDS = 0.1
 # Kept back from the deadline, to take the HTML and to extract from it.
 _RESERVED_SECONDS = 2.0
 _RESERVED_SHARE = 0.25
@@ -31,7 +31,7 @@ _FROZEN = "a script kept the page busy and was stopped, so content may be missin
 
 async def render(context: Context, request: Request, max_wait: float) -> Page:
     tab = Tab(context)
-    Guard(tab, request)
+    RequestGuard(tab, request)
     navigation = Navigation(tab, request)
     work = asyncio.create_task(_Render(tab, navigation, request, max_wait).run())
     ends: list[asyncio.Future[Any]] = [work, tab.fault, navigation.unrendered, tab.connection.ended]
@@ -44,7 +44,7 @@ async def render(context: Context, request: Request, max_wait: float) -> Page:
         if work.done():
             return work.result()
         raise tab.connection.failure
-    except Oversized:
+    except MessageTooLong:
         raise LimitError.body_over(request.limits.max_body_bytes) from None
     finally:
         work.cancel()
@@ -56,7 +56,7 @@ class _Render:
         self._tab, self._navigation, self._request = tab, navigation, request
         self._max_wait = max_wait
         self._traffic = Traffic(tab, request.limits)
-        self._latest = Glimpse()
+        self._latest = PageState()
 
     async def run(self) -> Page:
         await self._tab.open()
@@ -66,8 +66,8 @@ class _Render:
             count = self._navigation.count
             try:
                 html, frozen = await self._html()
-            except Refused:
-                if count == self._navigation.count and not self._navigation.is_moving:
+            except CommandRefused:
+                if count == self._navigation.count and not self._navigation.is_navigating:
                     raise
                 continue  # the page moved on at the last moment
             if (page := self._navigation.current) and count == self._navigation.count:
@@ -81,51 +81,53 @@ class _Render:
             async with asyncio.timeout(
                 remaining - min(_RESERVED_SECONDS, remaining * _RESERVED_SHARE)
             ):
-                await self._watch()
+                await self._poll_until_done()
         except TimeoutError:
             page = self._latest
-            if not (page.parsed and page.has_content) or self._traffic.is_leaving:
+            if not (page.parsed and page.has_content) or self._traffic.is_loading_document:
                 return _UNFINISHED
         return None
 
-    async def _watch(self) -> None:
+    async def _poll_until_done(self) -> None:
         count, readiness = self._navigation.count, Readiness(self._max_wait)
         while True:
             try:
                 async with asyncio.timeout(max(self._max_wait, _SECONDS_BEFORE_FROZEN)):
-                    self._latest = await self._glimpse()
+                    self._latest = await self._read_state()
             except TimeoutError:
-                if not self._navigation.is_moving and count == self._navigation.count:
+                if not self._navigation.is_navigating and count == self._navigation.count:
                     raise
             if count != self._navigation.count:
                 count, readiness = self._navigation.count, Readiness(self._max_wait)
-                self._latest = Glimpse()
-            elif not self._traffic.is_leaving and readiness.is_done(self._latest, time.monotonic()):
+                self._latest = PageState()
+            elif not self._traffic.is_loading_document and readiness.is_done(
+                self._latest, time.monotonic()
+            ):
                 return
-            await asyncio.sleep(_SECONDS_BETWEEN_GLIMPSES)
+            await asyncio.sleep(_POLL_SECONDS)
 
-    async def _glimpse(self) -> Glimpse:
+    async def _read_state(self) -> PageState:
         try:
             answer = await self._tab.call(
                 "Runtime.evaluate",
                 expression='window[Symbol.for("pagewell.probe")]()',
                 returnByValue=True,
             )
-        except Refused:  # between two documents
-            return Glimpse()
+        except CommandRefused:  # between two documents
+            return PageState()
         traffic = self._traffic
         match answer["result"].get("value"):
             case {"text": int(text), "elements": int(elements)} as seen:
                 self._check_size(elements)
             case _:  # the page broke the probe, so its traffic is all that there is to go by
                 text, seen = 0, {"parsed": True, "scripted": True}
-        return Glimpse(
+        return PageState(
             text=text,
             placeholder=bool(seen.get("placeholder")),
             parsed=bool(seen.get("parsed")),
             scripted=bool(seen.get("scripted")),
             downloading=traffic.is_busy,
-            new_request=traffic.awaits_news,
+            new_request=traffic.has_new_request,
             new_timer=bool(seen.get("newTimers")),
             listening=bool(seen.get("timers")) or traffic.has_channel,
         )

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from pagewell import PluginError
 from pagewell_plugins.cdp.browsers import Context
-from pagewell_plugins.cdp.protocol import BROWSER, Json, Refused
+from pagewell_plugins.cdp.protocol import BROWSER, CommandRefused, Json
 
 #: Takes the session that an event came from, and its parameters.
 Handler: TypeAlias = Callable[[str, Json], Coroutine[Any, Any, None] | None]
@@ -126,7 +126,7 @@ class Tab:
             return
         self._listen(session)
         # If the guard cannot be set up, the target stays paused.
-        with contextlib.suppress(Refused):
+        with contextlib.suppress(CommandRefused):
             if target["type"] in ("iframe", "page"):
                 await self._prepare_frame(session)
             else:

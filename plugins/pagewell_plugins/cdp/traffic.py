@@ -20,10 +20,10 @@ class Traffic:
     def __init__(self, tab: Tab, limits: Limits) -> None:
         self._tab, self._limit = tab, limits.max_body_bytes
         self._pending: dict[str, int] = {}
-        self._rounds: Counter[int] = Counter()
+        self._times_finished: Counter[int] = Counter()
         self._document = self._shown = ""
         self._document_bytes = self._all_bytes = 0
-        #: Whether the page has a socket, an event stream or a worker, which may speak at any time.
+        #: Whether the page has a socket, event stream or worker, which can bring data at any time.
         self.has_channel = False
         tab.on("Network.requestWillBeSent", self._on_start)
         tab.on("Network.dataReceived", self._on_data)
@@ -32,19 +32,19 @@ class Traffic:
         tab.on("Network.loadingFailed", self._on_end)
         tab.on("Network.webSocketCreated", self._on_channel)
         tab.on("Target.attachedToTarget", self._on_channel)
-        tab.on("Page.frameNavigated", self._on_arrival)
+        tab.on("Page.frameNavigated", self._on_navigated)
 
     @property
     def is_busy(self) -> bool:
         return bool(self._pending)
 
     @property
-    def awaits_news(self) -> bool:
+    def has_new_request(self) -> bool:
         """Whether a request is open that is not just a poll."""
-        return any(self._rounds[kind] < 2 for kind in self._pending.values())
+        return any(self._times_finished[kind] < 2 for kind in self._pending.values())
 
     @property
-    def is_leaving(self) -> bool:
+    def is_loading_document(self) -> bool:
         """Whether a document is still on its way."""
         return self._document in self._pending
 
@@ -80,7 +80,7 @@ class Traffic:
 
     def _on_end(self, session: str, params: Json) -> None:
         if (kind := self._pending.pop(params["requestId"], None)) is not None:
-            self._rounds[kind] += 1
+            self._times_finished[kind] += 1
         has_begun = params["requestId"] == self._document == self._shown
         if has_begun and (error := params.get("errorText")) and not params.get("canceled"):
             raise NetworkError(f"the page was cut off on its way to the browser: {error}")
@@ -89,7 +89,7 @@ class Traffic:
         if session == self._tab.session:
             self.has_channel = True
 
-    def _on_arrival(self, session: str, params: Json) -> None:
+    def _on_navigated(self, session: str, params: Json) -> None:
         if params["frame"]["id"] == self._tab.id:
             # The requests of the last document are dropped without an event.
             self._pending = {

@@ -134,7 +134,11 @@ def test_https_is_tunnelled_through_the_callers_proxy(server, secure_site, autho
     assert OPENING in render("https://quay.test/", config, proxy=server.origin)["content"]
 
 
-def test_a_socks_proxy_is_used_with_its_credentials(server, render):
+@pytest.mark.parametrize(
+    ("user", "login"),
+    [("ada:pass", b"\3ada\4pass"), ("ada:p%C3%A4", b"\3ada\3p\xc3\xa4"), ("token", b"\5token\0")],
+)
+def test_a_socks_proxy_is_used_with_its_credentials(server, render, user, login):
     heard = []
 
     class Socks(socketserver.BaseRequestHandler):
@@ -147,11 +151,11 @@ def test_a_socks_proxy_is_used_with_its_credentials(server, render):
     server.serve("/", ARTICLE)
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Socks) as socks:
         threading.Thread(target=socks.serve_forever, args=(0.01,), daemon=True).start()
-        proxy = f"socks5://ada:pass@127.0.0.1:{socks.server_address[1]}"
+        proxy = f"socks5://{user}@127.0.0.1:{socks.server_address[1]}"
         result = render("http://quay.test/", proxy=proxy)
         socks.shutdown()
     assert OPENING in result["content"]
-    assert heard[:3] == [b"\5\1\2", b"\1\3ada\4pass", b"\5\1\0\3\x09quay.test\0\x50"]
+    assert heard[:3] == [b"\5\1\2", b"\1" + login, b"\5\1\0\3\x09quay.test\0\x50"]
 
 
 def test_a_remote_browser_reads_a_site_that_it_trusts(

@@ -2,13 +2,13 @@
 
 import pytest
 
-from pagewell_plugins.cdp.readiness import Glimpse, Readiness
+from pagewell_plugins.cdp.readiness import PageState, Readiness
 
 
 def seconds_until_done(state_at):
     readiness = Readiness(max_wait=10)
     for tick in range(600):
-        if readiness.is_done(Glimpse(**{"parsed": True, **state_at(tick / 10)}), tick / 10):
+        if readiness.is_done(PageState(**{"parsed": True, **state_at(tick / 10)}), tick / 10):
             return tick / 10
     return None
 
