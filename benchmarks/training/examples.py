@@ -85,7 +85,7 @@ def _spread(page: MeasuredPage, targets: Floats) -> Floats:
     wanted = np.flatnonzero(targets == 1)
     if not len(wanted):
         return targets
-    style = page.features.style[page.tree.block_unit]
+    style = page.block_style
     alike = np.isin(style, style[wanted]) & ~np.isin(style, style[targets == 0])
     alike[: wanted[0]] = alike[wanted[-1] :] = False
     unknown = np.isnan(targets)
@@ -102,11 +102,11 @@ def _omissions(page: MeasuredPage, targets: Floats) -> Flags:
 
     Labels of long articles are often abridged, and many leave out code.
     """
-    blocks, tree = page.blocks, page.tree
+    blocks = page.blocks
     content = targets > 0.5
     if not content.any():
         return content
-    style, parent = page.features.style[tree.block_unit], tree.parent[tree.block_unit]
+    style, parent = page.block_style, page.block_parent
     body = np.bincount(style, blocks.prose * content)[style] > 0.4 * (blocks.prose @ content)
     beside = np.isin(parent, parent[content & body])
     skipped = body & beside & (blocks.prose > 60) & ~content

@@ -61,7 +61,9 @@ class Soup:
             return None
         for selector in self.selectors:
             best = max(body.select(selector), key=lambda tag: lengths[id(tag)], default=None)
-            is_one_of_many = best is not None and best.name == "article" and _has_twin(best)
+            is_one_of_many = (
+                best is not None and best.name == "article" and _has_sibling_article(best)
+            )
             if best and lengths[id(best)] >= MIN_SHARE * lengths[id(body)]:
                 return Extraction(best.parent if is_one_of_many else best, confident=False)
         return Extraction(body, confident=False)
@@ -77,13 +79,13 @@ def _check_selectors(selectors: tuple[str, ...]) -> None:
             raise ValueError(f"{selector!r}, in selectors, is not a CSS selector") from None
 
 
-def _has_twin(article: Tag) -> bool:
+def _has_sibling_article(article: Tag) -> bool:
     return bool(article.find_next_sibling("article") or article.find_previous_sibling("article"))
 
 
 def _strip_furniture(body: Tag, keep_comments: bool) -> None:
     lengths = _text_lengths(body)
-    landmarks = _holders_of(body.find_all(("main", "h1")))
+    landmarks = _ids_with_ancestors(body.find_all(("main", "h1")))
     pending = [(child, False) for child in _child_tags(body)]
     while pending:
         tag, in_content = pending.pop()
@@ -126,14 +128,14 @@ def _child_tags(tag: Tag) -> list[Tag]:
     return [child for child in tag.contents if child.name]  # type: ignore[attr-defined, misc]
 
 
-def _holders_of(tags: list[Tag]) -> set[int]:
-    holders: set[int] = set()
+def _ids_with_ancestors(tags: list[Tag]) -> set[int]:
+    ids: set[int] = set()
     for tag in tags:
-        for holder in tag.self_and_parents:
-            if id(holder) in holders:
+        for ancestor in tag.self_and_parents:
+            if id(ancestor) in ids:
                 break
-            holders.add(id(holder))
-    return holders
+            ids.add(id(ancestor))
+    return ids
 
 
 def _text_lengths(body: Tag) -> dict[int, int]:

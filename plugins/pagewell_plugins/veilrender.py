@@ -22,7 +22,7 @@ from pagewell import (
 )
 
 # Three refusals within five minutes get our address banned, even for the right token.
-_REST_SECONDS = 300
+_COOLDOWN_SECONDS = 300
 # The service drops a request after 45 s, and then not even a partial render comes back.
 _LONGEST_RENDER = 40.0
 _SECONDS_TO_REPLY = 3.0
@@ -59,22 +59,22 @@ class VeilRender:
     async def fetch(self, request: Request) -> Page:
         if urlsplit(request.url).username is not None:
             raise PluginError("a URL with credentials in it is not sent to VeilRender")
-        if (rest := _refused_until.get(self, 0) - time.monotonic()) > 0:
+        if (wait := _refused_until.get(self, 0) - time.monotonic()) > 0:
             raise PluginError(
-                f"VeilRender refused the token, and is left alone for {rest:.0f} s more so that "
+                f"VeilRender refused the token, and is left alone for {wait:.0f} s more so that "
                 "it does not ban this address; check VEILRENDER_TOKEN"
             )
         reply = await self._render(request)
         if reply.status_code in (401, 403):
-            _refused_until[self] = time.monotonic() + _REST_SECONDS
-            raise PluginError(f"{_complaint(reply)}; check VEILRENDER_TOKEN")
+            _refused_until[self] = time.monotonic() + _COOLDOWN_SECONDS
+            raise PluginError(f"{_error_message(reply)}; check VEILRENDER_TOKEN")
         if reply.status_code != 200:
-            raise PluginError(_complaint(reply))
+            raise PluginError(_error_message(reply))
         return await _page(reply, request)
 
     async def _render(self, request: Request) -> Reply:
         seconds = request.remaining - min(_SECONDS_TO_REPLY, request.remaining * 0.3)
-        order = {
+        payload = {
             "url": request.url,
             "formats": ["html"],
             "wait_until": "networkidle",
@@ -84,7 +84,7 @@ class VeilRender:
         headers = {"authorization": f"Bearer {token}"} if token else {}
         try:
             return await request.call_service(
-                "POST", self._url.geturl(), headers=headers, json=order
+                "POST", self._url.geturl(), headers=headers, json=payload
             )
         except NetworkError as error:
             raise PluginError(f"VeilRender is out of reach: {error.message}") from None
@@ -117,14 +117,14 @@ async def _final_url(reported: Any, request: Request) -> str:
     return url
 
 
-def _complaint(reply: Reply) -> str:
-    complaint = f"VeilRender answered {reply.status_code}"
+def _error_message(reply: Reply) -> str:
+    message = f"VeilRender answered {reply.status_code}"
     match _json(reply):
         case {"error": str(cause)}:
-            complaint += f": {' '.join(cause.split())[:300]}"
+            message += f": {' '.join(cause.split())[:300]}"
     if reply.retry_after:
-        complaint += f"; it asks for a wait of {reply.retry_after:.0f} s"
-    return complaint
+        message += f"; it asks for a wait of {reply.retry_after:.0f} s"
+    return message
 
 
 def _json(reply: Reply) -> Any:

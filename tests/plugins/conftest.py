@@ -3,7 +3,7 @@ import pytest
 from pagewell import Fetch
 from pagewell_plugins import veilrender as veilrender_plugin
 from pagewell_plugins.cdp.launch import read_authorities, write_profile
-from pagewell_plugins.jina.keys import key_for
+from pagewell_plugins.jina import key_for
 from tests.support.browsers import Chromium
 from tests.support.services import FakeJina, FakeVeilRender
 

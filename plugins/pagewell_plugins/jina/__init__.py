@@ -4,26 +4,30 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
+import functools
+import itertools
+import time
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 from urllib.parse import urlsplit
 
 import attrs
 
 from pagewell import NetworkError, Page, PluginError, Reply, Request, hookimpl, redact, setting
-from pagewell_plugins.jina.answer import complaint, is_poor, read_page
-from pagewell_plugins.jina.keys import Key, in_turn, key_for
 from pagewell_plugins.jina.privacy import reason_to_withhold
+from pagewell_plugins.jina.replies import error_message, is_poor, read_page
 
-_BROWSER = "browser"
+_FIRST_ENGINE = "browser"
 _SECOND_ENGINE = "cf-browser-rendering"
-# Seconds of rest for a key that is rejected, spent or rate-limited.
-_REST = {401: 3600.0, 402: 3600.0, 429: 60.0}
+# By status: how long a key that is rejected, spent or rate-limited goes unused.
+_COOLDOWN_SECONDS = {401: 3600.0, 402: 3600.0, 429: 60.0}
 _NAVIGATION_FAILED = 422
 # From 20 s up, Jina waits for the network to fall idle, which many pages never do.
 _LONGEST_RENDER = 15
 _SECONDS_TO_REPLY = 5.0
 _SECONDS_TO_EXTRACT = 0.3
+
+_use_counter = itertools.count(1)
 
 
 @attrs.frozen(kw_only=True)
@@ -34,7 +38,7 @@ class Jina:
     api_keys: str | Sequence[str] | None = setting(
         env="JINA_API_KEY", argument="api_keys", secret=True
     )
-    #: Join the automatic chain without a key, and carry on without one while all keys rest.
+    #: Join the automatic chain without a key, and carry on without one while no key is usable.
     anonymous: bool = False
     endpoint: str = attrs.field(default="https://r.jina.ai/", repr=lambda url: repr(redact(url)))
 
@@ -67,38 +71,40 @@ class Jina:
         keys = [key_for(self.endpoint, secret) for secret in self._secrets]
         keyless = [key_for(self.endpoint, "")] if self.anonymous or not keys else []
 
-        reply = await self._ask(request, _BROWSER, keys + keyless)
+        reply = await self._post_with_any_key(request, _FIRST_ENGINE, keys + keyless)
         if reply.status_code not in (200, _NAVIGATION_FAILED):
-            raise PluginError(complaint(reply))
+            raise PluginError(error_message(reply))
         page = read_page(reply, request.url) if reply.status_code == 200 else None
         # The second engine reports no status, so it would pass an error page off as content.
         if page is None or (is_poor(page) and (page.status_code or 0) < 400):
-            page = await self._second_try(request, keys) or page
+            page = await self._try_second_engine(request, keys) or page
         if page is None:
-            raise PluginError(complaint(reply))
+            raise PluginError(error_message(reply))
         final_url = page.url or request.url
         await request.vet(urlsplit(final_url).hostname or "")
         await request.check_url(final_url)
         return page
 
-    async def _second_try(self, request: Request, keys: list[Key]) -> Page | None:
+    async def _try_second_engine(self, request: Request, keys: list[Key]) -> Page | None:
         """Return a good page or nothing, in time for the first one to be used."""
-        working = [key for key in keys if not key.rest_left(_BROWSER)]
+        working = [key for key in keys if not key.cooldown_left(_FIRST_ENGINE)]
         with contextlib.suppress(PluginError, TimeoutError):
             async with asyncio.timeout(request.remaining - _SECONDS_TO_EXTRACT):
-                page = read_page(await self._ask(request, _SECOND_ENGINE, working), request.url)
+                page = read_page(
+                    await self._post_with_any_key(request, _SECOND_ENGINE, working), request.url
+                )
             return None if is_poor(page) else page
         return None
 
-    async def _ask(self, request: Request, engine: str, keys: list[Key]) -> Reply:
+    async def _post_with_any_key(self, request: Request, engine: str, keys: list[Key]) -> Reply:
         refusal = None
-        for key in in_turn(keys, engine):
+        for key in _usable_keys(keys, engine):
             reply = await self._post(request, engine, key)
-            if reply.status_code not in _REST:
+            if reply.status_code not in _COOLDOWN_SECONDS:
                 return reply
-            key.rest(engine, reply.retry_after or _REST[reply.status_code])
-            refusal = complaint(reply)
-        wait = min((key.rest_left(engine) for key in keys), default=0)
+            key.start_cooldown(engine, reply.retry_after or _COOLDOWN_SECONDS[reply.status_code])
+            refusal = error_message(reply)
+        wait = min((key.cooldown_left(engine) for key in keys), default=0)
         cause = refusal or "Jina Reader turned the last request down"
         remedy = "every key is resting" if self._secrets else "set JINA_API_KEY, or wait"
         raise PluginError(f"{cause}; {remedy} for {wait:.0f} s")
@@ -126,3 +132,33 @@ class Jina:
             )
         except NetworkError as error:
             raise PluginError(f"Jina Reader is out of reach: {error.message}") from None
+
+
+@attrs.define
+class Key:
+    """An API key, and its state in this process: many programs make a `Fetch` for each call."""
+
+    #: Empty for anonymous use.
+    secret: str = attrs.field(repr=False)
+    last_use: int = 0
+    #: By engine: one can be rate-limited, or beyond a key's tier, while the other works.
+    _cooldown_until: dict[str, float] = attrs.Factory(dict)
+
+    def start_cooldown(self, engine: str, seconds: float) -> None:
+        self._cooldown_until[engine] = time.monotonic() + seconds
+
+    def cooldown_left(self, engine: str) -> float:
+        return max(0.0, self._cooldown_until.get(engine, 0) - time.monotonic())
+
+
+@functools.lru_cache(maxsize=1024)
+def key_for(endpoint: str, secret: str) -> Key:
+    return Key(secret)
+
+
+def _usable_keys(keys: Sequence[Key], engine: str) -> Iterator[Key]:
+    """Yield each key that is not cooling down: the longest unused first, anonymous use last."""
+    for key in sorted(keys, key=lambda key: (not key.secret, key.last_use)):
+        if not key.cooldown_left(engine):
+            key.last_use = next(_use_counter)
+            yield key

@@ -144,8 +144,8 @@ def _shape(tree: UnitTree, length: Floats, prose: Floats, style: Ints) -> Floats
     near_prose = own_prose + 0.5 * np.bincount(parent[1:], own_prose[1:], size)
     best = int(near_prose.argmax())
     units = np.arange(size)
-    twins, _ = group(style * size + parent)
-    twin_count = np.bincount(twins)
+    alike, _ = group(style * size + parent)
+    alike_count = np.bincount(alike)
     style_prose = np.bincount(style, prose)
     return np.array(
         [
@@ -165,8 +165,8 @@ def _shape(tree: UnitTree, length: Floats, prose: Floats, style: Ints) -> Floats
             near_prose[parent] / (near_prose[best] + 50),
             (units >= best) & (units < tree.end[best]),
             units >= tree.end[best],
-            np.log(twin_count[twins]),
-            twin_count[twins] / np.maximum(children[parent], 1),
+            np.log(alike_count[alike]),
+            alike_count[alike] / np.maximum(children[parent], 1),
             np.log(np.bincount(style)[style]),
             style_prose[style] / page_prose,
             np.bincount(style, length)[style] / length[0],

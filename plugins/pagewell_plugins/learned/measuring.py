@@ -34,6 +34,14 @@ class MeasuredPage:
     #: The Open Graph and schema.org types that the page declares, in lower case.
     types: str
 
+    @property
+    def block_style(self) -> Ints:
+        return self.features.style.take(self.tree.block_unit)
+
+    @property
+    def block_parent(self) -> Ints:
+        return self.tree.parent.take(self.tree.block_unit)
+
     def declares(self, *types: str) -> bool:
         return any(each in self.types for each in types)
 

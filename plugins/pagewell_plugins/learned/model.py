@@ -137,7 +137,7 @@ def confidence_inputs(page: MeasuredPage, prediction: Prediction, kept: Flags) -
     chosen = length * kept
     amount, expected, hits = chosen.sum() + 1, dot(chances, length) + 1, dot(chosen, chances)
     kept_prose = dot(kept, blocks.prose)
-    by_style = np.bincount(page.features.style[page.tree.block_unit], chosen)
+    by_style = np.bincount(page.block_style, chosen)
     return np.array(
         [
             # What the network expects, and how unsure it is.

@@ -27,17 +27,15 @@ LAYERS = (
 )
 #: This layer also reads a summary of the prediction made from the layers before it.
 SUMMARY_LAYER = 2
+SUMMARY_WIDTH = 14
+#: Caps the summary's logarithms at what a long article gives.
+_MAX_SUMMARY_VALUE = 1.3
 #: A unit passes this many numbers of its state along each relation.
 MESSAGE_WIDTH = 16
 PAGE_TYPES = ("article", "documentation", "forum", "product", "listing", "collection", "service")
 
 #: OpenBLAS starts threads only for products of more multiplications than this.
 _MAX_UNTHREADED_PRODUCT = 262_144
-
-
-SUMMARY_WIDTH = 14
-#: Caps the summary's logarithms at what a long article gives.
-_MAX_SUMMARY_VALUE = 1.3
 
 
 class Logits(NamedTuple):

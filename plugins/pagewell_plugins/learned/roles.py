@@ -30,7 +30,7 @@ _AUTHOR_REACH, _PRICE_REACH = 15, 30
 
 def replies(page: MeasuredPage, kept: Flags) -> Flags:
     """Blocks in the style of a thread's kept replies, however short they are."""
-    length, style = page.blocks.length, page.features.style[page.tree.block_unit]
+    length, style = page.blocks.length, page.block_style
     held = np.bincount(style, length * kept)
     main = (held > 0.7 * np.bincount(style, length)) & (held > 0.25 * held.sum())
     found: Flags = main[style] & (page.blocks.repeated < 0.5)
@@ -53,7 +53,7 @@ def authors(page: MeasuredPage, kept: Flags) -> Flags:
 
 def _varying_labels(page: MeasuredPage) -> Flags:
     """A few words that stand in the same place in each post, but are not always the same words."""
-    blocks, style = page.blocks, page.features.style[page.tree.block_unit]
+    blocks, style = page.blocks, page.block_style
     labels = (blocks.word_count <= 3) & (blocks.last_kind != Kind.COLON)
     labels &= (blocks.first_kind != Kind.DIGIT) & ~blocks.has_cue("time", "comment", "action")
     _, firsts = np.unique(blocks.fingerprints() + style.astype(np.uint64), return_index=True)

@@ -131,11 +131,11 @@ def _bare_page(page: MeasuredPage, chances: Floats) -> Flags:
 
 def _repeated_paragraphs(page: MeasuredPage, chances: Floats) -> Flags:
     """Paragraphs that repeat others, where others beside them and just like them are content."""
-    blocks, units = page.blocks, page.tree.block_unit
+    blocks = page.blocks
     repeats = (blocks.prose > 0) & ((blocks.repeated > 0.5) | blocks.is_repetitive)
     if not (repeats & (chances < 0.5)).any():
         return np.zeros(blocks.size, bool)
-    twins, _ = group(page.features.style[units] * page.tree.size + page.tree.parent[units])
-    chosen = np.bincount(twins, blocks.prose * (chances > 0.5))
-    found: Flags = repeats & (chosen[twins] > 0.3 * chosen.sum())
+    alike, _ = group(page.block_style * page.tree.size + page.block_parent)
+    chosen = np.bincount(alike, blocks.prose * (chances > 0.5))
+    found: Flags = repeats & (chosen[alike] > 0.3 * chosen.sum())
     return found & ~blocks.has_cue("advert", "related", "share", "subscribe")

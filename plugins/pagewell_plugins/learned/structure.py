@@ -41,7 +41,7 @@ def duplicate_passages(page: MeasuredPage, kept: Flags) -> Flags:
     seen = {page.tree.block_text(block) for block in passages[firsts]} if copies.any() else set()
     for block in where(copies).tolist():
         copies[block] = page.tree.block_text(block) in seen
-    parent = page.tree.parent[page.tree.block_unit]
+    parent = page.block_parent
     copies &= ~np.isin(parent, parent[passages[firsts]])
     return copies & (blocks.within["item"] + blocks.within["cell"] < 0.5)
 
@@ -94,14 +94,15 @@ def _whole_lists(page: MeasuredPage, kept: Flags) -> Flags:
 
 def _lost_paragraphs(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
     """Code next to content, and text that opens or interrupts a run of kept blocks just like it."""
-    blocks, units = page.blocks, page.tree.block_unit
+    blocks, style, parent = page.blocks, page.block_style, page.block_parent
     after, before = _follows(kept), _precedes(kept)
     code = page.blocks_of(page.tagged(_CODE))
     code &= (after & before) | ((after | before) & (chances > _MIN_CHANCE))
-    style, parent = page.features.style[units], page.tree.parent[units]
-    twin_follows = np.concatenate([(style[1:] == style[:-1]) & (parent[1:] == parent[:-1]), _FALSE])
-    opening = twin_follows & before & (blocks.prose > 60) & (chances > 0.2)
-    hole = twin_follows & _follows(twin_follows) & after & before & (chances > 0.15)
+    next_is_alike = np.concatenate(
+        [(style[1:] == style[:-1]) & (parent[1:] == parent[:-1]), _FALSE]
+    )
+    opening = next_is_alike & before & (blocks.prose > 60) & (chances > 0.2)
+    hole = next_is_alike & _follows(next_is_alike) & after & before & (chances > 0.15)
     hole &= (blocks.within["link"] < 0.6) & ~blocks.has_cue(*_PROMOTION_CUES)
     lost: Flags = code | opening | hole
     return lost

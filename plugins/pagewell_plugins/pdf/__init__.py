@@ -7,10 +7,14 @@ from typing import ClassVar
 
 import attrs
 
-from pagewell import Extraction, NoContentError, NotConfigured, Page, hookimpl
-from pagewell_plugins.pdf.errors import DamagedPdfError, EncryptedPdfError, ScannedPdfError
-
-__all__ = ["DamagedPdfError", "EncryptedPdfError", "Pdf", "ScannedPdfError"]
+from pagewell import (
+    Extraction,
+    NoContentError,
+    NotConfigured,
+    Page,
+    UnsupportedContentError,
+    hookimpl,
+)
 
 INSTALL = (
     'it needs the pdf extra: `pip install ".[pdf]"` in a checkout of Pagewell, or '
@@ -19,6 +23,19 @@ INSTALL = (
 USE_OCR = "run it through OCR first, for instance with ocrmypdf"
 
 _positive = attrs.validators.gt(0)
+
+
+# Each of these ends the chain, since another fetcher would get the same file.
+class EncryptedPdfError(UnsupportedContentError):
+    """The file needs a password."""
+
+
+class ScannedPdfError(UnsupportedContentError):
+    """The pages are pictures, with no text behind them."""
+
+
+class DamagedPdfError(UnsupportedContentError):
+    """The file is cut short or corrupt, or is not a PDF."""
 
 
 @attrs.frozen(kw_only=True)
@@ -39,24 +56,24 @@ class Pdf:
 
     @hookimpl
     def extract(self, page: Page) -> Extraction:
-        from pagewell_plugins.pdf.margins import without_margins
-        from pagewell_plugins.pdf.markup import to_html
-        from pagewell_plugins.pdf.paragraphs import into_blocks
+        from pagewell_plugins.pdf.lines import without_margins
+        from pagewell_plugins.pdf.paragraphs import to_html
         from pagewell_plugins.pdf.pdfium import read_document
 
         if isinstance(page.body, str):
             raise DamagedPdfError("the PDF was given as text; pass its bytes")
         document = read_document(page.body, self.max_pages, self.max_characters)
         count, scanned = len(document.pages), document.scanned_pages
-        blocks = into_blocks(without_margins(document.pages))
-        if not blocks and scanned:
+        article = to_html(without_margins(document.pages))
+        if not len(article) and scanned:
             raise ScannedPdfError(f"the PDF is scanned: it has pictures and no text; {USE_OCR}")
-        if not blocks:
+        if not len(article):
             raise NoContentError("the PDF has no text")
-        heading = next((block.text for block in blocks[:3] if block.kind == "h1"), None)
+        opening = article.select(":not(ul)")[:3]
+        heading = next((block.text for block in opening if block.tag == "h1"), None)
         mostly_scanned = 2 * scanned > count
         return Extraction(
-            to_html(blocks),
+            article,
             doubt=f"{scanned} of the PDF's {count} pages are scanned; {USE_OCR}"
             if mostly_scanned
             else None,

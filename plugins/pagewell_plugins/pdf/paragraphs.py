@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import attrs
+from turbohtml import Element, Text
 
-from pagewell_plugins.pdf.joining import Joiner
 from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line, body_size
 
 HEADING_SCALE = 1.15
@@ -22,44 +22,46 @@ NEIGHBOURS = 6
 BULLET = re.compile(r"\s*(?:[•◦▪■●○‣\uf0b7\uf0a7]\s*|[-–*] )")
 _ENUMERATOR = re.compile(r"\s*(?:\(?(?:[0-9]{1,3}|[a-z])[.)]|\[[0-9]{1,3}\]) ")
 _SECTION_NUMBER = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,2}){0,4}\.? \w")
-_LEADER = re.compile(r"(?:\. ?){5}")
+_DOT_LEADER = re.compile(r"(?:\. ?){5}")
 _SENTENCE_ENDS = tuple('.!?:。！？”"')
 
-
-@attrs.frozen
-class Block:
-    #: "h1" to "h6", "p", "li" or "pre".
-    kind: str
-    text: str
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 
 
-def into_blocks(lines: list[Line]) -> list[Block]:
+def to_html(lines: list[Line]) -> Element:
+    """Return elements rather than markup, so that the text stays text."""
     lines = _whole_rows(lines)
     size = body_size(lines)
     # In a typewritten document, the font says nothing about code.
     if 2 * sum(len(ln.text) for ln in lines if ln.monospaced) > sum(len(ln.text) for ln in lines):
         lines = [attrs.evolve(line, monospaced=False) for line in lines]
-    groups = _Layout(lines, size, _usual_leading(lines, size)).groups()
-    joiner = Joiner.for_document(line.text for line in lines)
+    groups = _LineGrouper(lines, size, _usual_leading(lines, size)).groups()
+    words = _unbroken_words(lines)
     heading_sizes = sorted({g[0].size for g in groups if _is_heading(g, size)}, reverse=True)
     levels = {each: min(level, 6) for level, each in enumerate(heading_sizes, start=1)}
     blocks = []
     for group in groups:
-        text = joiner.join([line.text for line in group])
+        text = _join(group, words)
         if _is_heading(group, size):
             is_large = group[0].size >= HEADING_SCALE * size
-            blocks.append(Block(f"h{max(levels[group[0].size], 1 if is_large else 2)}", text))
+            blocks.append((f"h{max(levels[group[0].size], 1 if is_large else 2)}", text))
         elif all(line.monospaced for line in group):
-            blocks.append(Block("pre", _code(group)))
+            blocks.append(("pre", _code(group)))
         elif bullet := BULLET.match(text):
-            blocks.append(Block("li", text[bullet.end() :]))
+            blocks.append(("li", text[bullet.end() :]))
         else:
-            blocks.append(Block("p", text))
-    return [block for block in blocks if block.text.strip()]
+            blocks.append(("p", text))
+    article = Element("article")
+    elements = (Element(tag, children=[Text(text)]) for tag, text in blocks if text.strip())
+    for is_item, run in groupby(elements, key=lambda element: element.tag == "li"):
+        children = list(run)
+        article.extend([Element("ul", children=children)] if is_item else children)
+    return article
 
 
 @attrs.frozen
-class _Layout:
+class _LineGrouper:
     lines: list[Line]
     body_size: float
     #: The usual distance between baselines, in font sizes.
@@ -85,7 +87,7 @@ class _Layout:
         ends_sentence = last.text.endswith(_SENTENCE_ENDS)
         if line.bold != last.bold and not line.text[:1].islower():
             return False
-        is_stretched = _runs_on(last, line) or any(c in SUPERSCRIPTS for c in line.text)
+        is_stretched = _continues_sentence(last, line) or any(c in SUPERSCRIPTS for c in line.text)
         gap = STRETCHED_GAP if is_stretched else PARAGRAPH_GAP
         if not starts_column and drop > gap * self.leading:
             return False
@@ -102,7 +104,7 @@ class _Layout:
         """Whether the line ended for lack of room, so that the next one carries on from it."""
         line, following = self.lines[at], self.lines[at + 1]
         width = line.right - line.left
-        if _LEADER.search(line.text) or line.is_table_row:
+        if _DOT_LEADER.search(line.text) or line.is_table_row:
             return False
         if line.text.endswith(("-", "\xad")):
             return True
@@ -111,11 +113,11 @@ class _Layout:
         next_word = following.text.lstrip().partition(" ")[0]
         letters = 2 if next_word >= "\u2e80" else len(next_word)
         # A sentence that goes on in lower case outweighs a ragged margin.
-        slack = max(8, width / line.size / 3) if _runs_on(line, following) else 1.5
+        slack = max(8, width / line.size / 3) if _continues_sentence(line, following) else 1.5
         return width > 10 * line.size and margin - line.right < (0.6 * letters + slack) * line.size
 
 
-def _runs_on(line: Line, following: Line) -> bool:
+def _continues_sentence(line: Line, following: Line) -> bool:
     return following.text.lstrip()[:1].islower() and not line.text.endswith(_SENTENCE_ENDS)
 
 
@@ -154,7 +156,11 @@ def _is_heading(group: list[Line], size: float) -> bool:
     if len(group) > 3 or sum(len(line.text) for line in group) > MAX_HEADING_LENGTH:
         return False
     first = group[0]
-    if _LEADER.search(group[-1].text) or first.monospaced or not any(map(str.isalpha, first.text)):
+    if (
+        _DOT_LEADER.search(group[-1].text)
+        or first.monospaced
+        or not any(map(str.isalpha, first.text))
+    ):
         return False
     stands_out = all(line.bold for line in group) and first.size >= size and len(group) == 1
     if first.is_table_row and first.size < HEADING_SCALE * size:
@@ -176,3 +182,38 @@ def _code(group: list[Line]) -> str:
         for line, drop in zip(group, [0, *drops], strict=True)
     ]
     return "\n".join(rows)
+
+
+def _unbroken_words(lines: list[Line]) -> set[str]:
+    """The words that the document writes within one line, which tell "co-op" from "co-lour"."""
+    words: set[str] = set()
+    for before, line in pairwise(["", *(line.text for line in lines)]):
+        found = _WORD.findall(line.lower())
+        words.update(found[before.endswith("-") : len(found) - line.endswith("-")])
+    return words
+
+
+def _join(group: list[Line], words: set[str]) -> str:
+    """Join a paragraph's lines, and the words that were broken between them."""
+    lines = [line.text.strip() for line in group]
+    return "".join([*(_ready_to_join(a, b, words) for a, b in pairwise(lines)), lines[-1]])
+
+
+def _ready_to_join(line: str, following: str, words: set[str]) -> str:
+    if line.endswith("\xad"):
+        return line[:-1]
+    if line.endswith("-") and line[-2:-1].isalnum():
+        return line if _keeps_hyphen(line, following, words) else line[:-1]
+    return line if _UNSPACED.match(line[-1:]) and _UNSPACED.match(following) else f"{line} "
+
+
+def _keeps_hyphen(line: str, following: str, words: set[str]) -> bool:
+    last_word = line[:-1].rpartition(" ")[2]
+    head, tail = _WORD.findall(last_word.lower()), _WORD.match(following.lower())
+    if not head or not tail or not line[-2].isalpha() or "/" in last_word:
+        return True
+    if head[-1] + tail[0] in words:
+        return False
+    if following[0].isupper() or "-" in head[-1] or f"{head[-1]}-{tail[0]}" in words:
+        return True
+    return len(head[-1]) > 3 and {head[-1], tail[0]} <= words

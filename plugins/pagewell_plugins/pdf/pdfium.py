@@ -8,7 +8,8 @@ import os
 import re
 import threading
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from datetime import date
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -17,8 +18,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from pagewell import LimitError
-from pagewell_plugins.pdf.errors import DamagedPdfError, EncryptedPdfError
-from pagewell_plugins.pdf.info import standard_fields
+from pagewell_plugins.pdf import DamagedPdfError, EncryptedPdfError
 from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line
 
 # PDFium is not thread-safe, even across documents. A fork must not copy it mid-call either.
@@ -38,6 +38,21 @@ SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋₋"
 SCRIPT_SCALE = 0.9
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|sfbx", re.IGNORECASE)
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cm(?:sl)?tt|sftt|nimbusmon", re.I)
+
+MAX_FIELD_LENGTH = 2000
+_INFO_KEYS = {
+    "title": "Title",
+    "author": "Author",
+    "description": "Subject",
+    "published": "CreationDate",
+}
+#: What authoring programs fill in when nobody else does.
+_PLACEHOLDER = re.compile(
+    r"untitled(?: document)?|unknown|unspecified|anonymous|admin(?:istrator)?|user|about:blank"
+    r"|powerpoint presentation|microsoft \w+ - .*|.*\.(?:docx?|pdf|dvi|tex|indd|pptx?|odt|html?)",
+    re.IGNORECASE,
+)
+_DATE = re.compile(r"(?:D:)?([0-9]{4})([0-9]{2})([0-9]{2})")
 
 
 @attrs.frozen
@@ -85,17 +100,7 @@ def _read(file: Any, max_pages: int, max_characters: int) -> Document:
             pages.append(list(_lines(text, number)))
             if not pages[-1]:
                 scanned += any(True for _ in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    return Document(pages, scanned, standard_fields(_info(file)))
-
-
-def _info(file: Any) -> dict[str, str]:
-    info = {}
-    for name in ("Title", "Author", "Subject", "CreationDate"):
-        try:
-            info[name] = file.get_metadata_value(name)
-        except UnicodeDecodeError:
-            continue
-    return info
+    return Document(pages, scanned, _metadata(file))
 
 
 def _lines(text: Any, page: int) -> Iterator[Line]:
@@ -103,10 +108,10 @@ def _lines(text: Any, page: int) -> Iterator[Line]:
     codes = (raw.FPDFText_GetUnicode(text.raw, index) for index in range(text.count_chars()))
     characters = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
     for match in _LINE.finditer(characters):
-        inked = [match.start() + at for at, char in enumerate(match[0]) if not char.isspace()]
-        if not inked:
+        visible = [match.start() + at for at, char in enumerate(match[0]) if not char.isspace()]
+        if not visible:
             continue
-        samples = [_glyph(text, inked[(len(inked) - 1) * part // 4]) for part in range(5)]
+        samples = [_glyph(text, visible[(len(visible) - 1) * part // 4]) for part in range(5)]
         size = max(round(median(glyph.size for glyph in samples), 1), 1)
         baseline = median(glyph.across for glyph in samples)
         written = _with_scripts(text, match, baseline, size)
@@ -150,3 +155,25 @@ def _glyph(text: Any, index: int) -> _Glyph:
     )
     along, across, size = (value if math.isfinite(value) else 0.0 for value in measures)
     return _Glyph(along, across, size, font.value.decode("latin-1"))
+
+
+def _metadata(file: Any) -> dict[str, str]:
+    fields = {}
+    for field, key in _INFO_KEYS.items():
+        with suppress(UnicodeDecodeError):
+            value = file.get_metadata_value(key)
+            fields[field] = _day(value) if field == "published" else _unless_placeholder(value)
+    return {field: value for field, value in fields.items() if value}
+
+
+def _unless_placeholder(value: str) -> str:
+    line = " ".join(value[:MAX_FIELD_LENGTH].split())
+    return "" if _PLACEHOLDER.fullmatch(line) else line
+
+
+def _day(value: str) -> str:
+    parts = _DATE.match(value)
+    try:
+        return date(*map(int, parts.groups())).isoformat() if parts else ""
+    except ValueError:
+        return ""

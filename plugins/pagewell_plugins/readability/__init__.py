@@ -24,9 +24,9 @@ class Readability:
 
     @hookimpl
     def extract(self, page: Page, options: Options) -> Extraction | None:
-        from pagewell_plugins.readability.reading import best_reading, pruned
+        from pagewell_plugins.readability.selection import find_content, pruned
 
-        choice = best_reading(page.tree, options.comments)
+        choice = find_content(page.tree, options.comments)
         if not choice.length:
             return None
         confident = choice.score >= self.confident_score and choice.length >= self.confident_length

@@ -17,7 +17,7 @@ INLINE = frozenset(
     | {"i", "img", "input", "ins", "kbd", "label", "mark", "nobr", "picture", "q", "rt", "ruby"}
     | {"s", "samp", "small", "source", "span", "strong", "sub", "sup", "time", "tt", "u", "var"}
 )
-#: Their insides are never judged: a "comment" in code is a token, not a reader's remark.
+#: Elements inside these get no box: a "comment" in code is a token, not a reader's remark.
 ATOMIC = frozenset({"pre", "code", "math"})
 MIN_PROSE_RUN = 80
 #: A link within the page, such as a footnote's, is a weaker sign of a menu.
@@ -70,6 +70,10 @@ class Box:
     @property
     def link_density(self) -> float:
         return self.link_length / self.length if self.length else 0.0
+
+    @property
+    def is_paragraph(self) -> bool:
+        return self.is_block and self.run_length >= MIN_PROSE_RUN and self.link_density < 0.5
 
     @property
     def signature(self) -> tuple[str, str]:
@@ -129,15 +133,15 @@ def measure(boxes: list[Box]) -> None:
         for child in box.children:
             box.last_index = child.last_index
             if not child.dropped:
-                _add(child, box)
+                _add_to_parent(child, box)
         box.is_block = box.has_blocks or box.tag not in INLINE
         if box.tag == "a" and (target := box.element.get("href")) is not None:
             box.link_length = box.length * (FRAGMENT_LINK_WEIGHT if target[:1] == "#" else 1)
-        if box.is_block and box.run_length >= MIN_PROSE_RUN and box.link_density < 0.5:
+        if box.is_paragraph:
             box.prose += box.run_length
 
 
-def _add(child: Box, box: Box) -> None:
+def _add_to_parent(child: Box, box: Box) -> None:
     box.length += child.length
     box.link_length += child.link_length
     box.commas += child.commas

@@ -4,22 +4,44 @@ from __future__ import annotations
 
 from itertools import islice
 
-from pagewell_plugins.readability.boxes import HEADINGS, MIN_PROSE_RUN, Box
-from pagewell_plugins.readability.vocabulary import (
-    CONTROLS,
-    DISCUSSION,
-    FURNITURE,
-    FURNITURE_ROLES,
-    FURNITURE_TAGS,
-    LAYOUT,
-    NEGATIVE,
-    NEVER_CONTENT,
-    NOTES,
+from pagewell_plugins.readability.boxes import HEADINGS, Box
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+#: The words of a class or an id that mark readers' comments.
+DISCUSSION = _words("comment comments commentlist disqus kommentare kommentar respond replies")
+#: Parts of the site around the content. Dropped before scoring.
+FURNITURE = _words(
+    "ad ads advert advertisement adsense banner breadcrumb breadcrumbs cookie cookies consent gdpr "
+    "footer header masthead menu nav navbar navigation modal popup newsletter pager pagination "
+    "related recommended recommendations sidebar social sponsor sponsored share sharing "
+    "sharedaddy skiplink toolbar outbrain taboola subscribe signup drawer"
 )
+#: Dropped even when a page seems to have nothing else.
+NEVER_CONTENT = _words("cookie cookies consent gdpr footer modal popup")
+NOTES = _words("footnote footnotes callout admonition")
+#: A furniture word beside one of these may name a wrapper: "content-with-sidebar".
+WRAPPER_WORDS = _words("article body column content main")
+POSITIVE = _words("article body content entry hentry main page post text blog story prose")
+#: Weigh against a candidate, and mark clutter inside the chosen content.
+NEGATIVE = (
+    FURNITURE
+    | DISCUSSION
+    | _words("contact foot meta promo shopping tags widget byline bio toc tools login")
+    | _words("author cta gallery slideshow rating copyright credit")
+)
+FURNITURE_TAGS = _words("nav footer aside dialog")
+FURNITURE_ROLES = _words(
+    "navigation menu menubar banner complementary contentinfo dialog alertdialog search"
+)
+CONTROLS = _words("button input label")
 
 CONTAINERS = frozenset({"div", "section", "ul", "ol", "form", "fieldset", "header", "table"})
 STRUCTURE = HEADINGS | {"pre", "math", "tr", "td", "th", "thead", "tbody", "dt", "dd"}
-MIN_FRAME_PROSE = 1500
+MIN_WRAPPER_PROSE = 1500
 MIN_ARTICLE_PROSE = 150
 #: Whatever it is called, a box with this share of the page's prose and its headline is content.
 MAIN_SHARE = 0.5
@@ -39,7 +61,7 @@ def drop_furniture(boxes: list[Box], trust_names: bool) -> None:
             continue
         if box.tag in FURNITURE_TAGS or box.element.get("role") in FURNITURE_ROLES:
             box.dropped = trust_names or not is_major or box.tag != "aside"
-        elif _can_be_named(box):
+        elif _is_judged_by_name(box):
             if "header" in box.names and _opens_content(box):
                 box.names -= {"header"}
             box.dropped = _is_named_furniture(box, trust_names, is_major)
@@ -50,7 +72,7 @@ def _opens_content(header: Box) -> bool:
     return header.link_density < 0.25 and (bool(header.prose) or _wraps_heading(header))
 
 
-def _can_be_named(box: Box) -> bool:
+def _is_judged_by_name(box: Box) -> bool:
     return bool(box.names) and box.is_block and box.tag not in STRUCTURE
 
 
@@ -58,10 +80,10 @@ def _is_named_furniture(box: Box, trust_names: bool, is_major: bool) -> bool:
     named = box.names & (FURNITURE if trust_names else NEVER_CONTENT)
     if not named or (box.has_data and box.link_density <= 0.2):
         return False
-    if box.names & LAYOUT and box.prose and not named & NEVER_CONTENT:
+    if box.names & WRAPPER_WORDS and box.prose and not named & NEVER_CONTENT:
         return False
-    # "sidebar-layout" may be the frame around both the sidebar and the article.
-    return not (is_major and named == {"sidebar"} and box.prose >= MIN_FRAME_PROSE)
+    # "sidebar-layout" may be the wrapper around both the sidebar and the article.
+    return not (is_major and named == {"sidebar"} and box.prose >= MIN_WRAPPER_PROSE)
 
 
 def drop_discussion(boxes: list[Box]) -> list[Box]:
@@ -73,9 +95,9 @@ def drop_discussion(boxes: list[Box]) -> list[Box]:
         if discussion and discussion[-1].holds(box):
             continue
         is_wrapper = box is body or (box.has_h1 and box.prose > MAIN_SHARE * body.prose)
-        if _can_be_named(box) and box.names & DISCUSSION and not is_wrapper:
+        if _is_judged_by_name(box) and box.names & DISCUSSION and not is_wrapper:
             discussion.append(box)
-        elif box.is_block and box.run_length >= MIN_PROSE_RUN and box.link_density < 0.5:
+        elif box.is_paragraph:
             opening += box.run_length
     if opening < MIN_ARTICLE_PROSE < sum(box.prose for box in discussion):
         for box in boxes:
@@ -86,11 +108,11 @@ def drop_discussion(boxes: list[Box]) -> list[Box]:
     return discussion
 
 
-def drop_clutter(root: Box, core: Box, trust_names: bool) -> None:
+def drop_clutter(root: Box, best: Box, trust_names: bool) -> None:
     """Drop link lists, forms and widgets inside the chosen content."""
     in_table_until = -1
     for box in root.walk():
-        if box is root or box.holds(core):
+        if box is root or box.holds(best):
             continue
         if box.tag in CONTROLS:
             box.dropped = box.tag != "input" and not (box.parent and box.parent.tag in HEADINGS)

@@ -6,20 +6,49 @@ walls is not taken for one.
 
 from __future__ import annotations
 
+import re
+from functools import cached_property
 from typing import ClassVar
+from unicodedata import east_asian_width
 
 import attrs
 
 from pagewell import Extraction, Page, Verdict, hookimpl
-from pagewell_plugins.wall.access import LOGIN, PAYWALL
-from pagewell_plugins.wall.bot_check import BOT_CHECK, CHALLENGE_HEADERS
-from pagewell_plugins.wall.consent import CONSENT
-from pagewell_plugins.wall.error_page import ERROR_PAGE
-from pagewell_plugins.wall.evidence import Evidence
-from pagewell_plugins.wall.kind import Kind
+from pagewell_plugins.wall.kinds import (
+    BOT_CHECK,
+    CHALLENGE_HEADERS,
+    CONSENT,
+    ERROR_PAGE,
+    LOGIN,
+    PAYWALL,
+    WallKind,
+)
 
 KINDS = (BOT_CHECK, ERROR_PAGE, CONSENT, LOGIN)
 LONGEST_WALL = max(kind.max_length for kind in (*KINDS, PAYWALL))
+
+#: With no more text than this, a wall's title or markup is proof enough.
+BARE_LENGTH = 300
+#: With less extracted text than this, the whole page is examined instead.
+MIN_EXTRACTED = 100
+MAX_WHOLE_PAGE = 10_000
+#: Sentences off the wall's subject that a wall may have, in characters.
+MAX_OFF_TOPIC = 100
+#: The share of an untitled wall's text that is on its subject.
+MIN_SUBJECT_SHARE = 0.7
+#: How far on either side of the content's end a paywall's prompt is looked for.
+PROMPT_REACH = 400
+#: A heading of this many words, unless it is a wall's, names a subject of the page's own.
+MIN_HEADLINE_WORDS = 3
+
+QUOTATION = re.compile(r"[\"“„«「`][^\"“”„«»「」`\n]{1,200}[\"”“»」`]")
+SENTENCE_BREAK = re.compile(r"\n|(?<=[.!?]) |(?<=[。！？])")
+TITLE_BREAK = re.compile(r" [-|–—·•:/»]+ |[|｜_]")
+#: Prose that reports what walls say, as an article or a help page does.
+REPORTING = re.compile(
+    r"\b(?:says?|saying|said|reads|means|indicates|status code|message|such as|asks?|asking"
+    r"|users|visitors|readers|people)\b"
+)
 
 
 @attrs.frozen
@@ -36,13 +65,144 @@ class Wall:
             return None
         if not (page.is_html or page.media_type.endswith("markdown")):
             return None
-        evidence = Evidence.of(extraction, page)
+        short_page = ShortPage.of(extraction, page)
         # What the user selected may well be a banner or a form.
         for kind in (BOT_CHECK, ERROR_PAGE) if extraction.exact else KINDS:
-            if evidence.shows(kind):
-                return _verdict(kind, page_at_fault=not evidence.page_holds_more(kind))
-        return _verdict(PAYWALL) if not extraction.exact and evidence.stops_at(PAYWALL) else None
+            if short_page.is_wall(kind):
+                return _verdict(kind, page_at_fault=not short_page.has_other_prose(kind))
+        is_cut_off = not extraction.exact and short_page.ends_in_prompt(PAYWALL)
+        return _verdict(PAYWALL) if is_cut_off else None
 
 
-def _verdict(kind: Kind, page_at_fault: bool = True) -> Verdict:
+def _verdict(kind: WallKind, page_at_fault: bool = True) -> Verdict:
     return Verdict("low", kind.reason, page_at_fault=page_at_fault)
+
+
+@attrs.frozen
+class ShortPage:
+    """Compares a page's title, words and markup with each kind of wall."""
+
+    text: str
+    stated_title: str | None
+    page: Page
+
+    @classmethod
+    def of(cls, extraction: Extraction, page: Page) -> ShortPage:
+        text = extraction.text
+        # Extractors drop dialogs and forms, which may be all that a wall consists of.
+        if page.is_html and not extraction.exact and _size(text) < MIN_EXTRACTED:
+            whole = page.private_copy().dom.remove("nav, footer")
+            if len(whole.text) < MAX_WHOLE_PAGE:
+                text = max(text, "\n".join(whole.stripped_strings), key=len)
+        return cls(text, extraction.metadata.get("title"), page)
+
+    def is_wall(self, kind: WallKind) -> bool:
+        """Whether the extracted text is a wall of this kind."""
+        if len(self.text) > kind.max_length:
+            return False
+        is_bare = self._length <= BARE_LENGTH
+        if (
+            is_bare
+            and kind.markup
+            and self.page.is_html
+            and self.page.source.select_one(kind.markup)
+        ):
+            return True
+        phrases = {found[0] for s in self._sentences if (found := _find_phrase(kind, s))}
+        off_topic = self._off_topic_length(kind) if phrases or is_bare else self._length
+        if any(map(kind.title_pattern.fullmatch, self._titles)):
+            return bool(phrases) or (is_bare and off_topic <= MAX_OFF_TOPIC)
+        if not phrases or self._has_own_headline(kind):
+            return False
+        if is_bare:
+            return off_topic <= min(MAX_OFF_TOPIC, self._length / 2)
+        return len(phrases) >= 2 and off_topic <= (1 - MIN_SUBJECT_SHARE) * self._length
+
+    def has_other_prose(self, kind: WallKind) -> bool:
+        """Whether the page has prose that the extractor passed over for a banner or a form."""
+        if not self.page.is_html or any(map(kind.title_pattern.fullmatch, self._page_titles)):
+            return False
+        paragraphs = (_plain(p.text[:1000]) for p in self.page.dom.select("p")[:200])
+        own = (text for text in paragraphs if not kind.vocabulary_pattern.search(text))
+        return sum(len(text) for text in own if len(text) > MAX_OFF_TOPIC) > BARE_LENGTH
+
+    def ends_in_prompt(self, kind: WallKind) -> bool:
+        """Whether the text ends in the kind's prompt, or the page goes on with one."""
+        if len(self.text) > kind.max_length:
+            return False
+        ending = f"{self.text[-PROMPT_REACH:]}\n{self._what_follows()}"
+        return any(_find_phrase(kind, sentence) for sentence in _sentences(ending))
+
+    def _what_follows(self) -> str:
+        last_words = self.text.split()[-4:]
+        if not self.page.is_html or not last_words:
+            return ""
+        whole = " ".join(" ".join(self.page.dom.stripped_strings).split())
+        _, found, rest = whole.rpartition(" ".join(last_words))
+        return rest[:PROMPT_REACH] if found else ""
+
+    def _off_topic_length(self, kind: WallKind) -> int:
+        return sum(
+            _size(sentence)
+            for sentence in self._sentences
+            if not (kind.vocabulary_pattern.search(sentence) or _find_phrase(kind, sentence))
+        )
+
+    def _has_own_headline(self, kind: WallKind) -> bool:
+        headline = _plain(self.page.headline or "")
+        return (
+            self._length > BARE_LENGTH
+            and len(headline.split()) >= MIN_HEADLINE_WORDS
+            and not kind.phrase_pattern.search(headline)
+        )
+
+    @cached_property
+    def _sentences(self) -> list[str]:
+        return _sentences(self.text)
+
+    @cached_property
+    def _length(self) -> int:
+        return sum(map(_size, self._sentences))
+
+    @cached_property
+    def _page_titles(self) -> list[str]:
+        stated = (self.stated_title, self.page.metadata.get("title"))
+        return _title_parts(*stated, self.page.headline)
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        first_line = self.text.strip().partition("\n")[0]
+        return self._page_titles + _title_parts(first_line)
+
+
+def _find_phrase(kind: WallKind, sentence: str) -> re.Match[str] | None:
+    """The kind's phrase, where the sentence addresses it to the visitor."""
+    found = kind.phrase_pattern.search(sentence)
+    return None if not found or REPORTING.search(sentence, endpos=found.start()) else found
+
+
+def _sentences(text: str) -> list[str]:
+    parts = SENTENCE_BREAK.split(QUOTATION.sub("…", text))
+    return [sentence for part in parts if (sentence := _plain(part))]
+
+
+def _title_parts(*titles: object) -> list[str]:
+    """Each title's parts. A long part is a subject: "404 - what it is and how to mend it"."""
+    parts = []
+    for title in filter(None, titles):
+        pieces = [
+            piece.strip(" .…!?。！？") for piece in TITLE_BREAK.split(_plain(str(title)[:200]))
+        ]
+        parts += [p for p in pieces if all(o is p or len(o.split()) <= 5 for o in pieces)]
+    return parts
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().replace("’", "'").split())
+
+
+def _size(text: str) -> int:
+    """Length in letters' worth: a Chinese, Japanese or Korean character counts as two."""
+    if text.isascii():
+        return len(text)
+    return len(text) + sum(east_asian_width(character) == "W" for character in text)

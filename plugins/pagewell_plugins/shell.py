@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 from typing import ClassVar
 from unicodedata import east_asian_width
 
 import attrs
 
 from pagewell import Extraction, Page, Verdict, hookimpl
-from pagewell_plugins.shell.phrases import DEMANDS, WAITING
 
 #: Longer text is content, whatever it says. This keeps the check free on normal pages.
 MAX_SHELL_LENGTH = 1500
@@ -20,8 +18,8 @@ MIN_PROSE_LINE = 50
 #: This much text in short lines is content too, such as a price list or a poem.
 MAX_LABELS = 250
 MAX_LABELS_BESIDE_DEMAND = 500
-#: Less than this is too little to be content, so the markup is asked why.
-NEXT_TO_NOTHING = 100
+#: With less text than this, the markup is searched for signs of a shell.
+MIN_TEXT = 100
 
 MOUNT_POINTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, #react-root, #react-app, "
@@ -30,6 +28,55 @@ MOUNT_POINTS = (
 QUOTATION = re.compile(r"[\"“„«「`][^\"“”„«»「」`\n]{1,200}[\"”“»」`]")
 UNFILLED_TEMPLATE = re.compile(r"\{\{[^{}]{1,80}\}\}")
 REMEDY = '`pagewell fetch --browser` (in Python, `cdp_endpoint="local"`) renders it'
+
+#: A demand for scripts, cookies or a newer browser. Patterns are in lower case.
+_DEMANDS = (
+    r"(?:enable|activate|allow|turn on|switch on|requires?|needs?) (?:javascript|js\b|scripts)",
+    r"javascript (?:is |must be |needs to be |has been |seems to be |appears to be )?"
+    r"(?:currently )?(?:required|needed|disabled|enabled|turned off|not (?:enabled|available))",
+    r"(?:work|run|function|load)s?(?: \w+)? without javascript",
+    r"(?:does not|doesn't) support javascript",
+    r"requires a (?:modern|newer|more recent) (?:web )?browser",
+    r"browser is (?:not |no longer |un)supported",
+    r"enable cookies",
+    r"we're sorry,? but",
+    r"(?<![<\w])noscript\b(?! (?:element|tag|is|extension))",
+    # German, Dutch and the Nordic languages
+    r"(?:aktivier\w+|aktiver\w*|activeer|schakel|benötigt|erfordert|kräver|krever|kræver|vereist)"
+    r"(?: \w+){0,2} javascript",
+    r"javascript(?: \w+){0,5} (?:(?:de)?aktivier|erforderlich|benötigt|ingeschakeld|inschakelen"
+    r"|uitgeschakeld|käyttöön)",
+    # French, Spanish, Portuguese, Italian
+    r"(?:activ(?:er|ez|ar|a|e)|habilit(?:ar|a|e)|ativ(?:ar|e)|(?:abilit|attiv)(?:are|a)"
+    r"|nécessite|requiere|requer|richiede) (?:le |el |o |il )?javascript",
+    r"javascript(?: \w+){0,3} (?:(?:dés|des|dis)?(?:activ|ativ|attiv|h?abilit)(?:é|ado|ato)"
+    r"|requis\b)",
+    # Polish, Czech, Turkish, Russian, Ukrainian, Indonesian, Vietnamese, Arabic
+    r"(?:włącz\w*|wymaga|povolte|zapněte|включит[еь]|требуется|увімкн\w+|aktifkan|bật|تفعيل|تمكين)"
+    r"(?: \w+){0,2} (?:javascript|جافا)",
+    r"javascript.{0,12}(?:etkinleştir|отключ[её]н|wyłączon)",
+    # Chinese, Japanese, Korean
+    r"(?:启用|开启|啟用|開啟|打开|需要) ?javascript",
+    r"javascript ?(?:を有効|を ?オン|が無効|が必要|已被?禁用|를 활성화|를 사용하도록)",
+    r"자바스크립트를 (?:활성화|켜)",
+)
+
+#: A placeholder. It counts only with an ellipsis after it.
+_WAITING = (
+    r"loading(?: \w+){0,3}",
+    r"please wait",
+    r"one moment",
+    r"initiali[sz]ing",
+    r"wird geladen|lädt|laden|bitte warten",
+    r"chargement(?: en cours)?|veuillez patienter",
+    r"cargando|carregando|caricamento(?: in corso)?",
+    r"laddar|laster|indlæser|ladataan|ładowanie|načítání|yükleniyor|memuat|đang tải",
+    r"загрузка|завантаження|(?:جار|جاري|جارٍ) التحميل",
+    r"加载中|正在加载|載入中|読み込み中|로딩 ?중|불러오는 중",
+)
+# Left as strings, so that they are compiled only once a page is short enough to suspect.
+DEMAND = "|".join(_DEMANDS)
+PLACEHOLDER = rf"(?<![a-z])(?:{'|'.join(_WAITING)}) ?(?:\.\.\.|…)|^(?:loading|please wait)$"
 
 
 @attrs.frozen(kw_only=True)
@@ -56,22 +103,19 @@ class Shell:
             return None
         if page.is_html and self._has_content(_text_outside_menus(page)):
             # The extractor missed what the page holds, so the next one may do better.
-            return self._missed_content(extraction)
+            notice = self._notice_in(extraction.text)
+            reason = f"only a JavaScript placeholder was found ({notice}); {REMEDY}"
+            return Verdict("low", reason) if notice else None
         reason = f"the page is a JavaScript shell ({sign}); {REMEDY}"
         return Verdict("low", reason, page_at_fault=True)
-
-    def _missed_content(self, extraction: Extraction) -> Verdict | None:
-        if notice := self._notice_in(extraction.text):
-            return Verdict("low", f"only a JavaScript placeholder was found ({notice}); {REMEDY}")
-        return None
 
     def _has_content(self, text: str) -> bool:
         if len(text) > MAX_SHELL_LENGTH:
             return True
         lines = _lines(text)
         rest = [line for line in lines if not self._notice(line)]
-        # A placeholder says less than a demand does: sound pages have them too, for a widget.
-        has_demand = len(rest) < len(lines) and _demand_pattern().search(text.lower())
+        # A placeholder is weaker evidence than a demand: complete pages have them in widgets.
+        has_demand = len(rest) < len(lines) and re.search(DEMAND, text.lower())
         most_labels = MAX_LABELS_BESIDE_DEMAND if has_demand else MAX_LABELS
         return _prose(rest) >= self.min_content or sum(map(_size, rest)) > most_labels
 
@@ -84,7 +128,7 @@ class Shell:
         if len(line) > MAX_NOTICE_LENGTH:
             return None
         said = QUOTATION.sub(" ", line.lower().replace("’", "'"))
-        if found := _demand_pattern().search(said) or _placeholder_pattern().search(said):
+        if found := re.search(DEMAND, said) or re.search(PLACEHOLDER, said):
             return found[0]
         return next((phrase for phrase in self.phrases if phrase.lower() in said), None)
 
@@ -93,30 +137,19 @@ class Shell:
         if len(UNFILLED_TEMPLATE.findall(text)) >= 2 and not page.dom.select_one("code, pre"):
             return "its templates are unfilled"
         # A short page may well carry an empty widget, so markup counts only with no prose at all.
-        if _prose(_lines(text)) >= NEXT_TO_NOTHING:
+        if _prose(_lines(text)) >= MIN_TEXT:
             return None
         for mount in page.dom.select(MOUNT_POINTS)[:10]:
             held = " ".join(mount.text.split())
             if not held or (len(held) < MIN_PROSE_LINE and self._notice(held)):
                 return "the element that its scripts fill is empty"
-        if _size(text) >= NEXT_TO_NOTHING:
+        if _size(text) >= MIN_TEXT:
             return None
         fallbacks = "\n".join(tag.text[:2000] for tag in page.source.select("noscript")[:10])
         has_only_scripts = not text and page.source.select_one("script[src]")
         return self._notice_in(fallbacks) or (
             "it has scripts and no content" if has_only_scripts else None
         )
-
-
-@cache
-def _demand_pattern() -> re.Pattern[str]:
-    return re.compile("|".join(DEMANDS))
-
-
-@cache
-def _placeholder_pattern() -> re.Pattern[str]:
-    waiting = "|".join(WAITING)
-    return re.compile(rf"(?<![a-z])(?:{waiting}) ?(?:\.\.\.|…)|^(?:loading|please wait)$")
 
 
 def _is_only_title(extraction: Extraction, page: Page) -> bool:

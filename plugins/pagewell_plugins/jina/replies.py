@@ -47,7 +47,7 @@ def read_page(reply: Reply, asked_url: str) -> Page:
 
 
 def is_poor(page: Page) -> bool:
-    """Whether another engine is worth its price. The classifiers have the last word."""
+    """Whether to pay for a second engine. The classifiers still judge the result."""
     if page.doubt:
         return True
     if len(page.text) > 100_000:
@@ -58,7 +58,7 @@ def is_poor(page: Page) -> bool:
     )
 
 
-def complaint(reply: Reply) -> str:
+def error_message(reply: Reply) -> str:
     match _json(reply):
         case {"readableMessage": str(cause)} | {"message": str(cause)}:
             return f"Jina Reader answered {reply.status_code}: {' '.join(cause.split())[:300]}"

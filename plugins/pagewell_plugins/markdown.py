@@ -1,20 +1,25 @@
-"""Reads a stranger's YAML front matter into JSON values, with bounded work."""
+"""Takes the server's own Markdown as it is. Front matter becomes metadata."""
 
 from __future__ import annotations
 
 import re
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
+
+from pagewell import Extraction, Page, hookimpl
 
 if TYPE_CHECKING:
     import yaml
 
-MAX_CHARACTERS = 32_000
+OPENING_HEADING = re.compile(r"\s{0,100}# (.{1,500})$", re.MULTILINE)
+TOKEN_COUNT = re.compile(r"[0-9]{1,12}")
+
+MAX_FRONT_MATTER = 32_000
 MAX_DEPTH = 20
 
-BLOCK = re.compile(
+FRONT_MATTER = re.compile(
     r"---[ \t]*\r?\n(?P<yaml>.*?)^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)(?:\r?\n)*",
     re.DOTALL | re.MULTILINE,
 )
@@ -34,34 +39,65 @@ FIELD_KEYS = {
 }
 
 
-def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
+@attrs.frozen
+class Markdown:
+    """Markdown sent by the server. While this is enabled, requests ask for it."""
+
+    priority: ClassVar[int] = 600
+    media_types: ClassVar[tuple[str, ...]] = ("text/markdown", "text/x-markdown")
+
+    @hookimpl
+    def extract(self, page: Page) -> Extraction | None:
+        if not page.text.strip():
+            return None
+        metadata, body = _split_front_matter(page.text)
+        if not metadata.get("title") and not page.metadata.get("title"):
+            metadata |= _title_from_heading(body)
+        tokens = page.headers.get("x-markdown-tokens", "").strip()
+        if TOKEN_COUNT.fullmatch(tokens):
+            metadata["markdown_tokens"] = int(tokens)
+        return Extraction(markdown=body, metadata=metadata)
+
+
+def _title_from_heading(body: str) -> dict[str, str]:
+    heading = OPENING_HEADING.match(body)
+    if not heading:
+        return {}
+    from markdown_it import MarkdownIt
+
+    parts = MarkdownIt().parse(f"# {heading[1]}")[1].children or []
+    title = "".join(part.content for part in parts if part.type in ("text", "code_inline"))
+    return {"title": title.strip()} if title.strip() else {}
+
+
+def _split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     """Return the metadata and the body. What is not a YAML mapping stays in the body."""
-    block = BLOCK.match(text, endpos=MAX_CHARACTERS)
+    block = FRONT_MATTER.match(text, endpos=MAX_FRONT_MATTER)
     if not block or not text[block.end() :].strip():
         return {}, text
-    stated = _parse(block["yaml"])
+    stated = _parse_yaml(block["yaml"])
     if not isinstance(stated, dict):
         return {}, text
     # Other keys stay under one name, so that a page cannot pose as `status_code` or `reason`.
     return {**_standard_fields(stated), "front_matter": stated}, text[block.end() :]
 
 
-def _parse(source: str) -> Any:
+def _parse_yaml(source: str) -> Any:
     import yaml
 
     try:
         # Composing builds no objects, whatever the tags ask for.
         root = yaml.compose(source, Loader=yaml.BaseLoader)
-        return _Converter().convert(root, depth=0) if root else None
+        return _YamlToJson().convert(root, depth=0) if root else None
     except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
         return None
 
 
 @attrs.define
-class _Converter:
-    """Turns YAML nodes into JSON values. The budget stops aliases that multiply."""
+class _YamlToJson:
+    """The budget bounds the work, since aliases can multiply a small document."""
 
-    budget: int = 2 * MAX_CHARACTERS
+    budget: int = 2 * MAX_FRONT_MATTER
 
     def convert(self, node: yaml.Node, depth: int) -> Any:
         is_scalar = isinstance(node.value, str)
