@@ -1,4 +1,7 @@
-"""Chooses where a part ends: between blocks, unless one block is longer than the budget."""
+"""Chooses where a part ends: between blocks, unless one block is longer than the budget.
+
+A code fence or table that is cut is closed and reopened, so that each side stands by itself.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +12,7 @@ from operator import attrgetter
 
 import attrs
 
-from pagewell.reading import seams
-from pagewell.reading.layout import Block, Layout
+from pagewell.reading.blocks import Block, Blocks
 
 _VISIBLE = re.compile(r"\S")
 # In order of preference: paragraphs, lines, sentences, words, and the ends of tags or phrases.
@@ -19,7 +21,10 @@ _BREAKS = tuple(
     for pattern in (r"\n\r?\n", r"\n", r"[.!?…।؟][\"'”)]? |[。！？]」?", r"[ \t]", r"[>,，、；]")
 )
 _JOINER = "\u200d"
-_start = attrgetter("start")
+_LIST_MARKER = re.compile(r"[^>\s]")
+# A reopening may take this much of a budget. Tiny budgets are exceeded rather than fences broken.
+_SHARE_OF_BUDGET = 2 / 3
+_ALWAYS_ALLOWED = 24
 
 
 @attrs.frozen
@@ -41,35 +46,33 @@ class Part:
 @attrs.frozen
 class Cutter:
     text: str
-    layout: Layout
+    blocks: Blocks
 
     def part(self, start: int, stop: int, budget: int) -> Part:
         """Return the first part of `text[start:stop]`."""
         opening = closing = ""
-        if block := _around(self.layout.leaves, start):
-            start = seams.snapped(self.text, block, start)
+        if block := _around(self.blocks.leaves, start):
+            start = self._off_fence_line(block, start)
             if start > block.start:
-                opening = seams.reopening(self.text, block, start, budget)
+                opening = self._reopening(block, start, budget)
         limit = start + max(1, budget - len(opening))
         end = stop if limit >= stop else min(stop, self._cut(start, limit, budget))
-        if block := _around(self.layout.leaves, end):
-            closing = seams.closing(self.text, block, end)
+        if block := _around(self.blocks.leaves, end):
+            closing = self._closing(block, end)
         return Part(opening + self.text[start:end] + closing, start, end, len(self.text))
 
     def _cut(self, start: int, limit: int, budget: int) -> int:
         visible = _VISIBLE.search(self.text, start, limit)
         lead, half = visible.start() if visible else start, (start + limit) // 2
-        leaf = _around(self.layout.leaves, limit)
+        leaf = _around(self.blocks.leaves, limit)
         between = leaf.start if leaf else self._gap_before(start, limit)
-        if (outer := _around(self.layout.outer, between)) and outer.start >= half > lead:
+        if (outer := _around(self.blocks.outer, between)) and outer.start >= half > lead:
             between = outer.start
         between = self._before_headings(between, lead)
         if leaf is None:
             return between if between > start else limit
         must_be_cut = leaf.end - leaf.start > budget
-        if between > lead and (between >= half or not must_be_cut):
-            return between
-        if not must_be_cut and between > start:
+        if (between > lead and between >= half) or (between > start and not must_be_cut):
             return between
         if line_end := self._last_whole_line(leaf, start, limit):
             return line_end
@@ -79,12 +82,12 @@ class Cutter:
 
     def _gap_before(self, start: int, limit: int) -> int:
         line = self.text.rfind("\n", start, limit) + 1
-        return limit if line <= start or _around(self.layout.leaves, line) else line
+        return limit if line <= start or _around(self.blocks.leaves, line) else line
 
     def _before_headings(self, position: int, lead: int) -> int:
         """A heading belongs with what follows it, unless the part would hold nothing else."""
-        leaves = self.layout.leaves
-        index = bisect_left(leaves, position, key=_start)
+        leaves = self.blocks.leaves
+        index = bisect_left(leaves, position, key=attrgetter("start"))
         moved = position
         while index and leaves[index - 1].kind == "heading":
             index -= 1
@@ -96,7 +99,7 @@ class Cutter:
         """Return the end of the last line of code or row that fits, or 0."""
         if leaf.kind not in ("fence", "table"):
             return 0
-        limit -= len(seams.closing(self.text, leaf, leaf.body_start))
+        limit -= len(self._closing(leaf, leaf.body_start))
         low, high = max(start, leaf.body_start), min(limit, leaf.body_end - 1)
         return self.text.rfind("\n", low, max(low, high)) + 1
 
@@ -107,9 +110,9 @@ class Cutter:
         if leaf.kind == "table" and low < leaf.body_start <= limit:
             return leaf.body_start
         # Room is left for the longer of the two ways that the block may need closing.
-        seam = seams.closing(self.text, leaf, leaf.end)
-        cut = self._break_between(low, min(limit - len(seam), leaf.body_end - 1))
-        while (snapped := seams.snapped(self.text, leaf, cut)) != cut and snapped <= low:
+        closing = self._closing(leaf, leaf.end)
+        cut = self._break_between(low, min(limit - len(closing), leaf.body_end - 1))
+        while (moved := self._off_fence_line(leaf, cut)) != cut and moved <= low:
             cut += 1  # the budget cannot hold even the fence's own line
             if cut >= leaf.body_end:
                 return leaf.end
@@ -129,10 +132,47 @@ class Cutter:
             limit -= 1
         return limit
 
+    def _off_fence_line(self, block: Block, position: int) -> int:
+        """Move a position back out of the lines that open and close a fence."""
+        if block.kind != "fence" or len(block.marker) > _ALWAYS_ALLOWED:
+            return position
+        in_opening = position <= block.start + len(block.prefix + block.marker)
+        return block.start if in_opening else min(position, block.body_end)
+
+    def _closing(self, block: Block, position: int) -> str:
+        """Return what goes after a part that ends at `position`, inside `block`."""
+        mid_line = self.text[position - 1] not in "\r\n"
+        if block.kind == "fence":
+            fence = _LIST_MARKER.sub(" ", block.prefix) + block.marker
+            return ("\n" if mid_line else "") + fence if len(fence) <= _ALWAYS_ALLOWED else ""
+        return " |" if block.kind == "table" and mid_line and position > block.body_start else ""
+
+    def _reopening(self, block: Block, position: int, budget: int) -> str:
+        """Return what goes before a part that starts at `position`, inside `block`."""
+        text, head = self.text, self.text[block.start : block.body_start]
+        if block.kind == "fence":
+            # The first line's list markers are kept: a deep indent alone would not open a fence.
+            heads = [head.rstrip() + "\n", f"{block.prefix}{block.marker}\n"]
+            margin = "" if text[position - 1] in "\r\n" else _LIST_MARKER.sub(" ", block.prefix)
+        elif block.kind == "table" and position >= block.body_start:
+            rule = head.splitlines()[-1]
+            indent = rule.removesuffix(rule.lstrip("> \t"))
+            columns = rule.removeprefix(indent).strip().strip("|").count("|") + 1
+            heads = [head, f"{indent}{'| ' * columns}|\n{indent}{'|-' * columns}|\n"]
+            line_start = text.rfind("\n", block.start, position) + 1
+            row = text[max(block.body_start, line_start) : position]
+            # Empty cells put the rest of a cut row under the right heading.
+            cells = row.count("|") - row.count("\\|") + (not row.lstrip("> \t").startswith("|"))
+            margin = indent + "| " * cells if row else ""
+        else:
+            return ""
+        allowed = max(_ALWAYS_ALLOWED, budget * _SHARE_OF_BUDGET)
+        return next((head + margin for head in heads if len(head + margin) <= allowed), "")
+
 
 def _around(blocks: list[Block], position: int) -> Block | None:
     """Return the block that a cut at `position` would divide."""
-    index = bisect_left(blocks, position, key=_start)
+    index = bisect_left(blocks, position, key=attrgetter("start"))
     return blocks[index - 1] if index and position < blocks[index - 1].end else None
 
 

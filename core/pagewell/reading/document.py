@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, TypedDict
+from typing import TypedDict
 
 from pagewell import ConfigError, FetchResult, Format
+from pagewell.reading.blocks import Blocks, find_blocks
 from pagewell.reading.cutting import Cutter, Part
-from pagewell.reading.layout import Layout, markdown_layout, plain_layout
+from pagewell.reading.search import SearchIndex
 from pagewell.reading.sections import Section, find_sections, sections_of
-
-if TYPE_CHECKING:
-    from pagewell.reading.ranking import Index
 
 DEFAULT_MAX_LENGTH = 5000
 _CHUNK_LENGTH = 2000
@@ -61,7 +59,7 @@ class Document:
             return Part("", total, total, total)
         if start_index == 0 and total <= max_length:
             return Part(self.content, 0, total, total)
-        return self._cutter.part(start_index, total, max_length)
+        return Cutter(self.content, self._blocks).part(start_index, total, max_length)
 
     def parts(self, max_length: int = DEFAULT_MAX_LENGTH) -> Iterator[Part]:
         _require("max_length", max_length, 1)
@@ -86,7 +84,7 @@ class Document:
         _require("max_length", max_length, 1)
         return [
             Chunk(text=part.text, headings=[*path], url=self.url, start=part.start, end=part.end)
-            for path, start, stop in self._stretches()
+            for path, start, stop in self._section_spans()
             for part in self._parts(start, stop, max_length)
             if part.text.strip()
         ]
@@ -98,34 +96,28 @@ class Document:
         return [chunks[position].copy() for position in index.best(query, limit)]
 
     @cached_property
-    def _layout(self) -> Layout:
-        return (markdown_layout if self._is_markdown else plain_layout)(self.content)
-
-    @cached_property
-    def _cutter(self) -> Cutter:
-        return Cutter(self.content, self._layout)
+    def _blocks(self) -> Blocks:
+        return find_blocks(self.content, self._is_markdown)
 
     @cached_property
     def _sections(self) -> list[Section]:
-        return sections_of(self.content, self._layout.headings)
+        return sections_of(self.content, self._blocks.headings)
 
     @cached_property
-    def _index(self) -> tuple[list[Chunk], Index]:
-        from pagewell.reading.ranking import Index
-
+    def _index(self) -> tuple[list[Chunk], SearchIndex]:
         chunks = self.chunks()
-        return chunks, Index([(chunk["headings"], chunk["text"]) for chunk in chunks])
+        return chunks, SearchIndex([(chunk["headings"], chunk["text"]) for chunk in chunks])
 
     def _parts(self, start: int, stop: int, max_length: int) -> Iterator[Part]:
         while start < stop:
-            yield (part := self._cutter.part(start, stop, max_length))
+            yield (part := Cutter(self.content, self._blocks).part(start, stop, max_length))
             start = part.end
 
-    def _stretches(self) -> Iterator[tuple[tuple[str, ...], int, int]]:
+    def _section_spans(self) -> Iterator[tuple[tuple[str, ...], int, int]]:
         """Yield each section's own text. A heading with none goes with its first subsection."""
         path: tuple[str, ...] = ()
         start = text_start = level = 0
-        for section, heading in zip(self._sections, self._layout.headings, strict=True):
+        for section, heading in zip(self._sections, self._blocks.headings, strict=True):
             if section.level <= level or self.content[text_start : section.start].strip():
                 yield path, start, section.start
                 start = section.start

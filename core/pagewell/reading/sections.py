@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import attrs
 
 from pagewell import FetchError
-from pagewell.reading.layout import Heading, plain_title
+from pagewell.reading.blocks import Block, plain_title
 
 PATH_SEPARATOR = " > "
 
@@ -38,7 +38,7 @@ class Section:
         return self._content[self.start : self.end]
 
 
-def sections_of(content: str, headings: Sequence[Heading]) -> list[Section]:
+def sections_of(content: str, headings: Sequence[Block]) -> list[Section]:
     ends = [len(content)] * len(headings)
     paths = []
     enclosing: list[int] = []

@@ -38,35 +38,28 @@ class Block:
     #: The lines of a fence's code or a table's rows.
     body_start: int = 0
     body_end: int = 0
-    #: A fence's backticks or tildes.
+    #: A fence's backticks or tildes, and the list or quotation marks before them.
     marker: str = ""
+    prefix: str = ""
+    #: A heading's.
+    level: int = 0
+    title: str = ""
 
 
 @attrs.frozen
-class Heading:
-    start: int
-    end: int
-    level: int
-    title: str
-
-
-@attrs.frozen
-class Layout:
+class Blocks:
     #: The outermost blocks, such as a whole list.
     outer: list[Block]
     #: The innermost, such as a paragraph of one of its items.
     leaves: list[Block]
-    headings: list[Heading]
+    headings: list[Block]
 
 
-def plain_layout(text: str) -> Layout:
-    whole = [Block(0, len(text))]
-    return Layout(whole, whole, [])
-
-
-def markdown_layout(text: str) -> Layout:
+def find_blocks(text: str, is_markdown: bool) -> Blocks:
+    if not is_markdown:
+        return Blocks([Block(0, len(text))], [Block(0, len(text))], [])
     lines = [0, *(match.end() for match in _LINE_END.finditer(text)), len(text)]
-    layout = Layout([], [], [])
+    blocks = Blocks([], [], [])
     tokens = _block_parser().parse(text)
     for index, token in enumerate(tokens):
         kind = _KINDS.get(token.type)
@@ -74,12 +67,12 @@ def markdown_layout(text: str) -> Layout:
             continue
         block = _block(text, lines, token, kind or "prose")
         if kind:
-            layout.leaves.append(block)
+            blocks.leaves.append(block)
         if token.level == 0:
-            layout.outer.append(block)
+            blocks.outer.append(block)
             if kind == "heading" and (title := plain_title(tokens[index + 1].content)):
-                layout.headings.append(Heading(block.start, block.end, int(token.tag[1]), title))
-    return layout
+                blocks.headings.append(attrs.evolve(block, level=int(token.tag[1]), title=title))
+    return blocks
 
 
 def plain_title(markdown: str) -> str:
@@ -99,7 +92,8 @@ def _block(text: str, lines: list[int], token: Token, kind: Kind) -> Block:
     if kind == "fence":
         code_lines = token.content.count("\n") + (token.content[-1:] not in ("", "\n"))
         body_end = min(lines[first + 1 + code_lines], end)
-        return Block(start, end, kind, min(lines[first + 1], end), body_end, token.markup)
+        prefix = text[start : text.index(token.markup, start)]
+        return Block(start, end, kind, min(lines[first + 1], end), body_end, token.markup, prefix)
     return Block(start, end, kind)
 
 

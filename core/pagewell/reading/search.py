@@ -6,10 +6,8 @@ import functools
 import math
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-
-import attrs
 
 _K1, _B = 1.2, 0.75
 _TITLE_WEIGHT, _ANCESTOR_WEIGHT = 3.0, 0.5
@@ -31,42 +29,34 @@ _QUESTION_WORDS = {
 }  # fmt: skip
 
 
-@attrs.frozen
-class _Entry:
-    weights: dict[str, float]
-    length: int
-
-
-class Index:
+class SearchIndex:
     def __init__(self, passages: Sequence[tuple[Sequence[str], str]]) -> None:
         """Each passage is the path of headings above it, and its text."""
-        self._entries = [_entry(headings, text) for headings, text in passages]
-        lengths = [entry.length for entry in self._entries]
-        self._mean_length = max(1.0, sum(lengths) / max(1, len(lengths)))
+        self._weights: dict[str, dict[int, float]] = defaultdict(dict)  # by term, then passage
+        self._lengths = []
+        for n, (headings, text) in enumerate(passages):
+            counts = Counter(_terms(_LINK_TARGET.sub(" ", text)))
+            self._lengths.append(counts.total())
+            weighted: list[tuple[str, float]] = list(counts.items())
+            for depth, title in enumerate(headings, 1):
+                weight = _TITLE_WEIGHT if depth == len(headings) else _ANCESTOR_WEIGHT
+                weighted += [(term, weight) for term in _terms(title)]
+            for term, weight in weighted:
+                self._weights[term][n] = self._weights[term].get(n, 0) + weight
+        self._mean_length = max(1.0, sum(self._lengths) / max(1, len(passages)))
 
     def best(self, query: str, limit: int) -> list[int]:
         """Return the positions of the passages that match, best first."""
-        telling = " ".join(w for w in query.split() if w.lower().strip("?") not in _QUESTION_WORDS)
+        keywords = " ".join(w for w in query.split() if w.lower().strip("?") not in _QUESTION_WORDS)
         scores: dict[int, float] = {}
-        for term in dict.fromkeys(_terms(telling or query)):
-            holders = [(n, e) for n, e in enumerate(self._entries) if term in e.weights]
-            rarity = math.log(1 + (len(self._entries) - len(holders) + 0.5) / (len(holders) + 0.5))
-            for n, entry in holders:
-                weight = entry.weights[term]
-                damping = _K1 * (1 - _B + _B * entry.length / self._mean_length)
+        for term in dict.fromkeys(_terms(keywords or query)):
+            holders = self._weights.get(term, {})
+            rarity = math.log(1 + (len(self._lengths) - len(holders) + 0.5) / (len(holders) + 0.5))
+            for n, weight in holders.items():
+                damping = _K1 * (1 - _B + _B * self._lengths[n] / self._mean_length)
                 scores[n] = scores.get(n, 0.0) + rarity * weight / (weight + damping)
         ranked = sorted(scores, key=lambda n: (-scores[n], n))[:limit]
         return [n for n in ranked if scores[n] >= scores[ranked[0]] * _SHARE_OF_BEST]
-
-
-def _entry(headings: Sequence[str], text: str) -> _Entry:
-    counts = Counter(_terms(_LINK_TARGET.sub(" ", text)))
-    weights: dict[str, float] = dict(counts)
-    for depth, title in enumerate(headings, 1):
-        weight = _TITLE_WEIGHT if depth == len(headings) else _ANCESTOR_WEIGHT
-        for term in _terms(title):
-            weights[term] = weights.get(term, 0) + weight
-    return _Entry(weights, counts.total())
 
 
 def _terms(text: str) -> Iterator[str]:
