@@ -7,24 +7,44 @@ import contextlib
 import functools
 import hashlib
 import logging
+import pickle
+import threading
+import time
 import uuid
-from collections.abc import Callable
 from typing import Any
 
+import attrs
 import cloudpickle
 import distributed
+from cachetools import LRUCache
 
 from pagewell import ConfigError, Fetch, NetworkError, redact
-from pagewell.batch import station
-from pagewell.batch.jobs import OnPause, Outcome
+from pagewell.batch.local import LocalRunner
 from pagewell.batch.options import Settings
 from pagewell.batch.rows import failure_row, site_of
+from pagewell.batch.scheduler import OnPause, Outcome, RateLimit
+from pagewell.batch.sources import SavedPage
 
 log = logging.getLogger("pagewell.batch")
 
 _CONNECT_SECONDS = 10.0
-_ROLL_CALL_SECONDS = 0.5
+_POLL_SECONDS = 0.5
 _WORKERS_TRIED = 4
+_HOSTS_REMEMBERED = 10_000
+# Bounds what clients that were killed leave behind on a worker.
+_BATCHES_REMEMBERED = 32
+
+#: An outcome, and the seconds that remain of each pause that a URL's site asked for.
+_Report = tuple[Outcome, dict[str, float]]
+
+
+@attrs.frozen(repr=False)
+class _Batch:
+    """Sent with every task, so that a worker which joins late needs no setting up."""
+
+    id: str
+    pickled_fetcher: bytes
+    settings: Settings
 
 
 class ClusterRunner:
@@ -32,12 +52,12 @@ class ClusterRunner:
         self._settings = settings
         self._name = f"the Dask scheduler at {redact(str(settings.scheduler))}"
         try:
-            self._plan = station.Plan(uuid.uuid4().hex, cloudpickle.dumps(fetcher), settings)
+            self._batch = _Batch(uuid.uuid4().hex, cloudpickle.dumps(fetcher), settings)
         except Exception as error:
             raise ConfigError(f"a plugin cannot be sent to the cluster: {error}") from None
         self._client: Any = None
         self._workers: list[str] = []
-        self._roll_calls: asyncio.Task[None] | None = None
+        self._polling: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
         connect: Any = distributed.Client
@@ -54,67 +74,66 @@ class ClusterRunner:
             raise NetworkError(f"cannot reach {self._name}: {error}") from None
         if not self._workers:
             log.warning("waiting for a worker to join %s", self._name)
-        self._roll_calls = asyncio.create_task(self._call_the_roll())
+        self._polling = asyncio.create_task(self._poll_workers())
 
     async def close(self) -> None:
-        if self._roll_calls:
-            self._roll_calls.cancel()
+        if self._polling:
+            self._polling.cancel()
         if self._client is None:
             return
         # What this misses ends by itself when it has been idle for a while.
         with contextlib.suppress(Exception):
             async with asyncio.timeout(2):
-                await self._client.run(station.close, self._plan.batch_id, on_error="ignore")
+                await self._client.run(_close_on_worker, self._batch.id, on_error="ignore")
         await self._client.close()
 
     def has_room(self, under_way: int) -> bool:
         return under_way < self._settings.concurrency * len(self._workers)
 
     async def fetch(self, url: str, on_pause: OnPause) -> Outcome:
-        task = functools.partial(station.fetch, self._plan, url)
-        report = await self._run(task, url, group=site_of(url) or "")
-        for paused_url, seconds in report.pauses:
+        outcome, pauses = await self._run(url, site_of(url) or "", url)
+        for paused_url, seconds in pauses.items():
             on_pause(paused_url, seconds)
         await asyncio.sleep(0)  # the pauses take effect before the host's next turn is given
-        return report.outcome
+        return outcome
 
-    async def extract(self, url: str, body: bytes, base_url: str | None) -> Outcome:
-        task = functools.partial(station.extract, self._plan, url, body, base_url)
-        return (await self._run(task, url, group=url)).outcome
+    async def extract(self, page: SavedPage, body: bytes) -> Outcome:
+        return (await self._run(page.url, page.url, (page, body)))[0]
 
-    async def _call_the_roll(self) -> None:
+    async def _poll_workers(self) -> None:
         """Keep the list of workers current. Ends when the scheduler is lost."""
         with contextlib.suppress(Exception):
             while self._client.status == "running":
                 self._workers = list(await self._client.nthreads())
-                await asyncio.sleep(_ROLL_CALL_SECONDS)
+                await asyncio.sleep(_POLL_SECONDS)
 
     def _require_scheduler(self) -> None:
-        if self._client.status != "running" or (self._roll_calls and self._roll_calls.done()):
+        if self._client.status != "running" or (self._polling and self._polling.done()):
             raise NetworkError(f"lost {self._name}")
 
-    async def _run(self, task: Callable[[], Any], url: str, group: str) -> station.Report:
+    async def _run(self, url: str, group: str, job: str | tuple[SavedPage, bytes]) -> _Report:
+        task = functools.partial(_run_on_worker, self._batch, job)
         for _ in range(_WORKERS_TRIED):
-            if report := await self._run_on(await self._worker_for(group), task):
+            if report := await self._submit(task, await self._worker_for(group)):
                 return report
         error = NetworkError(f"{_WORKERS_TRIED} Dask workers in turn were lost while on this page")
-        return station.Report(Outcome(failure_row(url, error)))
+        return Outcome(failure_row(url, error)), {}
 
     async def _worker_for(self, group: str) -> str:
         """Rendezvous hashing: when a worker leaves, only its own hosts move."""
         self._require_scheduler()
         while not self._workers:
-            await asyncio.sleep(_ROLL_CALL_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
             self._require_scheduler()
         return max(self._workers, key=lambda w: hashlib.sha256(f"{w} {group}".encode()).digest())
 
-    async def _run_on(self, worker: str, task: Callable[[], Any]) -> station.Report | None:
+    async def _submit(self, task: functools.partial[_Report], worker: str) -> _Report | None:
         """Return None if the worker is lost. Left to Dask, its hosts would scatter."""
         future = self._client.submit(task, key=f"pagewell-{uuid.uuid4().hex}", workers=[worker])
-        result: asyncio.Future[station.Report] = asyncio.ensure_future(future.result())
+        result: asyncio.Future[_Report] = asyncio.ensure_future(future.result())
         try:
             while not result.done() and worker in self._workers:
-                await asyncio.wait([result], timeout=_ROLL_CALL_SECONDS)
+                await asyncio.wait([result], timeout=_POLL_SECONDS)
                 self._require_scheduler()
             if not result.done() or future.cancelled():
                 return None
@@ -131,3 +150,68 @@ class ClusterRunner:
         finally:
             result.cancel()
             future.release()
+
+
+class _WorkerSide:
+    """What one Dask worker keeps for a batch: its `Fetch`, its processes and its hosts' limits."""
+
+    def __init__(self, batch: _Batch) -> None:
+        self._settings = batch.settings
+        self._limits: LRUCache[str | None, RateLimit] = LRUCache(_HOSTS_REMEMBERED)
+        cores = distributed.get_worker().state.nthreads
+        self.runner = LocalRunner(pickle.loads(batch.pickled_fetcher), batch.settings, cores)
+        self._lock = threading.RLock()
+        asyncio.run(self.runner.start())
+
+    def fetch(self, url: str) -> _Report:
+        paused: dict[str, RateLimit] = {}
+
+        def on_pause(paused_url: str, seconds: float) -> None:
+            paused[paused_url] = self._limit(paused_url)
+            paused[paused_url].pause(seconds)
+
+        outcome = self._wait_for_turn(url) or asyncio.run(self.runner.fetch(url, on_pause))
+        if not outcome.contacted:
+            self._limit(url).delayed_until = 0.0
+        now = time.monotonic()
+        return outcome, {key: limit.paused_until - now for key, limit in paused.items()}
+
+    def _wait_for_turn(self, url: str) -> Outcome | None:
+        """The client spaces its tasks, but they bunch on the way, and it hears of pauses late."""
+        while site_of(url):
+            with self._lock:
+                if (limit := self._limit(url)).too_long:
+                    return limit.refusal(url)
+                if (wait := limit.wait) <= 0:
+                    limit.delay()
+                    break
+            time.sleep(wait)
+        return None
+
+    def _limit(self, url: str) -> RateLimit:
+        with self._lock:
+            return self._limits.setdefault(site_of(url), RateLimit(self._settings))
+
+
+class _WorkerSides(LRUCache[str, _WorkerSide]):
+    def popitem(self) -> tuple[str, _WorkerSide]:
+        batch_id, side = super().popitem()
+        asyncio.run(side.runner.close())
+        return batch_id, side
+
+
+_sides = _WorkerSides(_BATCHES_REMEMBERED)
+_sides_lock = threading.Lock()
+
+
+def _run_on_worker(batch: _Batch, job: str | tuple[SavedPage, bytes]) -> _Report:
+    # The task mostly waits, so it gives its place in the worker's thread pool to the next.
+    distributed.secede()  # type: ignore[no-untyped-call]
+    with _sides_lock:
+        side = _sides[batch.id] = _sides.get(batch.id) or _WorkerSide(batch)
+    return side.fetch(job) if isinstance(job, str) else (asyncio.run(side.runner.extract(*job)), {})
+
+
+async def _close_on_worker(batch_id: str) -> None:
+    if side := _sides.pop(batch_id, None):
+        await side.runner.close()

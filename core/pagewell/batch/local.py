@@ -14,14 +14,14 @@ from pagewell import (
     ConfigError,
     DeadlineError,
     Fetch,
-    FetchError,
     HttpStatusError,
     UnknownHostError,
 )
-from pagewell.batch.jobs import OnPause, Outcome
 from pagewell.batch.options import Settings
-from pagewell.batch.pool import Pool, Task
 from pagewell.batch.rows import failure_row
+from pagewell.batch.scheduler import OnPause, Outcome
+from pagewell.batch.sources import SavedPage
+from pagewell.toolkit.processes import ProcessPool, Task
 
 log = logging.getLogger("pagewell.batch")
 
@@ -32,51 +32,50 @@ _TOO_MANY_REQUESTS = 429
 _UNSTATED_PAUSE = 2.0
 
 
-class _Submissions(Executor):
-    """One call's way into the pool, which knows how long that call was kept waiting."""
+class _TimedExecutor(Executor):
+    """One page's way into the pool, which knows how long that page was kept waiting."""
 
-    def __init__(self, pool: Pool) -> None:
+    def __init__(self, pool: ProcessPool) -> None:
         self._pool = pool
         self.tasks: list[Task] = []
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        self.tasks.append(self._pool.submit(functools.partial(fn, *args, **kwargs)))
+        self.tasks.append(self._pool.submit(fn, *args, **kwargs))
         return self.tasks[-1]
 
 
 class LocalRunner:
-    def __init__(self, fetcher: Fetch, settings: Settings) -> None:
+    def __init__(self, fetcher: Fetch, settings: Settings, cores: int) -> None:
         self._fetcher, self._settings = fetcher, settings
-        self._pool: Pool | None = None
+        self._size = cores if settings.processes is None else settings.processes
+        self._pool: ProcessPool | None = None
 
-    async def start(self, cores: int) -> None:
+    async def start(self) -> None:
         """Start the first process. If the plugins cannot be loaded there, threads will extract."""
-        size = cores if self._settings.processes is None else self._settings.processes
-        if not size:
-            return
         try:
-            self._pool = Pool(size, self._fetcher, self._settings.timeout)
-            await asyncio.wrap_future(self._pool.submit(bool))
+            if self._size:
+                self._pool = ProcessPool(self._size, self._settings.timeout, preload=self._fetcher)
+                await asyncio.wrap_future(self._pool.submit(bool))
         except Exception as error:
-            self.close()
-            self._pool = None
+            await self.close()
             log.warning(
                 "extracting on one core, since another process could not load this Fetch (%s). "
                 "Define plugins in an importable module, or pass processes=0",
                 error,
             )
 
-    def close(self) -> None:
+    async def close(self) -> None:
         if self._pool:
-            self._pool.close()
+            self._pool.shutdown()
+            self._pool = None
 
     def has_room(self, under_way: int) -> bool:
-        crowded = self._pool and self._pool.backlog >= _BACKLOG_PER_PROCESS * self._pool.size
+        crowded = self._pool and self._pool.backlog >= _BACKLOG_PER_PROCESS * self._size
         return under_way < self._settings.concurrency and not crowded
 
     async def fetch(self, url: str, on_pause: OnPause) -> Outcome:
         settings = self._settings
-        submissions = _Submissions(self._pool) if self._pool else None
+        executor = _TimedExecutor(self._pool) if self._pool else None
         try:
             result = await self._fetcher.afetch_content(
                 url,
@@ -84,7 +83,7 @@ class LocalRunner:
                 settings.proxy,
                 headers=settings.headers,
                 robots=settings.robots,
-                executor=submissions,
+                executor=executor,
                 on_pause=on_pause,
                 **settings.content,
             )
@@ -95,33 +94,28 @@ class LocalRunner:
                 on_pause(url, _UNSTATED_PAUSE)
             return Outcome(failure_row(url, error), try_again=bool(error.retry_after))
         except DeadlineError as error:
-            queued = sum(task.seconds_queued for task in submissions.tasks) if submissions else 0
+            queued = sum(task.seconds_queued for task in executor.tasks) if executor else 0
             crowded_out = queued > settings.timeout * _UNFAIR_SHARE_OF_TIME
             return Outcome(failure_row(url, error), try_again=crowded_out)
         except (BlockedUrlError, UnknownHostError) as error:
-            return Outcome(failure_row(url, error), contacted=_reached_a_host(error))
+            return Outcome(
+                failure_row(url, error), contacted=any(a.get("hosts") for a in error.attempts)
+            )
         except Exception as error:
             return Outcome(failure_row(url, error))
         finally:
-            if submissions:
-                submissions.tasks.clear()  # they hold the page, and the call's objects may linger
+            if executor:
+                executor.tasks.clear()  # they hold the page, and the call's objects may linger
         return Outcome(result)
 
-    async def extract(self, url: str, body: bytes, base_url: str | None) -> Outcome:
+    async def extract(self, page: SavedPage, body: bytes) -> Outcome:
         extract = self._fetcher.extract_content
-        work = functools.partial(extract, body, base_url, **self._settings.content)
+        work = functools.partial(extract, body, page.base_url, **self._settings.content)
         try:
-            if self._pool:
-                result = await asyncio.wrap_future(self._pool.submit(work))
-            else:
-                result = await asyncio.to_thread(work)
+            result = await asyncio.get_running_loop().run_in_executor(self._pool, work)
         except ConfigError:
             raise
         except Exception as error:
-            return Outcome(failure_row(url, error))
-        result["url"] = url
+            return Outcome(failure_row(page.url, error))
+        result["url"] = page.url
         return Outcome(result)
-
-
-def _reached_a_host(error: FetchError) -> bool:
-    return any(attempt.get("hosts") for attempt in error.attempts)

@@ -1,27 +1,25 @@
-"""The ways to start a batch."""
+"""The ways to start a batch: with an event loop, or without."""
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
-from collections.abc import (
-    AsyncGenerator,
-    AsyncIterable,
-    AsyncIterator,
-    Generator,
-    Iterable,
-    Mapping,
-)
+import queue
+import sys
+import threading
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Generator, Iterable
+from concurrent.futures import Future
 from typing import Any, Unpack
 
 from pagewell import ConfigError, Fetch
-from pagewell.batch.blocking import Bridge
-from pagewell.batch.dispatch import Dispatcher
-from pagewell.batch.jobs import Job, Runner
 from pagewell.batch.local import LocalRunner
 from pagewell.batch.options import BatchOptions, Settings, usable_cores
 from pagewell.batch.rows import Row
+from pagewell.batch.scheduler import Runner, Scheduler
+from pagewell.batch.sources import Job
 
 _IN_MEMORY = (list, tuple, set, frozenset)
+_END = object()
 
 
 def fetch_many(
@@ -31,9 +29,7 @@ def fetch_many(
 
     A failure is a row too. Only a wrong option, or the loss of the cluster, is raised.
     """
-    settings, bridge = _checked(urls, options), Bridge()
-    source = urls if isinstance(urls, _IN_MEMORY) else bridge.relay(urls)
-    return bridge.drive(_rows(fetcher, source, settings))
+    return _rows_from_thread(fetcher, urls, _checked(urls, options))
 
 
 def afetch_many(
@@ -43,7 +39,7 @@ def afetch_many(
     return _rows(fetcher, urls, _checked(urls, options))
 
 
-def _checked(urls: object, options: Mapping[str, Any]) -> Settings:
+def _checked(urls: object, options: BatchOptions) -> Settings:
     if isinstance(urls, str | bytes) or not isinstance(urls, Iterable | AsyncIterable):
         raise ConfigError(f"urls must be a list or other iterable, not {type(urls).__name__}")
     return Settings.of(options)
@@ -53,11 +49,15 @@ async def _rows(
     fetcher: Fetch, urls: Iterable[Job] | AsyncIterable[Job], settings: Settings
 ) -> AsyncGenerator[Row, None]:
     source = urls if isinstance(urls, AsyncIterable) else _as_async(urls)
-    async with _runner(fetcher, settings) as runner:
-        dispatcher = Dispatcher(runner, settings, in_memory=isinstance(urls, _IN_MEMORY))
-        async with contextlib.aclosing(dispatcher.rows(source)) as rows:
+    runner = _runner(fetcher, settings)
+    rows = Scheduler(runner, settings).rows(source, isinstance(urls, _IN_MEMORY))
+    try:
+        await runner.start()
+        async with contextlib.aclosing(rows):
             async for row in rows:
                 yield row
+    finally:
+        await runner.close()
 
 
 async def _as_async(urls: Iterable[Job]) -> AsyncIterator[Job]:
@@ -65,20 +65,61 @@ async def _as_async(urls: Iterable[Job]) -> AsyncIterator[Job]:
         yield url
 
 
-@contextlib.asynccontextmanager
-async def _runner(fetcher: Fetch, settings: Settings) -> AsyncIterator[Runner]:
+def _runner(fetcher: Fetch, settings: Settings) -> Runner:
     if settings.scheduler is None:
-        with contextlib.closing(LocalRunner(fetcher, settings)) as local:
-            await local.start(usable_cores())
-            yield local
-        return
+        return LocalRunner(fetcher, settings, usable_cores())
     try:
         from pagewell.batch.cluster import ClusterRunner
     except ImportError:
         raise ConfigError("a scheduler needs Dask: pip install 'pagewell[dask]'") from None
-    cluster = ClusterRunner(fetcher, settings)
+    return ClusterRunner(fetcher, settings)
+
+
+def _rows_from_thread(
+    fetcher: Fetch, urls: Iterable[Job], settings: Settings
+) -> Generator[Row, None, None]:
+    """Run the batch in its own thread, but read `urls` in the caller's, as a cursor must be."""
+    # The batch hands over a row, or None to ask for a job, and waits for the reply.
+    inbox: queue.SimpleQueue[tuple[Row | None, Future[Any]] | None] = queue.SimpleQueue()
+
+    async def hand_over(row: Row | None) -> Any:
+        inbox.put((row, reply := Future[Any]()))
+        return await asyncio.wrap_future(reply)
+
+    async def ask_for_jobs() -> AsyncIterator[Job]:
+        while (job := await hand_over(None)) is not _END:
+            yield job
+
+    async def forward_rows() -> None:
+        source = urls if isinstance(urls, _IN_MEMORY) else ask_for_jobs()
+        async with contextlib.aclosing(_rows(fetcher, source, settings)) as rows:
+            async for row in rows:
+                await hand_over(row)
+
+    def run() -> None:
+        try:
+            with asyncio.Runner(loop_factory=lambda: loop) as runner:
+                runner.run(asyncio.wait([task]))
+        finally:
+            inbox.put(None)
+
+    jobs, loop = iter(urls), asyncio.new_event_loop()
+    task = loop.create_task(forward_rows())
+    (thread := threading.Thread(target=run, name="pagewell-batch", daemon=True)).start()
     try:
-        await cluster.start()
-        yield cluster
+        while message := inbox.get():
+            row, reply = message
+            if reply.set_running_or_notify_cancel():
+                try:
+                    reply.set_result(None if row else next(jobs, _END))
+                except Exception as error:
+                    reply.set_exception(error)
+            if row:
+                yield row
+        task.result()
     finally:
-        await cluster.close()
+        with contextlib.suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(task.cancel)
+        # A garbage collector may bring us here in any thread, even one that the batch needs.
+        if not sys.is_finalizing() and thread is not threading.current_thread():
+            thread.join(timeout=10)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import hashlib
 import os
+import pickle
 import sqlite3
 import sys
 from collections import Counter
@@ -15,13 +17,11 @@ from typing import Any, Unpack
 import attrs
 
 from pagewell import Fetch
-from pagewell.batch.jobs import Job
-from pagewell.batch.lines import SHAPING_OPTIONS, to_line
 from pagewell.batch.many import afetch_many
 from pagewell.batch.options import BatchOptions, Settings
-from pagewell.batch.results_file import ResultsFile
-from pagewell.batch.rows import Row
-from pagewell.batch.worklist import Worklist
+from pagewell.batch.rows import Row, identity, site_of
+from pagewell.batch.rows_file import SHAPING_OPTIONS, RowsFile, to_line
+from pagewell.batch.sources import Job
 
 
 @attrs.define
@@ -65,19 +65,12 @@ async def afetch_to_file(
     """
     content = Settings.of(options).content
     shape = {name: content[name] for name in SHAPING_OPTIONS}
-    with (
-        _temporary_storage_errors(),
-        contextlib.closing(Worklist(urls)) as worklist,
-        _writer(output, shape, worklist, retry_failures) as write,
-    ):
-        new, done, failed = map(worklist.count, ("new", "done", "failed"))
-        tally = Tally(new + done + failed, earlier_results=done, earlier_failures=failed)
-        on_progress(tally)
-        if not new:
+    with _job_table(urls) as jobs, contextlib.ExitStack() as stack:
+        write = _open(output, shape, lambda row: jobs.note(row, retry_failures), stack)
+        on_progress(tally := jobs.tally())
+        if tally.finished == tally.total:
             return tally
-        async with contextlib.aclosing(
-            afetch_many(fetcher, worklist.remaining(), **options)
-        ) as rows:
+        async with contextlib.aclosing(afetch_many(fetcher, jobs.remaining(), **options)) as rows:
             async for row in rows:
                 write(row)
                 tally.add(row)
@@ -86,33 +79,73 @@ async def afetch_to_file(
     return tally
 
 
-@contextlib.contextmanager
-def _writer(
-    output: str | os.PathLike[str], shape: Mapping[str, Any], worklist: Worklist, retry: bool
-) -> Iterator[Callable[[Row], None]]:
+def _open(
+    output: str | os.PathLike[str],
+    shape: Mapping[str, Any],
+    keep: Callable[[dict[str, Any]], bool],
+    stack: contextlib.ExitStack,
+) -> Callable[[Row], object]:
+    """Return the function that writes a row."""
     path = Path(output)
     if output == "-" or (path.exists() and not path.is_file()) or path == Path("/dev/stdout"):
-        with (
-            contextlib.nullcontext(sys.stdout.buffer) if output == "-" else path.open("ab") as pipe
-        ):
+        pipe = sys.stdout.buffer if output == "-" else stack.enter_context(path.open("ab"))
 
-            def write(row: Row) -> None:
-                pipe.write(to_line(row, shape))
-                pipe.flush()
+        def write(row: Row) -> None:
+            pipe.write(to_line(row, shape))
+            pipe.flush()
 
-            yield write
-        return
-    with contextlib.closing(ResultsFile(output, shape)) as file:
-        file.resume(
-            keep=lambda row: not (retry and "error" in row and row["url"] in worklist),
-            note=lambda row: worklist.mark(row["url"], failed="error" in row),
-        )
-        yield file.append
+        return write
+    file = stack.enter_context(contextlib.closing(RowsFile(output, shape)))
+    file.resume(keep)
+    return file.append
+
+
+class _JobTable:
+    """The distinct jobs of a list and which have rows, kept on disk so that any length fits."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        db.execute("CREATE TABLE jobs (key BLOB UNIQUE, site TEXT, job BLOB, failed INTEGER)")
+
+    def add(self, job: Job) -> None:
+        url = job if isinstance(job, str) else job.url
+        record = _key(url), site_of(url), pickle.dumps(job)
+        self._db.execute("INSERT OR IGNORE INTO jobs VALUES (?, ?, ?, NULL)", record)
+
+    def note(self, row: Mapping[str, Any], retry_failures: bool) -> bool:
+        """Count a stored row as its job's, unless it is to be replaced. Return whether it stays."""
+        query = "SELECT rowid FROM jobs WHERE key = ?"
+        if found := self._db.execute(query, [_key(row["url"])]).fetchone():
+            if retry_failures and "error" in row:
+                return False
+            self._db.execute("UPDATE jobs SET failed = ? WHERE rowid = ?", ["error" in row, *found])
+        return True
+
+    def tally(self) -> Tally:
+        counts = Counter(dict(self._db.execute("SELECT failed, count(*) FROM jobs GROUP BY 1")))
+        return Tally(counts.total(), earlier_results=counts[False], earlier_failures=counts[True])
+
+    def remaining(self) -> Iterator[Job]:
+        """Yield every host's first job, then every host's second, so that all are kept busy."""
+        query = """
+            SELECT job FROM jobs WHERE failed IS NULL
+            ORDER BY row_number() OVER (PARTITION BY site ORDER BY rowid), rowid
+        """
+        return (pickle.loads(job) for (job,) in self._db.execute(query))
 
 
 @contextlib.contextmanager
-def _temporary_storage_errors() -> Iterator[None]:
+def _job_table(jobs: Iterable[Job]) -> Iterator[_JobTable]:
     try:
-        yield
+        # An empty name makes a private file that is deleted however the process ends.
+        with contextlib.closing(sqlite3.connect("")) as db:
+            table = _JobTable(db)
+            for job in jobs:
+                table.add(job)
+            yield table
     except sqlite3.OperationalError as error:
         raise OSError(f"cannot keep the list in a temporary file: {error}; set TMPDIR") from None
+
+
+def _key(url: str) -> bytes:
+    return hashlib.blake2b(identity(url).encode(errors="surrogatepass"), digest_size=16).digest()

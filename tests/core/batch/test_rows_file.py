@@ -1,11 +1,13 @@
 import asyncio
 import json
 import stat
+from pathlib import Path
 
 import pytest
 
 from pagewell import ConfigError
 from pagewell.batch import afetch_to_file
+from pagewell.reading import Document
 from tests.core.batch.support import QUICK, Site, stored_rows
 from tests.support.pages import ARTICLE, PARAGRAPHS
 
@@ -135,3 +137,16 @@ def test_a_row_is_one_line_to_every_reader(run, server, output):
         text,
         "lone \ud800",
     }
+
+
+def test_a_file_written_by_version_0_1_0_opens_whole_and_resumes(run, site, output):
+    output.write_bytes(stored := Path(__file__).with_name("rows-0.1.0.jsonl").read_bytes())
+    rows = stored_rows(output)
+    listed = [r["url"].replace(":***@", ":hunter2@").replace("***@", "alice@") for r in rows]
+    tally = run([*listed, *site.urls(1)])
+    assert (tally.total, tally.earlier_results, tally.earlier_failures) == (6, 3, 2)
+    assert (tally.results, site.pages) == (1, ["/page-0"])
+    assert output.read_bytes().startswith(stored)
+    assert Document(rows[1]).outline()[0].title == "Marées /tables"
+    with pytest.raises(ConfigError, match="links = true, not false"):
+        run(listed, links=False)

@@ -1,10 +1,14 @@
-"""The JSON Lines file that a batch appends to. It is also the only record of what is done."""
+"""The JSON Lines file that a batch appends to. It is also the only record of what is done.
+
+Users store these files, so a row only ever gains keys.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -15,14 +19,22 @@ from pathlib import Path
 from typing import Any
 
 from pagewell import ConfigError
-from pagewell.batch.lines import from_line, is_torn, to_line
-from pagewell.batch.rows import Row
+from pagewell.batch.rows import Row, without_password
 
+#: The options that shape `content`. A file holds rows of one such set.
+SHAPING_OPTIONS = ("format", "links", "images", "comments", "selector")
+
+_RESULT_TYPES = {"url": str, "content": str, "strategy": str, "quality": str, "metadata": dict}
+_FAILURE_TYPES = {"url": str, "error": str, "error_type": str}
+# JSON allows these unescaped, but `str.splitlines` and some editors break lines at them.
+_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+_URL_VALUE = re.compile(rb'^(\{"url": ")(?:[^"\\]++|\\.?)*+')
+_ROW_STARTS = (b'{"url": "", "content": "', b'{"url": "", "error": "')
 _SECONDS_BETWEEN_SYNCS = 1.0
 _BLANK = b"\xef\xbb\xbf \t\r\n"
 
 
-class ResultsFile:
+class RowsFile:
     """Holds the file's lock while open. Nothing is changed until every line has been checked."""
 
     def __init__(self, path: str | os.PathLike[str], shape: Mapping[str, Any]) -> None:
@@ -35,16 +47,12 @@ class ResultsFile:
         with self._file, self._named_errors():
             os.fsync(self._file.fileno())
 
-    def resume(
-        self, keep: Callable[[dict[str, Any]], bool], note: Callable[[dict[str, Any]], None]
-    ) -> None:
-        """Check the file, mend its end, and drop the rows not to `keep`. `note` gets the rest."""
+    def resume(self, keep: Callable[[dict[str, Any]], bool]) -> None:
+        """Check the file, mend its end, and drop the rows not to `keep`."""
         length, ends_line, dropping = 0, True, False
         for line, row in self._lines():
             length, ends_line = length + len(line), line.endswith(b"\n")
-            if row and keep(row):
-                note(row)
-            elif row:
+            if row and not keep(row):
                 dropping = True
         with self._named_errors():
             if length < os.fstat(self._file.fileno()).st_size:
@@ -75,10 +83,10 @@ class ResultsFile:
         with os.fdopen(self._file.fileno(), "rb", closefd=False) as reader:
             reader.seek(0)
             for number, line in enumerate(reader, 1):
-                if row := from_line(line):
+                if row := _from_line(line):
                     self._require_same_shape(row, number)
                     after_rows = True
-                elif is_torn(line, after_rows=after_rows):
+                elif _is_torn(line, after_rows=after_rows):
                     return
                 elif line.strip(_BLANK):
                     remedy = "mend or delete that line" if after_rows else "choose another output"
@@ -133,6 +141,43 @@ class ResultsFile:
         except OSError as error:
             message = f"{error.strerror}; the rows so far are safe, and another run will resume"
             raise OSError(error.errno, message, self._name) from None
+
+
+def to_line(row: Row, shape: Mapping[str, Any]) -> bytes:
+    stored: dict[str, Any] = {"url": None, **row}
+    stored["url"] = without_password(row["url"])
+    if "metadata" in stored:
+        stored["metadata"] = {**stored["metadata"], "options": shape}
+    text = json.dumps(stored, ensure_ascii=False)
+    text = _LINE_BREAKS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return text.encode(errors="backslashreplace") + b"\n"
+
+
+def _from_line(line: bytes) -> dict[str, Any] | None:
+    row = _json(line)
+    if isinstance(row, dict):
+        for types in (_RESULT_TYPES, _FAILURE_TYPES):
+            if all(isinstance(row.get(key), kind) for key, kind in types.items()):
+                return row
+    return None
+
+
+def _is_torn(line: bytes, *, after_rows: bool) -> bool:
+    """Whether a line is what an interrupted write leaves. Alone in a file, it must be surely so."""
+    if line.endswith(b"\n") or _json(line) is not None:
+        return False
+    line = line.rstrip(b"\0")  # after a power cut, a file can be longer than its data
+    if after_rows:
+        return line[:1] in (b"{", b"")
+    start = _URL_VALUE.sub(rb"\1", line, count=1)
+    return bool(line) and any(row.startswith(start[: len(row)]) for row in _ROW_STARTS)
+
+
+def _json(line: bytes) -> Any:
+    try:
+        return json.loads(line.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        return None
 
 
 def _lock(file: FileIO) -> bool:

@@ -1,16 +1,34 @@
-"""Finds the saved pages in a folder."""
+"""What a batch works on: URLs, and pages saved in a folder."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeAlias
 from urllib.parse import quote
 
+import attrs
+
 from pagewell import normalize_url
-from pagewell.batch.jobs import SavedPage
 
 _SUFFIXES = (".html", ".htm", ".xhtml")
+
+
+@attrs.frozen
+class SavedPage:
+    """An HTML file to extract."""
+
+    path: Path
+    #: Where it came from, to resolve its links.
+    base_url: str | None = None
+
+    @property
+    def url(self) -> str:
+        return self.path.absolute().as_uri()
+
+
+Job: TypeAlias = str | SavedPage
 
 
 def saved_pages(folder: str | os.PathLike[str], base_url: str | None = None) -> Iterator[SavedPage]:
