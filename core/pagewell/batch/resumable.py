@@ -19,7 +19,7 @@ import attrs
 from pagewell import Fetch
 from pagewell.batch.many import afetch_many
 from pagewell.batch.options import BatchOptions, Settings
-from pagewell.batch.rows import Row, identity, site_of
+from pagewell.batch.rows import Row, identity, site_of, user_digest
 from pagewell.batch.rows_file import SHAPING_OPTIONS, RowsFile, to_line
 from pagewell.batch.sources import Job
 
@@ -105,17 +105,19 @@ class _JobTable:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        db.execute("CREATE TABLE jobs (key BLOB UNIQUE, site TEXT, job BLOB, failed INTEGER)")
+        db.execute("CREATE TABLE jobs (key, user, site, job, failed, UNIQUE (key, user))")
 
     def add(self, job: Job) -> None:
         url = job if isinstance(job, str) else job.url
-        record = _key(url), site_of(url), pickle.dumps(job)
-        self._db.execute("INSERT OR IGNORE INTO jobs VALUES (?, ?, ?, NULL)", record)
+        record = _key(url), user_digest(url) or "", site_of(url), pickle.dumps(job)
+        self._db.execute("INSERT OR IGNORE INTO jobs VALUES (?, ?, ?, ?, NULL)", record)
 
     def note(self, row: Mapping[str, Any], retry_failures: bool) -> bool:
         """Count a stored row as its job's, unless it is to be replaced. Return whether it stays."""
-        query = "SELECT rowid FROM jobs WHERE key = ?"
-        if found := self._db.execute(query, [_key(row["url"])]).fetchone():
+        # A masked user name with no digest is the first listed, as it was in version 0.1.0.
+        query = "SELECT rowid FROM jobs WHERE key = ? AND ? IN (user, '') ORDER BY rowid"
+        wanted = _key(row["url"]), str(row.get("user_digest", ""))
+        if found := self._db.execute(query, wanted).fetchone():
             if retry_failures and "error" in row:
                 return False
             self._db.execute("UPDATE jobs SET failed = ? WHERE rowid = ?", ["error" in row, *found])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from typing import TypeAlias, TypedDict
 
@@ -47,6 +48,15 @@ def without_password(url: str) -> str:
         return f"{match[1] or ''}{user + colon if colon else ''}***@"
 
     return _USER_INFO.sub(masked, url)
+
+
+def user_digest(url: str) -> str | None:
+    """Tell apart the user names that `without_password` masks, without giving them away."""
+    match = _USER_INFO.match(url)
+    if not match or not match[1] or ":" in match[2]:
+        return None
+    salted = f"{match[2]} {identity(url)}".encode(errors="surrogatepass")
+    return hashlib.blake2b(salted, digest_size=8).hexdigest()
 
 
 def identity(url: str) -> str:

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from pagewell import ConfigError
-from pagewell.batch.rows import Row, without_password
+from pagewell.batch.rows import Row, user_digest, without_password
 
 #: The options that shape `content`. A file holds rows of one such set.
 SHAPING_OPTIONS = ("format", "links", "images", "comments", "selector")
@@ -146,6 +146,8 @@ class RowsFile:
 def to_line(row: Row, shape: Mapping[str, Any]) -> bytes:
     stored: dict[str, Any] = {"url": None, **row}
     stored["url"] = without_password(row["url"])
+    if digest := user_digest(row["url"]):
+        stored["user_digest"] = digest
     if "metadata" in stored:
         stored["metadata"] = {**stored["metadata"], "options": shape}
     text = json.dumps(stored, ensure_ascii=False)

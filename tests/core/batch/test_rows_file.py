@@ -130,6 +130,17 @@ def test_a_password_is_sent_but_not_stored(run, site, output, credentials):
     assert (tally.earlier_results, tally.earlier_failures) == (1, 2)
 
 
+@pytest.mark.parametrize("password", ["", ":secret"])
+def test_urls_that_differ_only_in_their_user_get_a_row_each(run, site, output, password):
+    [url] = site.urls(1)
+    alice, bob, carol = (url.replace("//", f"//{u}{password}@") for u in ("alice", "bob", "carol"))
+    assert run([bob, carol, bob + "#top"]).results == 2
+    tally = run([alice, bob, carol, url])
+    assert (tally.earlier_results, tally.results) == (2, 2)
+    assert len({request.headers.get("Authorization") for request in site.server.requests}) == 4
+    assert ("alice" in output.read_text()) == bool(password)
+
+
 def test_a_row_is_one_line_to_every_reader(run, server, output):
     text = "\u2028".join(PARAGRAPHS)
     run([server.serve("/", text, content_type="text/plain; charset=utf-8"), "lone \ud800"])

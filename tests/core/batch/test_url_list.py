@@ -29,7 +29,13 @@ LISTS = {
     "tabs": f"{A}\tone\n{B}\ttwo\n{C}\t\n",
     "stated delimiter": f"sep=|\nname|link\nx|{A}\ny|{B}\nz|{C}\n",
     "title rows": f'Link report,\nSpring,\n,\nName,LINK\nx,{A}\ny,"{B}"\nz,{C}\n',
-    "numbered": f'#,url\n#1,{A}\n#2,"{B}"\n# skip,https://d.example/\n#3,{C}\n',
+    "numbered": f'#,url\n#1,{A}\n#2,"{B}"\n# a comment\n#3,{C}\n',
+    "colours first": f'colour,url\n#fff,{A}\n# 2,"{B}"\n#news,{C}\n',
+    "headings as a comment": f'# url,n\n{A},1\n"{B}",2\n{C},3\n',
+    "a URL alone in its row": f'n,title,url\n1,x,{A}\n"{B}"\n,{C},\n',
+    "short rows": f'url,title\n{A}\n"{B}"\n{C},x\n',
+    "a comma in a later cell": f'url,title\n{A},So long, then\n"{B}",x,y\n{C},x\n',
+    "quoted, with no headings": f'"{A}","x"\n"{B}","y"\n"{C}","z"\n',
     "no headings": f'1,{A}\n2,"{B}"\n3,{C}\n',
     "no headings, URL first": f'{A},The first\n"{B}",Second\n{C},Third\n',
     "unquoted last column": f"name,url\nx,{A}\ny,{B}\nz,{C}\n",
@@ -56,14 +62,20 @@ def test_commas_in_a_plain_lists_urls_are_kept(name):
     assert read(f"{B}\n{A}\n{B}x\n", name) == [B, A, f"{B}x"]
 
 
-def test_a_csv_name_settles_what_is_otherwise_one_url():
-    assert read(f"{A},one\n{C},two\n", "URLS.CSV") == [A, C]
-    assert read(f"{A},one\n{C},two\n") == [f"{A},one", f"{C},two"]
+def test_two_cells_or_one_url_is_not_guessed_in_a_csv():
+    text = f"{A},one\n{C},two\n"
+    with pytest.raises(ConfigError, match=r"line 1: .*',one'.*--column 1"):
+        read(text, "URLS.CSV")
+    assert read(text, "urls.csv", column="1") == [A, C]
+    assert read(text) == read(f"url\n{text}", "urls.csv") == [f"{A},one", f"{C},two"]
 
 
 def test_an_entry_that_is_no_url_is_kept_to_be_reported():
     assert read(f"oops\nhtps://site/page\n{A}\n") == ["oops", "htps://site/page", A]
     assert read(f"n,url\n1,oops\n2,{A}\n") == ["oops", A]
+    assert read(f"1,oops\n2,{A}\n") == ["oops", A]
+    assert read(f"1,htps://site/page\n2,{A}\n") == ["htps://site/page", A]
+    assert read(f"n,title,url\n1,no link\n2,x,{A}\n") == ["1,no link", A]
 
 
 def test_a_column_can_be_chosen():
@@ -77,6 +89,14 @@ def test_a_column_can_be_chosen():
         (f"old,new\n{A},{C}\n", None, "several columns hold URLs.*--column from: 'old', 'new'"),
         (f"old,new\n{A},{C}\n", "newer", "no column 'newer'"),
         (f'url,title\n{A},"open\n{C},x\n', None, "line 2 opens a quotation"),
+        (f'url,title\n{A},"open\n{C},5" disk\n{A},x\n', None, "line 2 opens a quotation"),
+        (f'title,url\n"open,{A}\nx,{A}\n"y",{C}\n', None, "line 2 opens a quotation"),
+        (f'url,n\n"{A},1\n{C}",2\n', None, "line 2 opens a quotation"),
+        (f"n,title,url\n1,x,{A}\n2,{C}\n", None, "line 3 has too few cells"),
+        (f"title,url\nx,{A}\nSo, then,{C}\n", None, "line 3 has too many cells"),
+        (f"url,title\n{A},x\n{B},y\n", None, "line 3: the URL may or may not end before"),
+        (f"url,title\n{A},x\n{B},\n", None, "line 3: the URL may or may not end before"),
+        (f"1,{A}\n2,{B}\n", None, "line 2: the URL may or may not end before"),
         (b"PK\x03\x04\x14\x00", None, "save the URLs as CSV"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", None, "not text"),
     ],
