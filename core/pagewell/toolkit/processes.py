@@ -62,7 +62,11 @@ class ChildProcess:
                 env={**_ONE_THREAD, **os.environ},
                 start_new_session=True,  # Ctrl-C is for the parent to handle
             )
-        self._exchange(self._setup, _STARTUP_SECONDS)
+        try:
+            self._exchange(self._setup, _STARTUP_SECONDS)
+        except Exception:
+            self._kill()  # it has no memory cap yet
+            raise
 
     def call(self, function: Callable[[], T], seconds: float) -> T:
         """Return what the function returns, or raise what it raises. Both are pickled.

@@ -37,6 +37,17 @@ def test_memory_is_capped(child):
         child.call(partial(bytearray, 400_000_000), 60)
 
 
+def test_a_process_whose_preload_failed_is_never_used():
+    class Unloadable:
+        def __reduce__(self):
+            return int, ("x",)
+
+    with contextlib.closing(ChildProcess(preload=Unloadable())) as child:
+        for _ in range(2):
+            with pytest.raises(ValueError, match="invalid literal"):
+                child.call(os.getpid, 60)
+
+
 def test_light_work_keeps_to_one_process_of_a_pool():
     with ProcessPool(4, seconds=60) as pool:
         assert len({pool.submit(os.getpid).result() for _ in range(8)}) == 1
