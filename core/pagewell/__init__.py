@@ -3,6 +3,7 @@
 import logging
 
 from pagewell.config import Limits
+from pagewell.config.settings import setting
 from pagewell.errors import (
     BlockedUrlError,
     ConfigError,
@@ -25,7 +26,7 @@ from pagewell.fetch import Fetch
 from pagewell.hookspecs import hookimpl
 from pagewell.net.reply import Reply
 from pagewell.page import Page
-from pagewell.plugins import PluginInfo, setting
+from pagewell.plugins import PluginInfo, register_commands
 from pagewell.request import Request
 from pagewell.toolkit.media import HTML_TYPES
 from pagewell.toolkit.secrets import redact
@@ -33,12 +34,15 @@ from pagewell.toolkit.text import strip_controls
 from pagewell.toolkit.urls import normalize_url
 from pagewell.values import (
     Attempt,
+    CallOptions,
+    ContentOptions,
     Extraction,
     FetchResult,
-    Format,
     Options,
     Rendered,
+    RequestOptions,
     Route,
+    Stale,
     Verdict,
 )
 
@@ -46,13 +50,14 @@ __all__ = [
     "HTML_TYPES",
     "Attempt",
     "BlockedUrlError",
+    "CallOptions",
     "ConfigError",
+    "ContentOptions",
     "DeadlineError",
     "Extraction",
     "Fetch",
     "FetchError",
     "FetchResult",
-    "Format",
     "HttpStatusError",
     "InvalidUrlError",
     "LimitError",
@@ -68,8 +73,10 @@ __all__ = [
     "Rendered",
     "Reply",
     "Request",
+    "RequestOptions",
     "RobotsError",
     "Route",
+    "Stale",
     "TlsError",
     "UnknownHostError",
     "UnsupportedContentError",
@@ -77,6 +84,7 @@ __all__ = [
     "hookimpl",
     "normalize_url",
     "redact",
+    "register_commands",
     "setting",
     "strip_controls",
 ]

@@ -7,18 +7,15 @@ import logging
 import math
 import os
 import time
-import typing
 from collections.abc import (
     AsyncGenerator,
     AsyncIterable,
-    Callable,
     Coroutine,
     Generator,
     Iterable,
     Mapping,
     Sequence,
 )
-from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any, Unpack
 
 import attrs
@@ -27,7 +24,7 @@ from pagewell import runtime
 from pagewell.chain.attempts import Attempts
 from pagewell.chain.call import Call
 from pagewell.chain.preparing import Preparer
-from pagewell.chain.results import build_result
+from pagewell.chain.results import finish, stamp
 from pagewell.config import ConfigSource, load_config, nearest
 from pagewell.errors import ConfigError, FetchError, InvalidUrlError
 from pagewell.net.headers import checked_headers
@@ -35,7 +32,7 @@ from pagewell.net.policy import AddressPolicy
 from pagewell.page import Page
 from pagewell.plugins import PluginInfo, Registry
 from pagewell.toolkit.urls import normalize_url, without_credentials
-from pagewell.values import FetchResult, Format, Options
+from pagewell.values import CallOptions, ContentOptions, FetchResult, Options
 
 if TYPE_CHECKING:
     import httpx
@@ -43,6 +40,8 @@ if TYPE_CHECKING:
     from pagewell.batch import BatchOptions, Row
 
 log = logging.getLogger("pagewell")
+
+_OPTION_NAMES = attrs.fields_dict(Options).keys()
 
 
 class Fetch:
@@ -102,22 +101,19 @@ class Fetch:
         """Every known plugin, in order of priority, with its state."""
         return list(self._registry.infos)
 
+    @property
+    def fingerprint(self) -> str:
+        """A digest of the settings and plugins, which differs wherever their results might."""
+        return self._registry.fingerprint
+
     def fetch_content(
         self,
         url: str,
         timeout: float = 30.0,
         proxy: str | None = None,
         strategy: str = "auto",
-        format: Format = "markdown",
-        *,
-        headers: Mapping[str, str] | None = None,
-        links: bool = True,
-        images: bool = True,
-        comments: bool = False,
-        selector: str | None = None,
-        robots: bool | None = None,
-        executor: Executor | None = None,
-        on_pause: Callable[[str, float], None] | None = None,
+        format: str = "markdown",
+        **options: Unpack[CallOptions],
     ) -> FetchResult:
         """Fetch an http or https URL and return its main content, or raise `FetchError`.
 
@@ -125,19 +121,9 @@ class Fetch:
             timeout: Seconds for the whole call.
             proxy: An http, https or socks5 proxy. By default, the environment's.
             strategy: "auto", or the one extractor or fetcher to use.
-            headers: Sent to the URL's origin, and to no other.
-            links: Keep links' addresses. Their text is kept either way.
-            images: Keep images.
-            comments: Keep readers' comments under an article.
-            selector: A CSS selector that names the content.
-            robots: Whether to obey robots.txt. By default, as the config says.
-            executor: Where to extract, such as a process pool. By default, in a thread.
-            on_pause: Told a URL and a number of seconds when its site asks to be left alone, by
-                Retry-After or Crawl-delay. It is called on Pagewell's loop, and must not block.
+            format: "markdown", "text", "html", or one that a plugin adds.
         """
-        options = self._options(strategy, format, links, images, comments, selector)
-        call = self._call(url, timeout, proxy, options, headers, robots, executor, on_pause)
-        return runtime.run_sync(call)
+        return runtime.run_sync(self._call(url, timeout, proxy, strategy, format, options))
 
     async def afetch_content(
         self,
@@ -145,20 +131,11 @@ class Fetch:
         timeout: float = 30.0,
         proxy: str | None = None,
         strategy: str = "auto",
-        format: Format = "markdown",
-        *,
-        headers: Mapping[str, str] | None = None,
-        links: bool = True,
-        images: bool = True,
-        comments: bool = False,
-        selector: str | None = None,
-        robots: bool | None = None,
-        executor: Executor | None = None,
-        on_pause: Callable[[str, float], None] | None = None,
+        format: str = "markdown",
+        **options: Unpack[CallOptions],
     ) -> FetchResult:
         """`fetch_content` for asyncio. Cancelling the call closes its connections."""
-        options = self._options(strategy, format, links, images, comments, selector)
-        call = self._call(url, timeout, proxy, options, headers, robots, executor, on_pause)
+        call = self._call(url, timeout, proxy, strategy, format, options)
         return await asyncio.wrap_future(runtime.submit(call))
 
     def fetch_many(
@@ -183,18 +160,14 @@ class Fetch:
         url: str | None = None,
         content_type: str = "text/html",
         strategy: str = "auto",
-        format: Format = "markdown",
-        *,
-        links: bool = True,
-        images: bool = True,
-        comments: bool = False,
-        selector: str | None = None,
+        format: str = "markdown",
+        **keywords: Unpack[ContentOptions],
     ) -> FetchResult:
         """Return the main content of a page that you have. `url` resolves its links."""
-        from pagewell.chain.extracting import read_page
+        from pagewell.chain.extracting import extract_page
 
         started = time.monotonic()
-        options = self._options(strategy, format, links, images, comments, selector)
+        options = self._options(strategy, format, keywords, ContentOptions)
         attempts = self._new_attempts()
         try:
             if not isinstance(html, bytes | bytearray | str):
@@ -207,39 +180,27 @@ class Fetch:
                 content_type or "",
                 limits=self._registry.config.limits,
             )
-            reading = read_page(self._registry, page, options)
-            attempts.steps += reading.attempts
-            if isinstance(reading.outcome, FetchError):
-                raise reading.outcome
+            extracted = extract_page(self._registry, page, options)
+            attempts.steps += extracted.attempts
+            if isinstance(extracted.outcome, FetchError):
+                raise extracted.outcome
+            with Preparer.of(self._registry).in_effect():
+                result = finish(extracted.outcome, url or "", self._registry, options, attempts)
         except FetchError as error:
             attempts.complete(error, url)
             raise
-        return build_result(reading.outcome, url or "", attempts.steps, started)
+        return stamp(result, attempts, started)
 
     def _options(
-        self,
-        strategy: str,
-        format: Format,
-        links: bool,
-        images: bool,
-        comments: bool,
-        selector: str | None,
+        self, strategy: str, format: str, keywords: Mapping[str, Any], accepted: Any
     ) -> Options:
-        self._registry.require_strategy(strategy)
-        if format not in (formats := typing.get_args(Format)):
-            raise ConfigError(f"unknown format {format!r}. {nearest(format, formats)}")
-        if selector is not None:
-            extractors = self._registry.implementing("extract", strategy)
-            if not any(getattr(plugin.instance, "takes_selector", False) for plugin in extractors):
-                raise ConfigError("none of the extractors in use takes a selector")
-        return Options(
-            strategy=strategy,
-            format=format,
-            links=links,
-            images=images,
-            comments=comments,
-            selector=selector,
-        )
+        for name in keywords:
+            if name not in (known := accepted.__optional_keys__):
+                raise ConfigError(f"unknown option {name!r}. {nearest(name, known)}")
+        given = {k: v for k, v in keywords.items() if k in _OPTION_NAMES and v is not None}
+        options = Options(strategy=strategy, format=format, **given)
+        self._registry.check(options)
+        return options
 
     def _new_attempts(self) -> Attempts:
         attempts = Attempts(self._registry)
@@ -251,13 +212,12 @@ class Fetch:
         url: str,
         timeout: float,
         proxy: str | None,
-        options: Options,
-        headers: Mapping[str, str] | None,
-        robots: bool | None,
-        executor: Executor | None,
-        on_pause: Callable[[str, float], None] | None,
+        strategy: str,
+        format: str,
+        keywords: CallOptions,
     ) -> Coroutine[Any, Any, FetchResult]:
         started = time.monotonic()
+        options = self._options(strategy, format, keywords, CallOptions)
         if not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
             raise ConfigError(f"timeout must be a number of seconds above 0, not {timeout!r}")
         # Imported here, since extracting alone does not need the HTTP client.
@@ -270,14 +230,13 @@ class Fetch:
                     registry=self._registry,
                     policy=self._policy,
                     transport=self._transport,
-                    executor=executor,
+                    executor=keywords.get("executor"),
                     asked_url=url,
                     url=normalize_url(url),
                     options=options,
-                    headers=checked_headers(headers),
+                    headers=checked_headers(keywords.get("headers")),
                     proxy=proxy,
-                    robots=robots,
-                    on_pause=on_pause,
+                    on_pause=keywords.get("on_pause"),
                     timeout=timeout,
                     started=started,
                     attempts=attempts,

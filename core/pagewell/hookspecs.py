@@ -12,17 +12,20 @@ import pluggy
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
 
+    import click
     import turbohtml
 
+    from pagewell.errors import HttpStatusError
+    from pagewell.net.reply import Reply
     from pagewell.page import Page
     from pagewell.request import Request
-    from pagewell.values import Extraction, FetchResult, Options, Rendered, Route, Verdict
+    from pagewell.values import Extraction, FetchResult, Options, Rendered, Route, Stale, Verdict
 
 hookspec = pluggy.HookspecMarker("pagewell")
 hookimpl = pluggy.HookimplMarker("pagewell")
 
-#: These cannot be `async def`. The others can be.
-SYNCHRONOUS_HOOKS = ("route", "edit_dom", "describe", "extract", "render", "classify_quality")
+#: Only these may be `async def`.
+ASYNC_HOOKS = ("fetch", "check_url", "find_redirect", "lookup_result", "store_result")
 
 
 @hookspec
@@ -63,6 +66,26 @@ def render(
 
 
 @hookspec
+def edit_result(result: FetchResult, page: Page, options: Options, text: str) -> None:
+    """Change the chosen result in place, before it is stored. `text` is what was classified."""
+
+
+@hookspec
+def detect_type(head: bytes, url: str | None, headers: Mapping[str, str]) -> str | None:
+    """Return the true media type, if the label is missing, generic or wrong. It must not block."""
+
+
+@hookspec
+def explain_status(reply: Reply) -> HttpStatusError | None:
+    """Say what an error status means, with `reply.as_error`. It must not block."""
+
+
+@hookspec
+def find_redirect(page: Page) -> str | None:
+    """Return the address that a downloaded page sends its reader on to."""
+
+
+@hookspec
 def check_url(url: str, request: Request) -> None:
     """Raise `BlockedUrlError` to refuse a URL. Called for the first URL and for each redirect."""
 
@@ -73,10 +96,15 @@ def route(url: str, options: Options) -> Route | None:
 
 
 @hookspec
-def lookup_result(key: str) -> FetchResult | None:
+def lookup_result(key: str, url: str) -> FetchResult | Stale | None:
     """Return the stored result for `key`, a digest of everything that shapes a result."""
 
 
 @hookspec
-def store_result(key: str, result: FetchResult) -> None:
+def store_result(key: str, url: str, result: FetchResult) -> None:
     """Keep a result. Only those of high quality are offered, each as a copy."""
+
+
+@hookspec
+def register_commands(cli: click.Group) -> None:
+    """Add subcommands to the command line."""

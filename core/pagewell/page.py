@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import attrs
-from w3lib.encoding import html_to_unicode
 
 from pagewell.chain.preparing import current_preparer
 from pagewell.config import Limits
 from pagewell.toolkit.media import HTML_TYPES, media_type_of
+from pagewell.toolkit.text import decode
 
 if TYPE_CHECKING:
     import bs4
@@ -69,7 +69,7 @@ class Page:
             return self._original.text
         if isinstance(self.body, str):
             return self.body.removeprefix("\ufeff")
-        return html_to_unicode(self.content_type, self.body)[1]
+        return decode(self.body, self.content_type)
 
     @cached_property
     def source(self) -> turbohtml.Document:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import attrs
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import ssl
 
     from pagewell.net.reply import Reply
-    from pagewell.net.session import Session
+    from pagewell.net.session import PageChecks, Session
     from pagewell.page import Page
 
 
@@ -32,23 +32,24 @@ class Request:
     options: Options
     #: The caller's headers, with names in lower case. They are for the URL's origin alone.
     headers: Mapping[str, str] = attrs.field(repr=False)
-    #: When this stage must be done, by `time.monotonic()`.
+    #: When the call must be done, by `time.monotonic()`.
     deadline: float
     #: The types that the extractors read, as patterns.
     media_types: tuple[str, ...]
-    #: Whether the caller asks that robots.txt be obeyed. None leaves it to the config.
-    robots: bool | None
     limits: Limits
     network: Network
     _policy: AddressPolicy = attrs.field(repr=False)
     _session: Session = attrs.field(repr=False)
-    _check_url: Callable[[str], Awaitable[None]] = attrs.field(repr=False)
-    _check_type: Callable[[str], None] = attrs.field(repr=False)
+    _checks: PageChecks = attrs.field(repr=False)
 
     @property
     def remaining(self) -> float:
-        """The seconds that this stage has left."""
+        """The seconds that the call has left."""
         return max(0.0, self.deadline - time.monotonic())
+
+    @property
+    def robots(self) -> bool | None:
+        return self.options.robots
 
     def accept(self, *, markdown: bool = True) -> str:
         """Return an Accept header for what the extractors read."""
@@ -72,9 +73,7 @@ class Request:
         Follows redirects, refuses types that no extractor reads, and raises `HttpStatusError`.
         """
         headers = {"accept": self.accept(), **headers}
-        return await self._session.download(
-            url or self.url, headers, self._check_url, self._check_type
-        )
+        return await self._session.download(url or self.url, headers, self._checks)
 
     async def get(
         self, url: str, headers: Mapping[str, str] = {}, *, keep_bytes: int | None = None
@@ -114,7 +113,7 @@ class Request:
 
     async def check_url(self, url: str) -> None:
         """Run the `check_url` hooks on a URL that the page moved to."""
-        await self._check_url(url)
+        await self._checks.check_url(url)
 
     def note_host(self, host: str) -> None:
         """Record, for the attempts, a host that was contacted by some other means."""

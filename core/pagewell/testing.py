@@ -91,14 +91,14 @@ def run_classifier(
     classifier = fetcher._registry.implementing("classify_quality", name)[0]
     judged: list[dict[str, object]] = []
 
-    class Witness:
+    class Recorder:
         priority = -1
 
         @hookimpl
         def classify_quality(self, extraction: Extraction, page: Page) -> None:
             judged.append({"extraction": extraction, "page": page})
 
-    Fetch(config={}, plugins=[Witness]).extract_content(_content(page), url, **options)
+    Fetch(config={}, plugins=[Recorder]).extract_content(_content(page), url, **options)
     try:
         return expect(classifier.call("classify_quality", **judged[0]), Verdict)
     except Exception as error:

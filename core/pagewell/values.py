@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypeAlias, TypedDict
 
 import attrs
@@ -12,8 +13,38 @@ if TYPE_CHECKING:
     import lxml.html
     import turbohtml
 
-Format: TypeAlias = Literal["markdown", "text", "html"]
 AnyElement: TypeAlias = "turbohtml.Node | lxml.html.HtmlElement | bs4.Tag"
+
+
+class ContentOptions(TypedDict, total=False):
+    """The keywords of `extract_content`. `Options` has their meanings and defaults."""
+
+    links: bool
+    images: bool
+    comments: bool
+    selector: str | None
+    extra: Mapping[str, Mapping[str, Any]]
+
+
+class RequestOptions(ContentOptions, total=False):
+    """The keywords that single fetches and batches share."""
+
+    #: Sent to the URL's origin, and to no other.
+    headers: Mapping[str, str] | None
+    robots: bool | None
+
+
+class CallOptions(RequestOptions, total=False):
+    """The keywords of `fetch_content`."""
+
+    #: Where to extract, such as a process pool. By default, in a thread.
+    executor: Executor | None
+    #: Told a URL and a number of seconds when its site asks to be left alone. It must not block.
+    on_pause: Callable[[str, float], None] | None
+
+
+#: These need a plugin that says so, as with `takes_selector = True`.
+PLUGIN_OPTIONS = ("selector", "robots")
 
 
 @attrs.frozen(kw_only=True)
@@ -21,19 +52,26 @@ class Options:
     """What the caller asked for, beside the URL."""
 
     strategy: str = "auto"
-    format: Format = "markdown"
+    format: str = "markdown"
+    #: Keep links' addresses. Their text is kept either way.
     links: bool = True
     images: bool = True
     #: Keep readers' comments under an article.
     comments: bool = False
     #: A CSS selector that names the content.
     selector: str | None = None
+    #: Whether to obey robots.txt. None leaves it to the config.
+    robots: bool | None = None
+    #: Each plugin's own options, under its name.
+    extra: Mapping[str, Mapping[str, Any]] = attrs.field(factory=dict, hash=False)
 
 
 @attrs.frozen(kw_only=True)
 class Route:
     """How one URL is to be fetched."""
 
+    #: An address to try first, in place of the one asked for.
+    url: str | None = None
     #: The fetcher that the automatic chain starts with. The others follow in their usual order.
     first_fetcher: str | None = None
     #: Do not ask the server for Markdown, as when selectors are to be applied.
@@ -51,7 +89,7 @@ def _as_elements(chosen: AnyElement | Iterable[AnyElement] | None) -> tuple[AnyE
 
 @attrs.frozen
 class Extraction:
-    """An extractor's answer: `elements` for the core to render, or finished `markdown` or `text`.
+    """An extractor's answer: `elements` to be rendered, or finished `markdown` or `text`.
 
     By the time a classifier sees it, `text` always holds the content as plain text.
     """
@@ -77,7 +115,7 @@ class Verdict:
     quality: Literal["high", "low"] = attrs.field(validator=attrs.validators.in_(("high", "low")))
     #: Why quality is low, and what to try.
     reason: str | None = None
-    #: The page itself is at fault (a wall, a shell), so another extractor would do no better.
+    #: The page itself is at fault, so another extractor would do no better.
     page_at_fault: bool = attrs.field(default=False, kw_only=True)
 
 
@@ -114,3 +152,10 @@ class FetchResult(TypedDict):
     cached: bool
     elapsed_ms: float
     metadata: dict[str, Any]
+
+
+@attrs.frozen
+class Stale:
+    """A store's answer: use this result if the site says that the page has not changed."""
+
+    result: FetchResult

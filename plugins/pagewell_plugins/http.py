@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import datetime
 import random
 from typing import ClassVar
 
@@ -22,6 +23,17 @@ from pagewell import (
 _NEGOTIATION_REFUSED = (400, 403, 404, 406, 415)
 _BUSY = (429, 503)
 _NOT_IMPLEMENTED = 501
+
+_PLATFORMS = (
+    "Windows NT 10.0; Win64; x64",
+    "Macintosh; Intel Mac OS X 10_15_7",
+    "X11; Linux x86_64",
+)
+# Chrome 120 came out on this day, and has had a release at least once a month since.
+_CHROME_120 = datetime.date(2023, 12, 5)
+
+# The module's own generator is the host's, which may have seeded it.
+_random = random.SystemRandom()
 
 
 @attrs.frozen(kw_only=True)
@@ -62,7 +74,7 @@ class Http:
     def _wait(self, error: HttpStatusError | NetworkError, retries: int) -> float:
         if isinstance(error, HttpStatusError) and error.retry_after is not None:
             return error.retry_after
-        return self.backoff * 2.0**retries * random.uniform(0.75, 1.25)
+        return self.backoff * 2.0**retries * _random.uniform(0.75, 1.25)
 
 
 def _is_bot_check(error: HttpStatusError | NetworkError) -> bool:
@@ -78,9 +90,8 @@ def _may_pass(error: HttpStatusError | NetworkError) -> bool:
 
 
 def _browser_agent() -> str:
-    import ua_generator
-    from ua_generator.options import Options
-
-    browsers = ("chrome", "edge", "firefox")
-    recent = Options(latest_versions=dict.fromkeys(browsers, 4))
-    return str(ua_generator.generate(device="desktop", browser=browsers, options=recent).text)
+    version = 120 + (datetime.date.today() - _CHROME_120).days // 31 - _random.randrange(4)
+    return (
+        f"Mozilla/5.0 ({_random.choice(_PLATFORMS)}) AppleWebKit/537.36 (KHTML, like Gecko) "
+        f"Chrome/{version}.0.0.0 Safari/537.36"
+    )

@@ -23,6 +23,7 @@ from pagewell import (
     UnknownHostError,
     hookimpl,
 )
+from pagewell.toolkit.text import decode
 
 if TYPE_CHECKING:
     from protego import Protego
@@ -64,6 +65,7 @@ class Robots:
     ttl: float = attrs.field(default=3600.0, validator=attrs.validators.ge(0))
 
     priority: ClassVar[int] = 600
+    takes_robots: ClassVar[bool] = True
 
     _answers: TLRUCache[object, _Answer] = attrs.field(init=False, repr=False)
     _locks: WeakValueDictionary[object, asyncio.Lock] = attrs.field(init=False, repr=False)
@@ -79,7 +81,7 @@ class Robots:
     @hookimpl
     async def check_url(self, url: str, request: Request) -> None:
         parts = urlsplit(url)
-        obey = self.obey if request.robots is None else request.robots
+        obey = self.obey if request.options.robots is None else request.options.robots
         if not obey or parts.path == "/robots.txt":
             return
         location = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}/robots.txt"
@@ -143,9 +145,8 @@ def _is_busy(reply: Reply) -> bool:
 
 def _parse(body: bytes, agent: str) -> Protego:
     from protego import Protego
-    from w3lib.encoding import html_to_unicode
 
-    lines = html_to_unicode("text/plain; charset=utf-8", body)[1].splitlines()
+    lines = decode(body, "text/plain; charset=utf-8").splitlines()
     if len(body) >= _MAX_FILE_BYTES:
         lines.pop()  # half a rule would match more than the whole
     return Protego.parse("\n".join(_for_agent(line.strip(), agent) for line in lines))

@@ -3,6 +3,7 @@
 import asyncio
 import multiprocessing
 import pickle
+import random
 import subprocess
 import sys
 import threading
@@ -124,3 +125,11 @@ pagewell.Fetch(allow_private=True, plugins=[broken]).fetch_content({server.serve
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_the_hosts_random_numbers_are_left_alone(server, fetcher):
+    statuses = [503, 200]
+    url = server.route("/", lambda exchange: exchange.reply(ARTICLE, statuses.pop(0)))
+    before = random.getstate()
+    fetcher.fetch_content(url)
+    assert random.getstate() == before

@@ -2,16 +2,17 @@ import pytest
 import turbohtml
 
 from pagewell import Extraction, Fetch
-from pagewell.explain import Witness, html_report
+from pagewell_plugins.explain.explanation import Recorder
+from pagewell_plugins.explain.report import html_report
 from tests.support.cli import EXAMPLE, pagewell
 from tests.support.pages import ARTICLE, PARAGRAPHS, article
 from tests.support.plugins import plugin
 
 
 def explained(html, *plugins, config=None, **keywords):
-    witness = Witness()
-    fetcher = Fetch(plugins=[witness, *plugins], config=config)
-    return witness.explain("page", fetcher.extract_content(html, "https://a.example/", **keywords))
+    recorder = Recorder()
+    fetcher = Fetch(plugins=[recorder, *plugins], config=config)
+    return recorder.explain("page", fetcher.extract_content(html, "https://a.example/", **keywords))
 
 
 def fates(explanation):

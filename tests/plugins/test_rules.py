@@ -115,5 +115,5 @@ def test_a_selector_that_cannot_be_used_is_an_error(server, fetcher):
     with pytest.raises(ConfigError, match="not a valid CSS selector"):
         fetcher.fetch_content(server.origin, selector="div >")
     assert server.connections == 0
-    with pytest.raises(ConfigError, match="takes a selector"):
+    with pytest.raises(ConfigError, match="takes the option 'selector'"):
         Fetch(config={"disable": ["rules"]}).extract_content(PAGE, selector="p")

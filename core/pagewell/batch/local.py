@@ -49,6 +49,9 @@ class LocalRunner:
         self._fetcher, self._settings = fetcher, settings
         self._size = cores if settings.processes is None else settings.processes
         self._pool: ProcessPool | None = None
+        # A batch obeys robots.txt unless it is told not to, or the config disables the check.
+        can_obey = any("robots" in plugin.takes for plugin in fetcher.plugins)
+        self._keywords: dict[str, Any] = {"robots": can_obey, **settings.call}
 
     async def start(self) -> None:
         """Start the first process. If the plugins cannot be loaded there, threads will extract."""
@@ -78,14 +81,7 @@ class LocalRunner:
         executor = _TimedExecutor(self._pool) if self._pool else None
         try:
             result = await self._fetcher.afetch_content(
-                url,
-                settings.timeout,
-                settings.proxy,
-                headers=settings.headers,
-                robots=settings.robots,
-                executor=executor,
-                on_pause=on_pause,
-                **settings.content,
+                url, settings.timeout, executor=executor, on_pause=on_pause, **self._keywords
             )
         except ConfigError:
             raise  # it would be every URL's row

@@ -5,28 +5,20 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Mapping
-from typing import Any, TypedDict
+from typing import Any
 
 import attrs
 
-from pagewell import ConfigError, Format
+from pagewell import ConfigError, ContentOptions, RequestOptions
 
 
-class BatchOptions(TypedDict, total=False):
+class BatchOptions(RequestOptions, total=False):
     """The keywords of `fetch_many`. Those of the first group are as in `fetch_content`."""
 
     timeout: float
     proxy: str | None
     strategy: str
-    format: Format
-    #: Sent to the origin of every URL in the batch.
-    headers: Mapping[str, str] | None
-    links: bool
-    images: bool
-    comments: bool
-    selector: str | None
-    #: Whether to obey robots.txt, which a batch does by default.
-    robots: bool | None
+    format: str
 
     #: Pages under way at once. On a cluster, for each worker.
     concurrency: int
@@ -40,16 +32,6 @@ class BatchOptions(TypedDict, total=False):
     processes: int | None
     #: The address of a Dask scheduler to run on.
     scheduler: str | None
-
-
-_CONTENT_DEFAULTS = {
-    "strategy": "auto",
-    "format": "markdown",
-    "links": True,
-    "images": True,
-    "comments": False,
-    "selector": None,
-}
 
 
 def _at_least(minimum: float, *, whole: bool = False) -> Any:
@@ -66,11 +48,9 @@ def _at_least(minimum: float, *, whole: bool = False) -> Any:
 class Settings:
     """`BatchOptions`, checked and with the defaults filled in."""
 
-    content: Mapping[str, Any] = _CONTENT_DEFAULTS
+    #: The keywords that are passed on to `fetch_content`.
+    call: Mapping[str, Any] = attrs.field(repr=False)
     timeout: float = attrs.field(default=30.0, validator=_at_least(0.001))
-    proxy: str | None = attrs.field(default=None, repr=False)
-    headers: Mapping[str, str] | None = attrs.field(default=None, repr=False)
-    robots: bool | None = True
     concurrency: int = attrs.field(default=64, validator=_at_least(1, whole=True))
     per_host: int = attrs.field(default=2, validator=_at_least(1, whole=True))
     delay: float = attrs.field(default=0.25, validator=_at_least(0))
@@ -85,9 +65,14 @@ class Settings:
         if unknown := options.keys() - BatchOptions.__optional_keys__:
             known = ", ".join(sorted(BatchOptions.__optional_keys__))
             raise ConfigError(f"unknown batch option {min(unknown)!r}. The options are {known}")
-        rest = dict(options)
-        content = {name: rest.pop(name, default) for name, default in _CONTENT_DEFAULTS.items()}
-        return cls(content=content, **rest)
+        own = {name: options[name] for name in options if name in attrs.fields_dict(cls)}
+        return cls(call={name: options[name] for name in options if name not in own}, **own)
+
+    @property
+    def content(self) -> dict[str, Any]:
+        """The keywords that are passed on to `extract_content`."""
+        names = {"strategy", "format", *ContentOptions.__optional_keys__}
+        return {name: value for name, value in self.call.items() if name in names}
 
 
 def usable_cores() -> int:

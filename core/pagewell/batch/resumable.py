@@ -20,7 +20,7 @@ from pagewell import Fetch
 from pagewell.batch.many import afetch_many
 from pagewell.batch.options import BatchOptions, Settings
 from pagewell.batch.rows import Row, identity, site_of, user_digest
-from pagewell.batch.rows_file import SHAPING_OPTIONS, RowsFile, to_line
+from pagewell.batch.rows_file import RowsFile, shape_of, to_line
 from pagewell.batch.sources import Job
 
 
@@ -63,8 +63,7 @@ async def afetch_to_file(
 
     `urls` is read to its end first. "-", a pipe or a device is only written, so it cannot resume.
     """
-    content = Settings.of(options).content
-    shape = {name: content[name] for name in SHAPING_OPTIONS}
+    shape = shape_of(Settings.of(options).content)
     with _job_table(urls) as jobs, contextlib.ExitStack() as stack:
         write = _open(output, shape, lambda row: jobs.note(row, retry_failures), stack)
         on_progress(tally := jobs.tally())

@@ -8,6 +8,7 @@ from typing import TypeAlias, TypedDict
 
 import pagewell
 from pagewell import FetchError, FetchResult, InvalidUrlError, normalize_url, redact
+from pagewell.toolkit.urls import page_address
 
 # As lenient as URL parsers are about the slashes, since the text may be anything.
 _USER_INFO = re.compile(r"^([^/\\@:?#]*:[/\\]+|\W*https?:|//)?([^/\\?#]*)@", re.IGNORECASE)
@@ -63,11 +64,9 @@ def identity(url: str) -> str:
     """Return the same text for every spelling of one page's URL, with its password or without."""
     url = without_password(url)
     try:
-        page, _, fragment = normalize_url(url).partition("#")
+        return page_address(normalize_url(url))
     except InvalidUrlError:
         return url
-    # Script applications keep their routes in the fragment.
-    return f"{page}#{fragment}" if fragment.startswith(("/", "!")) else page
 
 
 def site_of(url: str) -> str | None:

@@ -18,11 +18,8 @@ from io import FileIO
 from pathlib import Path
 from typing import Any
 
-from pagewell import ConfigError
+from pagewell import ConfigError, ContentOptions, Options
 from pagewell.batch.rows import Row, user_digest, without_password
-
-#: The options that shape `content`. A file holds rows of one such set.
-SHAPING_OPTIONS = ("format", "links", "images", "comments", "selector")
 
 _RESULT_TYPES = {"url": str, "content": str, "strategy": str, "quality": str, "metadata": dict}
 _FAILURE_TYPES = {"url": str, "error": str, "error_type": str}
@@ -99,9 +96,9 @@ class RowsFile:
     def _require_same_shape(self, row: dict[str, Any], number: int) -> None:
         stored = None if "error" in row else row["metadata"].get("options")
         for name, value in self._shape.items() if isinstance(stored, dict) else ():
-            if stored and stored.get(name, value) != value:
+            if stored and (made := {"extra": {}, **stored}.get(name, value)) != value:
                 raise ConfigError(
-                    f"{self._name}: line {number} was made with {name} = {json.dumps(stored[name])}"
+                    f"{self._name}: line {number} was made with {name} = {json.dumps(made)}"
                     f", not {json.dumps(value)}; use the same options, or another output"
                 )
 
@@ -141,6 +138,13 @@ class RowsFile:
         except OSError as error:
             message = f"{error.strerror}; the rows so far are safe, and another run will resume"
             raise OSError(error.errno, message, self._name) from None
+
+
+def shape_of(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the options that shape `content`, as JSON holds them. A file has one such set."""
+    options = Options(**keywords)
+    shape = {name: getattr(options, name) for name in ("format", *ContentOptions.__annotations__)}
+    return dict(json.loads(json.dumps(shape, default=str)))
 
 
 def to_line(row: Row, shape: Mapping[str, Any]) -> bytes:

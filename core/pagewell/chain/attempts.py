@@ -6,13 +6,13 @@ import contextlib
 import logging
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 import attrs
 
 from pagewell.errors import FetchError, PluginError
-from pagewell.plugins import Registry
+from pagewell.plugins import Plugin, Registry
 from pagewell.toolkit.secrets import redact
 from pagewell.toolkit.text import strip_controls
 from pagewell.values import Attempt, Outcome
@@ -63,6 +63,15 @@ class Attempts:
         finally:
             if step.outcome != "declined" or not quiet:
                 self.add(plugin, hook, step, time.perf_counter() - started)
+
+    def first_answer(
+        self, plugins: Iterable[Plugin], hook: str, kind: type[T], **offered: Any
+    ) -> T | None:
+        for plugin in plugins:
+            with self.step(plugin.name, hook, quiet=True):
+                if (answer := expect(plugin.call(hook, **offered), kind)) is not None:
+                    return answer
+        return None
 
     def add(self, plugin: str, hook: str, step: Step, seconds: float = 0.0) -> None:
         attempt = Attempt(

@@ -28,13 +28,12 @@ class Call:
     policy: AddressPolicy
     transport: httpx.AsyncBaseTransport | None
     executor: Executor | None
+    on_pause: Callable[[str, float], None] | None
     asked_url: str
     url: str
     options: Options
     headers: Mapping[str, str]
     proxy: str | None
-    robots: bool | None
-    on_pause: Callable[[str, float], None] | None
     timeout: float
     started: float
     attempts: Attempts

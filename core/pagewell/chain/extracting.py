@@ -1,48 +1,44 @@
-"""Reads one page: each extractor in turn, each answer rendered and judged."""
+"""Extracts one page: each extractor in turn, each answer rendered and judged."""
 
 from __future__ import annotations
 
-import json
-import math
-from collections.abc import Mapping
 from typing import Any
 
 import attrs
 import turbohtml
 
-from pagewell.chain.admission import admitted
+from pagewell.chain.admission import Admission
 from pagewell.chain.attempts import Attempts, Step, expect
 from pagewell.chain.preparing import Preparer
-from pagewell.chain.ranking import Candidate, better
 from pagewell.chain.rendering import Renderer
+from pagewell.chain.results import Candidate, as_json, better
 from pagewell.errors import FetchError, NoContentError
 from pagewell.page import STANDARD_FIELDS, Page
 from pagewell.plugins import Plugin, Registry
 from pagewell.toolkit.media import covers
-from pagewell.toolkit.text import strip_controls
 from pagewell.values import Attempt, Extraction, Options, Rendered, Verdict
 
 
 @attrs.frozen
-class Reading:
+class Extracted:
     """What came of one page. It can cross a process boundary, even as a failure."""
 
     outcome: Candidate | FetchError
     attempts: list[Attempt]
 
 
-def read_page(registry: Registry, page: Page, options: Options) -> Reading:
+def extract_page(registry: Registry, page: Page, options: Options) -> Extracted:
     attempts = Attempts(registry)
     try:
         with Preparer.of(registry).in_effect():
-            page = admitted(registry, options.strategy, page)
-            return Reading(_Reader(registry, page, options, attempts).best(), attempts.steps)
+            page = Admission(registry, options.strategy, attempts).admit(page)
+            return Extracted(_Extracting(registry, page, options, attempts).best(), attempts.steps)
     except FetchError as error:
-        return Reading(error, attempts.steps)
+        return Extracted(error, attempts.steps)
 
 
 @attrs.define
-class _Reader:
+class _Extracting:
     registry: Registry
     page: Page
     options: Options
@@ -50,10 +46,14 @@ class _Reader:
     #: Metadata named for the extractor that reported it, which is kept even if another wins.
     scores: dict[str, Any] = attrs.Factory(dict)
     failure: FetchError | None = None
+    #: A reason to call any extraction of this page low.
+    doubt: str | None = None
 
     def best(self) -> Candidate:
-        with Preparer.of(self.registry, self.attempts).in_effect():
+        preparer = Preparer.of(self.registry, self.attempts)
+        with preparer.in_effect():
             _ = self.page.metadata
+        self.doubt = self.page.doubt or next(iter(preparer.faults), None)
         best = None
         for extractor in self.registry.implementing("extract", self.options.strategy):
             if not covers(extractor.info.media_types, self.page.media_type):
@@ -66,7 +66,7 @@ class _Reader:
                 best = candidate
                 break
             best = better(best, candidate)
-            if extraction.exact or extraction.doubt or self.page.doubt or candidate.page_at_fault:
+            if extraction.exact or extraction.doubt or self.doubt or candidate.page_at_fault:
                 break
         best = best or self._title_only()
         return attrs.evolve(best, metadata={**self.scores, **best.metadata})
@@ -76,7 +76,7 @@ class _Reader:
             answer = extractor.call("extract", page=self.page.private_copy(), options=self.options)
             if (extraction := expect(answer, Extraction)) is None:
                 return None
-            metadata = _plain(extraction.metadata)
+            metadata = as_json(extraction.metadata)
             prefix = f"{extractor.name}_"
             self.scores |= {key: value for key, value in metadata.items() if key.startswith(prefix)}
             rendered = self._render(extraction)
@@ -96,22 +96,24 @@ class _Reader:
         verdict = self._verdict(extraction)
         low = verdict is not None and verdict.quality == "low"
         reason = verdict.reason if verdict and low else None
-        if doubt := extraction.doubt or self.page.doubt:
+        if doubt := extraction.doubt or self.doubt:
             self.attempts.add(strategy, "classify_quality", Step("low", doubt))
         stated = {k: v for k, v in extraction.metadata.items() if v or k not in STANDARD_FIELDS}
+        is_edited = self.registry.implementing("edit_result")
         return Candidate(
             strategy=strategy,
             content=content,
             text_length=len(extraction.text),
             content_type=self.page.media_type,
             metadata={
-                **_plain(self.page.metadata),
+                **as_json(self.page.metadata),
                 **stated,
                 "final_url": self.page.url,
                 "status_code": self.page.status_code,
             },
             reason=(text := reason or doubt) and self.attempts.clean(text),
             page_at_fault=low and verdict is not None and verdict.page_at_fault,
+            origin={"page": self.page, "text": extraction.text} if is_edited else {},
         )
 
     def _verdict(self, extraction: Extraction) -> Verdict | None:
@@ -142,15 +144,3 @@ class _Reader:
         if not title:
             raise NoContentError(f"no content was found: {candidate.reason}")
         return candidate
-
-
-def _plain(metadata: Mapping[str, Any]) -> dict[str, Any]:
-    """Return metadata as JSON would give it back, so that every result can be serialised."""
-    plain = dict(metadata)
-    if not all(_is_plain(value) for value in plain.values()):
-        plain = json.loads(json.dumps(plain, default=str), parse_constant=lambda _: None)
-    return {k: strip_controls(v) if isinstance(v, str) else v for k, v in plain.items()}
-
-
-def _is_plain(value: object) -> bool:
-    return value is None or type(value) is str or (type(value) is float and math.isfinite(value))

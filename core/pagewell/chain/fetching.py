@@ -1,159 +1,69 @@
-"""Tries each fetcher in turn, within one deadline, until a page reads well."""
+"""Tries the fetchers in order, until a page of theirs gives a good result."""
 
 from __future__ import annotations
 
 import asyncio
 import functools
 import time
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
 
 import attrs
 
-from pagewell.chain.admission import check_type, readable_types
 from pagewell.chain.attempts import Step, expect
 from pagewell.chain.call import Call, call_hook
-from pagewell.chain.extracting import read_page
-from pagewell.chain.ranking import Candidate, better
-from pagewell.errors import (
-    ConfigError,
-    DeadlineError,
-    FetchError,
-    NoContentError,
-    PluginError,
-)
-from pagewell.net.connections import Connections
-from pagewell.net.reply import status_error
-from pagewell.net.session import Session
+from pagewell.chain.extracting import extract_page
+from pagewell.chain.requesting import VALIDATORS, Requests, status_error
+from pagewell.chain.results import Candidate, as_json, better
+from pagewell.errors import ConfigError, FetchError, NoContentError, PluginError
+from pagewell.net.reply import Reply
+from pagewell.net.session import NotModified
 from pagewell.page import Page
 from pagewell.plugins import Plugin
-from pagewell.request import Request
 from pagewell.runtime import in_extraction_thread
-from pagewell.toolkit.media import MARKDOWN_TYPE
 from pagewell.toolkit.urls import host_of, without_credentials
 from pagewell.values import Route
 
-# What a fetcher may take of the remaining time while others wait behind it.
-_SHARE_OF_TIME = 0.6
+# Once a fetcher has used this share of the time left, the next one starts beside it.
+_HEAD_START = 0.6
+
+
+@attrs.frozen
+class _Turn:
+    fetcher: Plugin
+    url: str
 
 
 class Fetching:
-    def __init__(self, call: Call) -> None:
-        self._call = call
-        self._route = self._find_route()
-        self.fetchers = self._fetchers_in_order()
-        self._checked_urls: set[str] = set()
+    def __init__(self, call: Call, route: Route, stored: Mapping[str, Any] = {}) -> None:
+        """`stored` is the metadata of a result that stands if its page has not changed."""
+        self._call, self._route, self._stored = call, route, stored
+        self._requests = Requests(call, route.needs_html)
+        self._turns = self._turns_in_order()
         self._best: Candidate | None = None
         self._failures: list[tuple[str, FetchError]] = []
 
     async def run(self) -> Candidate:
-        """Return the first good result, or else the best poor one."""
+        """Return the first good result, or else the best poor one. May raise `NotModified`."""
         call = self._call
-        config = call.registry.config
-        connections = Connections(config.network, call.policy, call.proxy, call.transport)
-        session = Session(connections, config.limits, call.url, call.headers, call.on_pause)
-        request = self._request(session)
         try:
             async with asyncio.timeout(call.remaining):
-                await self._walk(request, connections)
-        except FetchError:
+                if self._route.url:  # a route must not get round a ban on the URL asked for
+                    async with self._requests.open(call.url, []) as request:
+                        await request.check_url(call.url)
+                await self._take_turns()
+        except FetchError as error:
             # A page in hand outweighs a later fetcher's claim that it cannot be had.
-            if self._best is None:
+            if self._best is None or isinstance(error, NotModified):
                 raise
         except TimeoutError:
             self._failures.append(("", call.out_of_time()))
-        finally:
-            await connections.aclose()
         if self._best is None:
             raise self._failure()
-        return self._with_escalations(self._best)
+        return self._with_others_tried(self._best)
 
-    def _with_escalations(self, best: Candidate) -> Candidate:
-        """A poor result's reason may suggest a browser, so it must say if one has had its turn."""
-        if best.reason is None:
-            return best
-        others = {fetcher.name for fetcher in self.fetchers if not fetcher.direct}
-        tried = [
-            f"{step['plugin']} ({step['reason'] or 'no better'})"
-            for step in self._call.attempts.steps
-            if step["hook"] == "fetch"
-            and step["plugin"] in others
-            and step["outcome"] != "declined"
-        ]
-        if not tried:
-            return best
-        return attrs.evolve(best, reason=f"{best.reason}. Already tried: {', '.join(tried)}")
-
-    async def _walk(self, request: Request, connections: Connections) -> None:
-        strategy = self._call.options.strategy
-        for fetcher in self.fetchers:
-            alone = fetcher is self.fetchers[-1] or strategy != "auto"
-            seconds = self._call.remaining * (1 if alone else _SHARE_OF_TIME)
-            staged = attrs.evolve(request, deadline=time.monotonic() + seconds)
-            failures = len(self._failures)
-            if page := await self._fetch(fetcher, staged, connections):
-                await self._read(fetcher, page)
-            if self._best and self._best.reason is None:
-                return
-            if strategy != "auto" and (page or len(self._failures) > failures):
-                return
-
-    async def _fetch(
-        self, fetcher: Plugin, request: Request, connections: Connections
-    ) -> Page | None:
-        with self._call.attempts.step(fetcher.name, "fetch") as step:
-            step.hosts = connections.hosts = []
-            allowed = request.remaining
-            try:
-                async with asyncio.timeout(allowed) as clock:
-                    page = await self._fetch_if_permitted(fetcher, request)
-            except TimeoutError:
-                if clock.expired():
-                    message = f"timed out after {allowed:.1f} s; a longer timeout may help"
-                    raise DeadlineError(message) from None
-                raise
-            if page is None:
-                return None
-            if page.status_code and page.status_code >= 400:
-                raise status_error(page.status_code, page.headers)
-            step.outcome = "ok"
-            return page
-        assert step.error
-        self._failures.append((fetcher.name, step.error))
-        return None
-
-    async def _fetch_if_permitted(self, fetcher: Plugin, request: Request) -> Page | None:
-        # A direct fetcher is vetted as it connects. Any other must never see a refused URL.
-        if not fetcher.direct:
-            await request.vet(host_of(request.url))
-        await request.check_url(request.url)
-        return expect(await call_hook(fetcher, "fetch", request=request), Page)
-
-    async def _read(self, fetcher: Plugin, page: Page) -> None:
-        call = self._call
-        url = without_credentials(page.url or call.url)
-        page = attrs.evolve(page, url=url, limits=call.registry.config.limits)
-        work = functools.partial(read_page, call.registry, page, call.options)
-        if call.executor:
-            reading = await asyncio.wrap_future(call.executor.submit(work))
-        else:
-            reading = await in_extraction_thread(work)
-        call.attempts.steps += reading.attempts
-        if isinstance(outcome := reading.outcome, FetchError):
-            if outcome.ends_chain:
-                raise outcome
-            self._failures.append((fetcher.name, outcome))
-            return
-        named = outcome if fetcher.direct else attrs.evolve(outcome, strategy=fetcher.name)
-        self._best = better(self._best, named)
-
-    def _find_route(self) -> Route:
-        call = self._call
-        for plugin in call.registry.implementing("route"):
-            with call.attempts.step(plugin.name, "route", quiet=True):
-                if route := expect(plugin.call("route", url=call.url, options=call.options), Route):
-                    return route
-        return Route()
-
-    def _fetchers_in_order(self) -> list[Plugin]:
+    def _turns_in_order(self) -> list[_Turn]:
         call = self._call
         fetchers = call.registry.implementing("fetch", call.options.strategy)
         if (first := self._route.first_fetcher) and call.options.strategy == "auto":
@@ -164,37 +74,109 @@ class Fetching:
                 call.attempts.add(first, "route", missing)
         if not fetchers:
             raise ConfigError("no fetcher is enabled; `pagewell plugins` shows why")
-        return fetchers
+        turns = [_Turn(fetcher, call.url) for fetcher in fetchers]
+        if not self._route.url:
+            return turns
+        # A route's address is only a guess, so it is not passed on after a download has failed.
+        last = next((n for n, fetcher in enumerate(fetchers, 1) if fetcher.direct), len(fetchers))
+        return [_Turn(fetcher, self._route.url) for fetcher in fetchers[:last]] + turns
 
-    def _request(self, session: Session) -> Request:
-        call = self._call
-        media_types = readable_types(call.registry, call.options.strategy)
-        if self._route.needs_html:
-            media_types = tuple(name for name in media_types if name != MARKDOWN_TYPE)
+    async def _take_turns(self) -> None:
+        """A slow fetcher is never stopped for the sake of a later one, which may well decline."""
+        running: dict[asyncio.Task[Page | FetchError | None], _Turn] = {}
+        waiting = list(self._turns)
+        latest, next_start = None, 0.0
+        try:
+            while waiting or running:
+                if waiting and (latest not in running or time.monotonic() >= next_start):
+                    turn = waiting.pop(0)
+                    running[latest := asyncio.create_task(self._fetch(turn))] = turn
+                    next_start = time.monotonic() + self._call.remaining * _HEAD_START
+                patience = next_start - time.monotonic() if waiting else None
+                await asyncio.wait(running, timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+                for task in [task for task in running if task.done()]:
+                    if await self._settles(running.pop(task), task.result()):
+                        return
+        finally:
+            for task in running:
+                task.cancel()
+            await asyncio.gather(*running, return_exceptions=True)
 
-        async def check_url(url: str) -> None:
-            if url in self._checked_urls:
-                return
-            for plugin in call.registry.implementing("check_url"):
-                with call.attempts.step(plugin.name, "check_url", quiet=True):
-                    await call_hook(plugin, "check_url", url=url, request=request)
-            self._checked_urls.add(url)
+    async def _fetch(self, turn: _Turn) -> Page | FetchError | None:
+        try:
+            with self._call.attempts.step(turn.fetcher.name, "fetch") as step:
+                step.hosts = []
+                try:
+                    page = await self._fetch_if_permitted(turn, step.hosts)
+                except NotModified as unchanged:
+                    step.outcome, step.reason = "ok", unchanged.message
+                    return unchanged
+                step.outcome = "ok" if page else "declined"
+                return page
+        except FetchError as error:
+            return error
+        return step.error
 
-        request = Request(
-            url=call.url,
-            options=call.options,
-            headers=call.headers,
-            deadline=call.started + call.timeout,
-            media_types=media_types,
-            robots=call.robots,
-            limits=call.registry.config.limits,
-            network=call.registry.config.network,
-            policy=call.policy,
-            session=session,
-            check_url=check_url,
-            check_type=functools.partial(check_type, call.registry, call.options.strategy),
-        )
-        return request
+    async def _fetch_if_permitted(self, turn: _Turn, hosts: list[str]) -> Page | None:
+        fetcher = turn.fetcher
+        stored = self._stored if fetcher.direct else {}
+        async with self._requests.open(turn.url, hosts, stored) as request:
+            # A direct fetcher is vetted as it connects. Any other must never see a refused URL.
+            if not fetcher.direct:
+                await request.vet(host_of(turn.url))
+            await request.check_url(turn.url)
+            page = expect(await call_hook(fetcher, "fetch", request=request), Page)
+        if page and page.status_code and page.status_code >= 400:
+            raise status_error(self._call, Reply(turn.url, page.status_code, page.headers))
+        return page
+
+    async def _settles(self, turn: _Turn, fetched: Page | FetchError | None) -> bool:
+        """Extract what a fetcher brought, and say whether the call is done."""
+        if fetched is None:
+            return False
+        outcome = await self._extract(turn, fetched) if isinstance(fetched, Page) else fetched
+        is_asked = turn.url == self._call.url
+        if isinstance(outcome, Candidate):
+            self._best = better(self._best, outcome)
+            if outcome.reason is None:
+                return True
+        elif isinstance(outcome, NotModified) or (is_asked and outcome.ends_chain):
+            raise outcome
+        elif is_asked:
+            self._failures.append((turn.fetcher.name, outcome))
+        return is_asked and self._call.options.strategy != "auto"
+
+    async def _extract(self, turn: _Turn, page: Page) -> Candidate | FetchError:
+        call, direct = self._call, turn.fetcher.direct
+        # A rendered page's validators are those of its shell, and say nothing of its content.
+        facts = {key: page.headers.get(name) if direct else None for key, name, _ in VALIDATORS}
+        facts["fetched_at"] = now()
+        url = without_credentials(page.url or turn.url)
+        page = attrs.evolve(page, url=url, limits=call.registry.config.limits)
+        work = functools.partial(extract_page, call.registry, page, call.options)
+        if call.executor:
+            extracted = await asyncio.wrap_future(call.executor.submit(work))
+        else:
+            extracted = await in_extraction_thread(work)
+        call.attempts.steps += extracted.attempts
+        if isinstance(outcome := extracted.outcome, FetchError):
+            return outcome
+        strategy = outcome.strategy if direct else turn.fetcher.name
+        return attrs.evolve(outcome, strategy=strategy, metadata=outcome.metadata | as_json(facts))
+
+    def _with_others_tried(self, best: Candidate) -> Candidate:
+        """A poor result's reason may suggest another fetcher, so it says which have had a turn."""
+        others = {turn.fetcher.name for turn in self._turns if not turn.fetcher.direct}
+        tried = [
+            f"{step['plugin']} ({step['reason'] or 'no better'})"
+            for step in self._call.attempts.steps
+            if step["hook"] == "fetch"
+            and step["plugin"] in others
+            and step["outcome"] != "declined"
+        ]
+        if best.reason is None or not tried:
+            return best
+        return attrs.evolve(best, reason=f"{best.reason}. Already tried: {', '.join(tried)}")
 
     def _failure(self) -> FetchError:
         """Return the error that says most about the site, mentioning the others."""
@@ -202,10 +184,12 @@ class Fetching:
             return NoContentError("no enabled fetcher takes this URL")
         ranked = sorted(self._failures, key=lambda failure: isinstance(failure[1], PluginError))
         (_, error), *others = ranked
-        if len(self.fetchers) == 1 and isinstance(error, DeadlineError):
-            return self._call.out_of_time()
         for name, other in others:
             error.message += (
                 f". Also {name}: {other.message}" if name else f". Then {other.message}"
             )
         return error
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -12,6 +12,7 @@ import attrs
 
 from pagewell.chain.attempts import Attempts, expect
 from pagewell.config import Config
+from pagewell.errors import NoContentError
 from pagewell.plugins import Plugin, Registry
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
     from pagewell.page import Page
 
+_FIELDS: Any = Mapping
 _current: ContextVar[Preparer] = ContextVar("preparer")
 
 
@@ -29,6 +31,8 @@ class Preparer:
     attempts: Attempts
     editors: list[Plugin]
     describers: list[Plugin]
+    #: Edits that failed, and so left the page unlike what the user set up.
+    faults: list[str] = attrs.Factory(list)
 
     @classmethod
     def of(cls, registry: Registry, attempts: Attempts | None = None) -> Preparer:
@@ -45,16 +49,21 @@ class Preparer:
 
     def edit_dom(self, dom: Element, page: Page) -> None:
         for place, plugin in enumerate(self.editors):
-            earlier = Preparer(self.attempts, self.editors[:place], self.describers)
+            earlier = attrs.evolve(self, editors=self.editors[:place])
             clean = functools.partial(earlier.edit_dom, page=page)
-            with earlier.in_effect(), self.attempts.step(plugin.name, "edit_dom", quiet=True):
+            with (
+                earlier.in_effect(),
+                self.attempts.step(plugin.name, "edit_dom", quiet=True) as step,
+            ):
                 plugin.call("edit_dom", dom=dom, page=page, clean=clean)
+            if step.error and not isinstance(step.error, NoContentError):
+                self.faults.append(f"the page was not fully prepared: {step.reason}")
 
     def describe(self, page: Page, fields: dict[str, Any]) -> None:
         for place, plugin in enumerate(self.describers):
-            earlier = Preparer(self.attempts, self.editors, self.describers[:place])
+            earlier = attrs.evolve(self, describers=self.describers[:place])
             with earlier.in_effect(), self.attempts.step(plugin.name, "describe", quiet=True):
-                found = expect(plugin.call("describe", page=page), Mapping) or {}
+                found = expect(plugin.call("describe", page=page), _FIELDS) or {}
                 fields |= {name: found[name] for name in found if fields.get(name) is None}
 
 

@@ -4,34 +4,41 @@ from __future__ import annotations
 
 import asyncio
 import copy
-import hashlib
+import functools
 
 import attrs
 
 from pagewell.chain.attempts import expect
 from pagewell.chain.call import Call, call_hook
-from pagewell.chain.fetching import Fetching
-from pagewell.chain.results import build_result, milliseconds_since
+from pagewell.chain.fetching import Fetching, now
+from pagewell.chain.results import checked, finish, stamp
 from pagewell.errors import DeadlineError, FetchError
-from pagewell.toolkit.urls import without_fragment
-from pagewell.values import FetchResult
+from pagewell.net.session import NotModified
+from pagewell.plugins.fingerprint import digest
+from pagewell.runtime import in_thread
+from pagewell.toolkit.urls import join_url, page_address, without_credentials
+from pagewell.values import FetchResult, Route, Stale
 
 # What a slow store may take of the remaining time.
 _SHARE_OF_TIME = 0.25
+# A result that is in hand at the deadline still gets this long to be edited, and to be stored.
+_GRACE_SECONDS = 0.2
 
 # Fetches under way. Each ends in a result or an error to share, or in None if its caller gave up.
 _under_way: dict[tuple[object, ...], asyncio.Future[FetchResult | FetchError | None]] = {}
 
 
 async def answer(call: Call) -> FetchResult:
-    fetching = Fetching(call)
-    if not call.registry.implementing("lookup_result"):
-        return await _fetch(call, fetching)
-    key = _key(call, fetching)
-    if stored := await _look_up(call, key):
-        return _reused(call, stored, cached=True)
+    route = _find_route(call)
+    if not any(map(call.registry.implementing, ("lookup_result", "store_result"))):
+        return stamp(await _fetch(call, route, None), call.attempts, call.started)
+    shape = (call.options, call.headers, call.proxy, route, call.registry.fingerprint)
+    key = digest(page_address(call.url), *shape)
+    stored = await _look_up(call, key)
+    if stored and not isinstance(stored, Stale):
+        return _own_copy(call, stored, cached=True)
     # The loop is part of the slot, because a forked child inherits this table but not the fetches.
-    slot = (asyncio.get_running_loop(), call.registry, key)
+    slot = (asyncio.get_running_loop(), call.registry, call.url, key)
     while slot in _under_way:
         if shared := await _share(call, _under_way[slot]):
             return shared
@@ -39,10 +46,10 @@ async def answer(call: Call) -> FetchResult:
     _under_way[slot] = done = asyncio.get_running_loop().create_future()
     outcome: FetchResult | FetchError | None = None
     try:
-        outcome = result = await _fetch(call, fetching)
+        outcome = result = stamp(await _fetch(call, route, stored), call.attempts, call.started)
         if result["quality"] == "high":
             await _store(call, key, result)
-        return copy.deepcopy(result)
+        return _own_copy(call, result, cached=result["cached"])
     except FetchError as error:
         outcome = None if isinstance(error, DeadlineError) else error
         raise
@@ -51,35 +58,62 @@ async def answer(call: Call) -> FetchResult:
         done.set_result(outcome)
 
 
-async def _fetch(call: Call, fetching: Fetching) -> FetchResult:
-    return build_result(await fetching.run(), call.asked_url, call.attempts.steps, call.started)
+def _find_route(call: Call) -> Route:
+    for plugin in call.registry.implementing("route"):
+        with call.attempts.step(plugin.name, "route", quiet=True) as step:
+            if route := expect(plugin.call("route", url=call.url, options=call.options), Route):
+                try:
+                    url = join_url(call.url, route.url) if route.url else call.url
+                except FetchError as error:
+                    raise ValueError(f"the route's URL is refused: {error.message}") from None
+                if url != call.url:
+                    step.outcome, step.reason = "ok", f"try {url} first"
+                return attrs.evolve(route, url=None if url == call.url else url)
+    return Route()
 
 
-def _key(call: Call, fetching: Fetching) -> str:
-    # Only a fetcher that runs scripts can make anything of a fragment.
-    direct = all(fetcher.direct for fetcher in fetching.fetchers)
-    url = without_fragment(call.url) if direct else call.url
-    arguments = (url, attrs.astuple(call.options), sorted(call.headers.items()), call.proxy)
-    shape = (*arguments, call.robots, call.registry.fingerprint)
-    return hashlib.sha256(ascii(shape).encode()).hexdigest()
+async def _fetch(call: Call, route: Route, stale: Stale | None) -> FetchResult:
+    try:
+        best = await Fetching(call, route, stale.result["metadata"] if stale else {}).run()
+    except NotModified:
+        assert stale
+        stale.result["cached"], stale.result["metadata"]["fetched_at"] = True, now()
+        return stale.result
+    work = functools.partial(
+        finish, best, call.asked_url, call.registry, call.options, call.attempts
+    )
+    if not best.origin:
+        return work()
+    try:
+        return await asyncio.wait_for(in_thread(work), max(call.remaining, _GRACE_SECONDS))
+    except TimeoutError:
+        raise call.out_of_time() from None
 
 
-async def _look_up(call: Call, key: str) -> FetchResult | None:
+async def _look_up(call: Call, key: str) -> FetchResult | Stale | None:
+    url = without_credentials(call.url)
     for store in call.registry.implementing("lookup_result"):
         with call.attempts.step(store.name, "lookup_result") as step:
             async with asyncio.timeout(call.remaining * _SHARE_OF_TIME):
-                stored: FetchResult | None = await call_hook(store, "lookup_result", key=key)
-            if expect(stored, dict):
-                step.outcome = "ok"
-                return stored
+                found = await call_hook(store, "lookup_result", key=key, url=url)
+            if found is None:
+                continue
+            result = checked(found.result if isinstance(found, Stale) else found)
+            # A fetcher that names the result may run scripts, and those can read any fragment.
+            if result.get("url") != url and call.registry.named(result["strategy"], "fetch"):
+                continue
+            step.outcome = "ok"
+            return Stale(result) if isinstance(found, Stale) else result
     return None
 
 
 async def _store(call: Call, key: str, result: FetchResult) -> None:
+    url = without_credentials(call.url)
     for store in call.registry.implementing("store_result"):
         with call.attempts.step(store.name, "store_result", quiet=True):
-            async with asyncio.timeout(max(call.remaining, 0.1)):
-                await call_hook(store, "store_result", key=key, result=copy.deepcopy(result))
+            kept = copy.deepcopy({**result, "url": url, "cached": False})
+            async with asyncio.timeout(max(call.remaining, _GRACE_SECONDS)):
+                await call_hook(store, "store_result", key=key, url=url, result=kept)
 
 
 async def _share(
@@ -94,12 +128,10 @@ async def _share(
         call.attempts.steps = copy.deepcopy(outcome.attempts)
         raise copy.copy(outcome)
     call.attempts.steps = copy.deepcopy(outcome["metadata"]["attempts"])
-    return _reused(call, outcome, cached=outcome["quality"] == "high")
+    return _own_copy(call, outcome, cached=outcome["quality"] == "high")
 
 
-def _reused(call: Call, original: FetchResult, *, cached: bool) -> FetchResult:
+def _own_copy(call: Call, original: FetchResult, *, cached: bool) -> FetchResult:
     result = copy.deepcopy(original)
     result["url"], result["cached"] = call.asked_url, cached
-    result["elapsed_ms"] = milliseconds_since(call.started)
-    result["metadata"]["attempts"] = call.attempts.steps
-    return result
+    return stamp(result, call.attempts, call.started)

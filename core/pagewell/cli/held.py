@@ -8,58 +8,41 @@ import os
 import tempfile
 import time
 from pathlib import Path
-from typing import ClassVar
 
-from pagewell import FetchResult, hookimpl
+from pagewell.cli.messages import say
+from pagewell.reading import HELD_SECONDS, Document, HeldPage, HeldPages, View
 
-_HELD_SECONDS = 15 * 60
 _HELD_BYTES = 100_000_000
 _HELD_PAGES = 200
 
 
-class HeldPages:
-    """A result store, for the sake of the key: it covers the URL, headers, options and policy."""
-
-    priority: ClassVar[int] = 0
-
-    def __init__(self, *, continuing: bool) -> None:
-        self._continuing = continuing
-        self._key: str | None = None
-        #: Whether a page was looked for, and not found.
-        self.missed = False
-
-    @hookimpl
-    def lookup_result(self, key: str) -> FetchResult | None:
-        self._key = key
-        with contextlib.suppress(OSError, ValueError):
-            folder = _folder()
-            if folder.exists():
-                _sweep(_private(folder))
-                if self._continuing:
-                    result: FetchResult = json.loads((folder / key).read_bytes())
-                    return result
-                (folder / key).unlink()  # a new reading must not continue in an older copy
-        self.missed = True
+class HeldOnDisk(HeldPages):
+    def get(self, key: str, format: str) -> HeldPage | None:
+        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+            _sweep(folder := _private(_folder()))
+            result = {**json.loads((folder / key).read_bytes()), "cached": True}
+            return HeldPage(result, Document(result, format=format))  # type: ignore[arg-type]
         return None
 
-    def hold(self, result: FetchResult) -> None:
-        """Keep the result of the fetch just made, whatever its quality."""
-        if self._key is None:
-            return  # it was a file
-        folder = _folder()
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=_private(folder), delete=False) as draft:
-            json.dump({**result, "url": ""}, draft)  # the URL as given may hold a password
-        Path(draft.name).replace(folder / self._key)
-        _sweep(folder)
+    def put(self, key: str, page: HeldPage, view: View) -> None:
+        if not view.is_follow_up and len(page.document.content) <= (view.max_length or 0):
+            with contextlib.suppress(OSError):
+                (_folder() / key).unlink()  # a later part must not come from an older copy
+            return
+        try:
+            (folder := _folder()).mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile("w", dir=_private(folder), delete=False) as draft:
+                json.dump({**page.result, "url": ""}, draft)  # as given, it may hold a password
+            Path(draft.name).replace(folder / key)
+            _sweep(folder)
+        except OSError as error:
+            say(f"continuing will fetch the page again, since it cannot be held: {error}")
 
 
 def _folder() -> Path:
-    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    try:
-        return Path(cache or Path.home() / ".cache", "pagewell", "held")
-    except RuntimeError:
-        raise OSError("there is no home folder; set XDG_CACHE_HOME") from None
+    import platformdirs
+
+    return platformdirs.user_cache_path("pagewell", appauthor=False) / "held"
 
 
 def _private(folder: Path) -> Path:
@@ -78,5 +61,5 @@ def _sweep(folder: Path) -> None:
     size = 0
     for count, (modified, length, path) in enumerate(sorted(found, reverse=True), 1):
         size += length
-        if time.time() - modified > _HELD_SECONDS or size > _HELD_BYTES or count > _HELD_PAGES:
+        if time.time() - modified > HELD_SECONDS or size > _HELD_BYTES or count > _HELD_PAGES:
             path.unlink(missing_ok=True)

@@ -8,20 +8,25 @@ import attrs
 import click
 
 from pagewell import Fetch, PluginInfo, strip_controls
-from pagewell.cli.options import config_option
+from pagewell.cli.options import option
 
 _STAGES = {
     "lookup_result": "Result stores",
     "check_url": "URL checks",
     "fetch": "Fetchers",
+    "edit_dom": "Page editors",
+    "describe": "Metadata",
     "extract": "Extractors",
+    "render": "Renderers",
     "classify_quality": "Quality classifiers",
+    "edit_result": "Result editors",
+    "register_commands": "Commands",
 }
 
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
-@config_option
+@option("config")
 def plugins(as_json: bool, config: str | None) -> None:
     """List the plugins in the order they run, and why any is inactive."""
     infos = Fetch(config=config).plugins

@@ -13,25 +13,34 @@ from urllib.parse import urlsplit
 import click
 
 from pagewell import ConfigError, Fetch, FetchError, FetchResult
-from pagewell.cli.options import REQUEST_KEYWORDS
+from pagewell.cli.options import REQUEST_KEYWORDS, Command, content_options, request_options
 
 _TYPES = {".md": "text/markdown", ".markdown": "text/markdown"}
 _TYPED_SUFFIXES = (".txt", ".json", ".xml", ".csv", ".pdf")
 # No top-level domain is spelt like these, and no host starts with a dot or a slash.
 _PATH = re.compile(r"[.~\\]|/(?!/)|[a-z]:[\\/]|[^/:.]*\.(x?html?|txt|pdf|json|xml)$", re.IGNORECASE)
 
-base_url_option = click.option(
-    "--url", "base_url", metavar="URL", help="Where a file came from, to resolve its links."
-)
+
+def source_options(command: Command) -> Command:
+    """Give a command the arguments of `read_source`, but for the fetcher."""
+    source = click.argument("source", metavar="URL|FILE|-")
+    base_url = click.option(
+        "--url", "base_url", metavar="URL", help="Where a file came from, to resolve its links."
+    )
+    return source(content_options(base_url(request_options(command))))
+
+
+def is_url(source: str) -> bool:
+    return source != "-" and _as_path(source) is None
 
 
 def read_source(
-    fetcher: Fetch, source: str, base_url: str | None, keywords: dict[str, Any]
+    fetcher: Fetch, source: str, base_url: str | None = None, **keywords: Any
 ) -> FetchResult:
-    """`keywords` are the values of `request_options` and `content_options`."""
-    path = None if source == "-" else _as_path(source)
-    if source != "-" and path is None:
+    """Fetch a URL, or extract a file or standard input."""
+    if is_url(source):
         return fetcher.fetch_content(source, **keywords)
+    path = _as_path(source)
     body = path.read_bytes() if path else sys.stdin.buffer.read()
     content = {name: value for name, value in keywords.items() if name not in REQUEST_KEYWORDS}
     try:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import attrs
-from w3lib.encoding import html_to_unicode
 
 from pagewell.config.structure import structure
 from pagewell.errors import ConfigError
+from pagewell.toolkit.text import decode
 
 ConfigSource: TypeAlias = Mapping[str, Any] | str | os.PathLike[str] | None
 
@@ -25,7 +25,7 @@ class Limits:
 
     #: Size of any reply, after decompression.
     max_body_bytes: int = attrs.field(default=20_000_000, validator=_positive)
-    #: HTTP and `<meta refresh>` redirects together.
+    #: Redirects of all kinds together.
     max_redirects: int = attrs.field(default=20, validator=attrs.validators.ge(0))
     max_elements: int = attrs.field(default=500_000, validator=_positive)
     #: Markup nested deeper is flattened, as browsers do. Its text is kept.
@@ -76,7 +76,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(html_to_unicode("text/plain", path.read_bytes())[1])
+        return tomllib.loads(decode(path.read_bytes()))
     except OSError as error:
         raise ConfigError(f"cannot read the config file: {error.strerror}") from None
     except tomllib.TOMLDecodeError as error:

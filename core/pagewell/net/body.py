@@ -2,29 +2,45 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
+from collections.abc import AsyncIterator, Callable
 
 import httpx
 
 from pagewell.errors import LimitError, NetworkError
 from pagewell.net.decompression import codings_of, decompress
 from pagewell.runtime import in_extraction_thread
+from pagewell.toolkit.media import HEAD_BYTES
 
 _FROM_THE_START = re.compile(r"bytes 0-(\d{1,18})/(\d{1,18})")
+_SECONDS_FOR_HEAD = 2.0
+# No server gives these labels for want of a better one, so they are judged without the bytes.
+_PLAIN_LABELS = ("image/", "audio/", "video/", "font/")
 
 
-async def read_body(response: httpx.Response, limit: int, keep: int | None = None) -> bytes:
-    """With `keep`, the caller wants only that many bytes from the start."""
+async def read_body(
+    response: httpx.Response,
+    limit: int,
+    keep: int | None = None,
+    check_head: Callable[[bytes], None] | None = None,
+) -> bytes:
+    """With `keep`, only that many bytes are wanted. `check_head` may refuse the body early."""
     _refuse_a_part(response)
     if response.is_stream_consumed:  # by a caller's own transport, which also decompressed it
         _check_size(len(response.content[:keep]), limit)
         return response.content[:keep]
     codings = codings_of(response.headers.get("content-encoding", ""))
-    declared = response.headers.get("content-length", "")
-    if declared.isdecimal() and keep is None:
-        _check_size(float(declared), limit)
     received = bytearray()
-    async for chunk in response.aiter_raw():
+    chunks = response.aiter_raw()
+    if check_head and response.headers.get("content-type", "").lower().startswith(_PLAIN_LABELS):
+        check_head(b"")
+    elif check_head and not codings:
+        await _peek(chunks, received, check_head)
+    declared = response.headers.get("content-length", "")
+    if keep is None:
+        _check_size(float(declared) if declared.isdecimal() else len(received), limit)
+    async for chunk in chunks:
         received += chunk
         if keep is not None and not codings and len(received) >= keep:
             break
@@ -33,6 +49,25 @@ async def read_body(response: httpx.Response, limit: int, keep: int | None = Non
     if codings and body:
         return (await in_extraction_thread(lambda: decompress(body, codings, limit)))[:keep]
     return body[:keep]
+
+
+async def _peek(
+    chunks: AsyncIterator[bytes], received: bytearray, check: Callable[[bytes], None]
+) -> None:
+    """Check the first bytes, or as many as arrive soon."""
+
+    async def fill() -> None:
+        while len(received) < HEAD_BYTES and (chunk := await anext(chunks, None)) is not None:
+            received.extend(chunk)
+
+    filling = asyncio.ensure_future(fill())
+    try:
+        await asyncio.wait([filling], timeout=_SECONDS_FOR_HEAD)
+        check(bytes(received[:HEAD_BYTES]))
+        await filling
+    finally:
+        filling.cancel()
+        await asyncio.gather(filling, return_exceptions=True)
 
 
 def _check_size(size: float, limit: int) -> None:

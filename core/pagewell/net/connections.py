@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import os
 import ssl
 from collections.abc import AsyncIterator, Iterator
+from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 import httpcore
 import httpx
 
 from pagewell.config import Network
-from pagewell.errors import BlockedUrlError, InvalidUrlError, NetworkError, TlsError
+from pagewell.errors import BlockedUrlError, ConfigError, InvalidUrlError, NetworkError, TlsError
 from pagewell.net.policy import AddressPolicy, as_address, is_local_name, is_public_address
-from pagewell.net.proxies import proxy_for
 from pagewell.net.resolver import vet
-from pagewell.net.tls import ssl_context
 from pagewell.net.transport import GuardedTransport
-from pagewell.toolkit.urls import host_of
+from pagewell.toolkit.urls import host_of, origin_of
 
 _ANY_ADDRESS = AddressPolicy(allow_private=True)
 _FAULTS = (
@@ -38,18 +39,28 @@ class Connections:
         policy: AddressPolicy,
         proxy: str | None,
         transport: httpx.AsyncBaseTransport | None,
+        hosts: list[str],
     ) -> None:
         self._network, self._policy, self._proxy = network, policy, proxy
         self._own_transport = transport
         self._transports: dict[tuple[AddressPolicy, str | None], GuardedTransport] = {}
         #: Every host that was sent a request, in order.
-        self.hosts: list[str] = []
+        self.hosts = hosts
 
     def ssl_context(self) -> ssl.SSLContext:
-        return ssl_context(self._network.ca_file)
+        variables = os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")
+        return _ssl_context(self._network.ca_file, *variables)
 
     def proxy_for(self, url: str) -> str | None:
-        return proxy_for(url, argument=self._proxy, configured=self._network.proxy)
+        """Choose the call's proxy, else the environment's, else the config's."""
+        if self._proxy:
+            return _checked_proxy(self._proxy)
+        scheme, host, port = origin_of(url)
+        environment = getproxies_environment()
+        if proxy_bypass_environment(f"{host}:{port}", environment):
+            return None
+        proxy = environment.get(scheme) or environment.get("all") or self._network.proxy
+        return _checked_proxy(proxy) if proxy else None
 
     @contextlib.asynccontextmanager
     async def open(self, request: httpx.Request, *, guarded: bool) -> AsyncIterator[httpx.Response]:
@@ -97,6 +108,29 @@ def build_request(
         return httpx.Request(method, url, headers=encoded, json=json)
     except (httpx.InvalidURL, UnicodeError) as error:
         raise InvalidUrlError(f"not a valid URL: {error}") from None
+
+
+# Loading the trusted roots takes longer than a whole fetch, so contexts are shared.
+@functools.lru_cache(maxsize=8)
+def _ssl_context(ca_file: str | None, *variables_that_httpx_reads: str | None) -> ssl.SSLContext:
+    try:
+        context = httpx.create_ssl_context()
+        if ca_file:
+            context.load_verify_locations(ca_file)
+    except OSError as error:
+        source = f"network.ca_file ({ca_file})" if ca_file else "SSL_CERT_FILE"
+        raise ConfigError(f"cannot load certificates from {source}: {error}") from None
+    return context
+
+
+def _checked_proxy(proxy: str) -> str:
+    url = proxy.strip() if "://" in proxy else f"http://{proxy.strip()}"
+    try:
+        if httpx.Proxy(url).url.host:
+            return url
+    except (ValueError, httpx.InvalidURL):
+        pass
+    raise ConfigError("the proxy must be an http, https or socks5 URL, like http://host:8080")
 
 
 def _is_nearby(host: str) -> bool:

@@ -1,4 +1,4 @@
-"""The caller's headers: checked on the way in, and kept to the origin they were meant for."""
+"""The caller's headers: checked on the way in."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from urllib.parse import unquote_to_bytes
 
 from pagewell.errors import ConfigError
-from pagewell.toolkit.urls import credentials_of, origin_of
+from pagewell.toolkit.urls import credentials_of
 
 _NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]")
@@ -37,11 +37,3 @@ def basic_auth(url: str) -> dict[str, str]:
         return {}
     token = base64.b64encode(b":".join(map(unquote_to_bytes, credentials)))
     return {"authorization": f"Basic {token.decode()}"}
-
-
-def same_origin(first: str, other: str) -> bool:
-    """Whether `other` may see what was meant for `first`. An upgrade to https counts."""
-    origin, other_origin = origin_of(first), origin_of(other)
-    host = origin[1]
-    upgrade = origin == ("http", host, 80) and other_origin == ("https", host, 443)
-    return origin == other_origin or upgrade

@@ -1,4 +1,4 @@
-"""An HTTP reply, and what an error status means."""
+"""An HTTP reply."""
 
 from __future__ import annotations
 
@@ -11,15 +11,6 @@ from typing import Any
 import attrs
 
 from pagewell.errors import HttpStatusError, NotFoundError
-
-_REMEDIES = {
-    401: "the page needs a login; pass credentials in headers",
-    403: "the site refuses this client; a browser or a proxy may be let in",
-    404: "check the URL",
-    407: "the proxy needs a user name and password in its URL",
-    410: "the page has been removed",
-    429: "too many requests; try again later",
-}
 
 
 @attrs.frozen
@@ -39,24 +30,16 @@ class Reply:
         """The seconds that the server asks us to wait."""
         return _retry_after(self.headers)
 
-
-def status_error(status_code: int, headers: Mapping[str, str]) -> HttpStatusError:
-    try:
-        message = f"HTTP {status_code} {http.HTTPStatus(status_code).phrase}"
-    except ValueError:
-        message = f"HTTP {status_code}"
-    wait = _retry_after(headers)
-    bot_check = headers.get("cf-mitigated", "").strip().lower() == "challenge"
-    if bot_check:
-        message += ": a bot check stands before the page; a browser may pass it (--browser)"
-    elif wait:
-        message += f": the site asks for a wait of {wait:.0f} s"
-    elif status_code >= 500:
-        message += ": the site has a fault; try again later"
-    elif status_code in _REMEDIES:
-        message += f": {_REMEDIES[status_code]}"
-    kind = NotFoundError if status_code in (404, 410) and not bot_check else HttpStatusError
-    return kind(message, status_code, retry_after=wait, bot_check=bot_check)
+    def as_error(self, advice: str | None = None, *, bot_check: bool = False) -> HttpStatusError:
+        """Return the error for this reply's status. A bot check's 404 says nothing of the page."""
+        status = self.status_code
+        try:
+            message = f"HTTP {status} {http.HTTPStatus(status).phrase}"
+        except ValueError:
+            message = f"HTTP {status}"
+        kind = NotFoundError if status in (404, 410) and not bot_check else HttpStatusError
+        message += f": {advice}" if advice else ""
+        return kind(message, status, retry_after=self.retry_after, bot_check=bot_check)
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
+from typing import Protocol
 
 import attrs
 import httpx
 
 from pagewell.config import Limits
-from pagewell.errors import BlockedUrlError, InvalidUrlError, LimitError
+from pagewell.errors import BlockedUrlError, FetchError, InvalidUrlError, LimitError
 from pagewell.net.body import read_body
 from pagewell.net.connections import Connections, build_request
 from pagewell.net.decompression import ACCEPT_ENCODING
-from pagewell.net.headers import basic_auth, checked_headers, same_origin
-from pagewell.net.refresh import may_refresh, refresh_target
-from pagewell.net.reply import Reply, status_error
+from pagewell.net.headers import basic_auth, checked_headers
+from pagewell.net.reply import Reply
 from pagewell.page import Page
-from pagewell.runtime import in_extraction_thread
-from pagewell.toolkit.media import media_type_of
-from pagewell.toolkit.urls import join_url, normalize_url, without_credentials, without_fragment
+from pagewell.toolkit.urls import (
+    join_url,
+    normalize_url,
+    same_origin,
+    without_credentials,
+    without_fragment,
+)
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _BUSY = (429, 503)
@@ -28,14 +31,34 @@ _DEFAULT_HEADERS = {"accept": "*/*", "user-agent": "Pagewell"}
 _PUBLIC_HEADERS = ("accept", "accept-language", "user-agent")
 
 
+class NotModified(FetchError):
+    """The site says that a stored result's page has not changed."""
+
+    ends_chain = True
+
+
+class PageChecks(Protocol):
+    """What the plugins have to say while a page is downloaded."""
+
+    async def check_url(self, url: str) -> None: ...
+
+    def conditions(self, url: str) -> Mapping[str, str]:
+        """Return the headers that ask for this URL only if it has changed."""
+
+    def head_check(self, url: str, headers: Mapping[str, str]) -> Callable[[bytes], None] | None:
+        """Return a check of the first bytes, if the reply's label alone does not admit it."""
+
+    def status_error(self, reply: Reply) -> FetchError: ...
+
+    async def find_redirect(self, page: Page) -> str | None: ...
+
+
 @attrs.frozen
-class _Errand:
-    """How a GET is to be made, at each of its hops."""
+class _Get:
+    """How a GET is to be made, at each of its redirects."""
 
     headers: Mapping[str, str]
-    check_url: Callable[[str], Awaitable[None]] | None = None
-    #: Sees the media type before the body is read, and may raise.
-    check_type: Callable[[str], None] | None = None
+    checks: PageChecks | None = None
     keep_bytes: int | None = None
 
 
@@ -63,20 +86,14 @@ class Session:
         if self._on_pause:
             self._on_pause(url, seconds)
 
-    async def download(
-        self,
-        url: str,
-        headers: Mapping[str, str],
-        check_url: Callable[[str], Awaitable[None]],
-        check_type: Callable[[str], None],
-    ) -> Page:
-        """Follow HTTP and `<meta>` redirects to a page."""
-        errand = _Errand(headers, check_url, check_type)
+    async def download(self, url: str, headers: Mapping[str, str], checks: PageChecks) -> Page:
         trail = [normalize_url(url)]
         while True:
-            reply = await self._follow(trail, errand)
+            reply = await self._follow(trail, _Get(headers, checks))
+            if reply.status_code == httpx.codes.NOT_MODIFIED and checks.conditions(reply.url):
+                raise NotModified("the page has not changed")
             if not 200 <= reply.status_code < 300:
-                raise status_error(reply.status_code, reply.headers)
+                raise checks.status_error(reply)
             page = Page(
                 reply.url,
                 reply.body,
@@ -85,15 +102,12 @@ class Session:
                 headers=reply.headers,
                 limits=self._limits,
             )
-            if not ((page.is_html or not page.media_type) and may_refresh(reply.body)):
-                return page
-            target = await in_extraction_thread(functools.partial(refresh_target, page))
-            if target is None:
+            if (target := await checks.find_redirect(page)) is None:
                 return page
             self._extend(trail, target)
 
     async def get(self, url: str, headers: Mapping[str, str], keep_bytes: int | None) -> Reply:
-        return await self._follow([normalize_url(url)], _Errand(headers, keep_bytes=keep_bytes))
+        return await self._follow([normalize_url(url)], _Get(headers, keep_bytes=keep_bytes))
 
     async def call_service(
         self, method: str, url: str, headers: Mapping[str, str], json: object
@@ -106,12 +120,12 @@ class Session:
             body = await read_body(response, self._limits.max_body_bytes)
         return Reply(without_credentials(url), response.status_code, dict(response.headers), body)
 
-    async def _follow(self, trail: list[str], errand: _Errand) -> Reply:
+    async def _follow(self, trail: list[str], get: _Get) -> Reply:
         while True:
             try:
-                if errand.check_url:
-                    await errand.check_url(trail[-1])
-                reply = await self._exchange(trail[-1], trail[0], errand)
+                if get.checks:
+                    await get.checks.check_url(trail[-1])
+                reply = await self._exchange(trail[-1], trail[0], get)
             except BlockedUrlError as error:
                 if len(trail) > 1:
                     error.message = f"it redirects to {trail[-1]}, but {error.message}"
@@ -130,19 +144,22 @@ class Session:
             message = f"it redirects to {location[:200]!r}, which is refused: {error.message}"
             raise BlockedUrlError(message) from None
 
-    async def _exchange(self, url: str, first_url: str, errand: _Errand) -> Reply:
+    async def _exchange(self, url: str, first_url: str, get: _Get) -> Reply:
         """Make one request. Only a successful reply's body is read."""
         bare_url = without_fragment(without_credentials(url))
-        request = build_request("GET", bare_url, self._headers_for(url, first_url, errand.headers))
+        checks = get.checks
+        conditions = checked_headers(checks.conditions(bare_url) if checks else {})
+        headers = {**self._headers_for(url, first_url, get.headers), **conditions}
+        request = build_request("GET", bare_url, headers)
         self._add_cookies(request)
         async with self.connections.open(request, guarded=True) as response:
             if "set-cookie" in response.headers:
                 self._cookies.extract_cookies(response)
             body = b""
             if response.is_success:
-                if errand.check_type:
-                    errand.check_type(media_type_of(response.headers.get("content-type", "")))
-                body = await read_body(response, self._limits.max_body_bytes, errand.keep_bytes)
+                check = checks.head_check(bare_url, response.headers) if checks else None
+                limit = self._limits.max_body_bytes
+                body = await read_body(response, limit, get.keep_bytes, check)
         reply = Reply(bare_url, response.status_code, dict(response.headers), body)
         if reply.status_code in _BUSY and reply.retry_after:
             self.note_pause(bare_url, reply.retry_after)

@@ -1,7 +1,6 @@
 """Finding, configuring and ordering plugins."""
 
 from pagewell.plugins.plugin import Plugin, PluginInfo
-from pagewell.plugins.registry import Registry
-from pagewell.plugins.settings import setting
+from pagewell.plugins.registry import Registry, register_commands
 
-__all__ = ["Plugin", "PluginInfo", "Registry", "setting"]
+__all__ = ["Plugin", "PluginInfo", "Registry", "register_commands"]

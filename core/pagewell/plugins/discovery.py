@@ -8,23 +8,27 @@ from collections.abc import Callable, Iterable
 
 import attrs
 
-ENTRY_POINT_GROUP = "pagewell"
+_GROUP = "pagewell"
+#: Plugins of this group are imported by the command line alone.
+_COMMAND_GROUP = "pagewell.commands"
 
 
 @attrs.frozen
-class Candidate:
+class Source:
     name: str
     #: Returns the plugin: a class to be given its settings, or a module or other object.
     load: Callable[[], object]
     distribution: str | None = None
+    version: str | None = None
+    is_command: bool = False
 
 
-def discover(given: Iterable[object]) -> dict[str, Candidate]:
-    """Return candidates by name. One that is given replaces an installed one of its name."""
-    found = {candidate.name: candidate for candidate in _installed(tuple(sys.path))}
+def discover(given: Iterable[object]) -> dict[str, Source]:
+    """Return sources by name. One that is given replaces an installed one of its name."""
+    found = {source.name: source for source in _installed(tuple(sys.path))}
     for plugin in given:
         name = name_of(plugin)
-        found[name] = Candidate(name, functools.partial(_same, plugin))
+        found[name] = Source(name, functools.partial(_same, plugin))
     return found
 
 
@@ -40,12 +44,20 @@ def _same(plugin: object) -> object:
 
 # Scanning takes tens of milliseconds, too long for programs that make a Fetch for every call.
 @functools.lru_cache(maxsize=1)
-def _installed(search_path: tuple[str, ...]) -> tuple[Candidate, ...]:
+def _installed(search_path: tuple[str, ...]) -> tuple[Source, ...]:
     from importlib.metadata import entry_points
 
-    points = entry_points(group=ENTRY_POINT_GROUP)
-    distributions = {dist: dist.name for dist in {point.dist for point in points} if dist}
+    installed = entry_points()
+    points = [*installed.select(group=_COMMAND_GROUP), *installed.select(group=_GROUP)]
+    # Reading a distribution's metadata is slow too, and most points share one.
+    about = {dist: dist.metadata for dist in {point.dist for point in points} if dist}
     return tuple(
-        Candidate(point.name, point.load, distributions[point.dist] if point.dist else None)
+        Source(
+            point.name,
+            point.load,
+            about[point.dist]["Name"] if point.dist else None,
+            about[point.dist]["Version"] if point.dist else None,
+            is_command=point.group == _COMMAND_GROUP,
+        )
         for point in points
     )

@@ -1,4 +1,4 @@
-"""Turns a candidate into a working plugin, or into the reason why it is not one."""
+"""Imports, configures and checks one plugin, or gives the reason why it cannot be used."""
 
 from __future__ import annotations
 
@@ -12,10 +12,11 @@ import pluggy
 
 from pagewell import hookspecs
 from pagewell.config import Config, nearest, structure
+from pagewell.config.settings import overrides
 from pagewell.errors import ConfigError, NotConfigured
-from pagewell.plugins.discovery import Candidate
+from pagewell.plugins.discovery import Source
 from pagewell.plugins.plugin import DEFAULT_PRIORITY, Plugin, PluginInfo, media_types_of
-from pagewell.plugins.settings import overrides
+from pagewell.values import PLUGIN_OPTIONS
 
 log = logging.getLogger("pagewell.plugins")
 
@@ -31,17 +32,24 @@ class Loader:
         #: Each plugin's settings from all sources: enough to load it alike in another process.
         self.tables = {name: dict(table) for name, table in config.plugins.items()}
 
-    def load(self, candidate: Candidate) -> Plugin | PluginInfo:
-        info = PluginInfo(name=candidate.name, state="active", distribution=candidate.distribution)
+    def load(self, source: Source, *, commands: bool) -> Plugin | PluginInfo:
+        info = PluginInfo(
+            name=source.name,
+            state="active",
+            distribution=source.distribution,
+            version=source.version,
+        )
         if info.name in self._config.disable:
             return attrs.evolve(info, state="disabled", reason="listed under disable in the config")
+        if source.is_command and not commands:
+            return attrs.evolve(info, hooks=("register_commands",))
         try:
-            source = candidate.load()
-            info = self._describe(info, source)
-            if getattr(source, "opt_in", False) and info.name not in self._config.enable:
+            loaded = source.load()
+            info = self._describe(info, loaded)
+            if getattr(loaded, "opt_in", False) and info.name not in self._config.enable:
                 remedy = f'turn it on with enable = ["{info.name}"] in the config'
                 return attrs.evolve(info, state="off", reason=remedy)
-            return self._register(info, self._configure(info.name, source))
+            return self._register(info, self._configure(info.name, loaded))
         except ConfigError:
             raise
         except NotConfigured as error:
@@ -51,29 +59,29 @@ class Loader:
             log.warning("plugin %r is broken and is left out: %s", info.name, reason)
             return attrs.evolve(info, state="broken", reason=reason)
 
-    def _describe(self, info: PluginInfo, source: object) -> PluginInfo:
-        own = getattr(source, "priority", DEFAULT_PRIORITY)
+    def _describe(self, info: PluginInfo, loaded: object) -> PluginInfo:
+        own = getattr(loaded, "priority", DEFAULT_PRIORITY)
         priority = self.tables.get(info.name, {}).get("priority", own)
         if isinstance(priority, bool) or not isinstance(priority, int | float):
             fault = TypeError if priority is own else ConfigError
             raise fault(f"plugins.{info.name}.priority must be a number")
-        hooks = tuple(hook for hook in self._hooks if hasattr(source, hook))
-        media_types = media_types_of(source) if "extract" in hooks else ()
+        hooks = tuple(hook for hook in self._hooks if hasattr(loaded, hook))
+        media_types = media_types_of(loaded) if "extract" in hooks else ()
         return attrs.evolve(info, priority=priority, hooks=hooks, media_types=media_types)
 
-    def _configure(self, name: str, source: object) -> object:
+    def _configure(self, name: str, loaded: object) -> object:
         table = self.tables.setdefault(name, {})
-        if isinstance(source, type):
-            table.update(overrides(source, self._arguments, self._environ))
+        if isinstance(loaded, type):
+            table.update(overrides(loaded, self._arguments, self._environ))
         settings = {key: value for key, value in table.items() if key != "priority"}
-        if isinstance(source, type):
-            return structure(source, settings, f"plugins.{name}", also=["priority"])
+        if isinstance(loaded, type):
+            return structure(loaded, settings, f"plugins.{name}", also=["priority"])
         if settings:
             raise ConfigError(
                 f"unknown setting 'plugins.{name}.{next(iter(settings))}'. "
                 "Only a plugin that is a class takes settings other than 'priority'."
             )
-        return source
+        return loaded
 
     def _register(self, info: PluginInfo, instance: object) -> Plugin:
         self._manager.register(instance, info.name)
@@ -88,6 +96,7 @@ class Loader:
             info,
             hooks=tuple(hook for hook in self._hooks if hook in implementations),
             media_types=media_types_of(instance) if "extract" in implementations else (),
+            takes=tuple(o for o in PLUGIN_OPTIONS if getattr(instance, f"takes_{o}", False)),
         )
         if reason := getattr(instance, "on_request", None):
             info = attrs.evolve(info, state="on request", reason=reason)
@@ -102,5 +111,5 @@ class Loader:
             if implementation.wrapper or implementation.hookwrapper:
                 raise TypeError(f"{hook} is a hook wrapper, which the chain does not call")
             is_async = inspect.iscoroutinefunction(implementation.function)
-            if is_async and hook in hookspecs.SYNCHRONOUS_HOOKS:
+            if is_async and hook in self._hooks and hook not in hookspecs.ASYNC_HOOKS:
                 raise TypeError(f"{hook} must be a plain function, not async")

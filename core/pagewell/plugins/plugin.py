@@ -29,8 +29,11 @@ class PluginInfo:
     priority: float | None = None
     hooks: tuple[str, ...] = ()
     media_types: tuple[str, ...] = ()
+    #: The options of a call that it carries out.
+    takes: tuple[str, ...] = ()
     #: The distribution that provides it. None for an object passed to `Fetch`.
     distribution: str | None = None
+    version: str | None = None
 
 
 @attrs.frozen(eq=False)
@@ -47,7 +50,7 @@ class Plugin:
 
     @property
     def direct(self) -> bool:
-        """Whether this fetcher returns what the site sent, so the extractor names the result."""
+        """Whether this fetcher only calls `request.download`, and so returns what the site sent."""
         return bool(getattr(self.instance, "direct", False))
 
     @property

@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 import functools
+import logging
 import math
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from pagewell.config import Config, nearest
+from pagewell.config import Config, ConfigSource, load_config, nearest
+from pagewell.config.settings import secrets_of
 from pagewell.errors import ConfigError
 from pagewell.plugins.discovery import discover
+from pagewell.plugins.fingerprint import digest
 from pagewell.plugins.loading import Loader
 from pagewell.plugins.plugin import Plugin, PluginInfo
-from pagewell.plugins.settings import secrets_of
+from pagewell.values import PLUGIN_OPTIONS, Options
+
+if TYPE_CHECKING:
+    import click
 
 AUTO = "auto"
+_HOOKS_THAT_SHAPE_NO_RESULT = {"lookup_result", "store_result", "register_commands"}
+
+log = logging.getLogger("pagewell.plugins")
 
 
 class Registry:
@@ -27,13 +36,15 @@ class Registry:
         given: Sequence[object],
         arguments: Mapping[str, Any],
         environ: Mapping[str, str],
+        *,
+        commands: bool = False,
     ) -> None:
-        candidates = discover(given)
+        sources = discover(given)
         for name in (*config.disable, *config.enable, *config.plugins):
-            if name not in candidates:
-                raise ConfigError(f"unknown plugin {name!r}. {nearest(name, candidates)}")
+            if name not in sources:
+                raise ConfigError(f"unknown plugin {name!r}. {nearest(name, sources)}")
         loader = Loader(config, arguments, environ)
-        loaded = sorted(map(loader.load, candidates.values()), key=_place)
+        loaded = sorted((loader.load(s, commands=commands) for s in sources.values()), key=_place)
 
         self.config = attrs.evolve(config, plugins=loader.tables)
         self.infos = [_info(entry) for entry in loaded]
@@ -48,8 +59,17 @@ class Registry:
     @functools.cached_property
     def fingerprint(self) -> str:
         """Differs between configurations, so that those who share a store get their own results."""
-        active = [(plugin.name, plugin.info.priority) for plugin in self._ready]
-        return ascii((active, attrs.astuple(self.config)))
+        shaping = [
+            (
+                attrs.astuple(plugin.info),
+                getattr(plugin.instance, "version", None),
+                self.config.plugins.get(plugin.name),
+                plugin.instance if any(plugin.instance is given for given in self._given) else None,
+            )
+            for plugin in self._ready
+            if plugin.implementations.keys() - _HOOKS_THAT_SHAPE_NO_RESULT
+        ]
+        return digest(self.config.network, self.config.limits, shaping)
 
     def implementing(self, hook: str, strategy: str = AUTO) -> list[Plugin]:
         """Return the plugins to call: the one `strategy` names, or else all the active ones."""
@@ -67,13 +87,48 @@ class Registry:
         names = [p.name for hook in hooks for p in self._ready if hook in p.implementations]
         return [AUTO, *dict.fromkeys(names)]
 
-    def require_strategy(self, name: str) -> None:
-        if name in (strategies := self.strategies):
-            return
+    def check(self, options: Options) -> None:
+        """Refuse what no plugin in use would carry out."""
+        if options.strategy not in self.strategies:
+            raise self._unusable("strategy", options.strategy, self.strategies)
+        renderers = self.implementing("render")
+        if not any(renderer.writes(options.format) for renderer in renderers):
+            hint = nearest(options.format, {name for r in renderers for name in r.formats})
+            raise ConfigError(f"unknown format {options.format!r}: no plugin writes it. {hint}")
+        tables = options.extra.values() if isinstance(options.extra, Mapping) else [None]
+        if not all(isinstance(table, Mapping) for table in tables):
+            raise ConfigError('extra must look like {"plugin": {"option": value}}')
+        for name in options.extra:
+            if name not in (names := [plugin.name for plugin in self._ready]):
+                raise self._unusable("plugin", name, names)
+        for option in PLUGIN_OPTIONS:
+            if getattr(options, option) not in (None, False):
+                self._require_taker(option, options.strategy)
+
+    def _require_taker(self, option: str, strategy: str) -> None:
+        extractors = self.implementing("extract", strategy)
+        others = [plugin for plugin in self._ready if "extract" not in plugin.implementations]
+        if not any(option in plugin.info.takes for plugin in (*extractors, *others)):
+            disabled = ", ".join(self.config.disable)
+            cause = f" (the config disables {disabled})" if disabled else ""
+            raise ConfigError(f"none of the plugins in use takes the option {option!r}{cause}")
+
+    def _unusable(self, kind: str, name: str, known: Sequence[str]) -> ConfigError:
         for info in self.infos:
             if info.name == name and info.state != "active":
-                raise ConfigError(f"the strategy {name!r} is {info.state}: {info.reason}")
-        raise ConfigError(f"unknown strategy {name!r}. {nearest(name, strategies)}")
+                return ConfigError(f"the {kind} {name!r} is {info.state}: {info.reason}")
+        return ConfigError(f"unknown {kind} {name!r}. {nearest(name, known)}")
+
+
+def register_commands(cli: click.Group, config: ConfigSource = None) -> None:
+    """Add the subcommands of the installed plugins to a click group."""
+    registry = Registry(load_config(config), (), {}, os.environ, commands=True)
+    # Last first, so that of two commands with one name the earlier plugin's stands.
+    for plugin in reversed(registry.implementing("register_commands")):
+        try:
+            plugin.call("register_commands", cli=cli)
+        except Exception as error:
+            log.warning("the plugin %r could not add its commands: %r", plugin.name, error)
 
 
 def _info(entry: Plugin | PluginInfo) -> PluginInfo:

@@ -2,14 +2,18 @@
 
 from pagewell.reading.cutting import Part
 from pagewell.reading.document import DEFAULT_MAX_LENGTH, Chunk, Document
+from pagewell.reading.held import HELD_SECONDS, HeldPage, HeldPages
 from pagewell.reading.sections import Section, SectionError
 from pagewell.reading.views import Excerpt, View
 
 __all__ = [
     "DEFAULT_MAX_LENGTH",
+    "HELD_SECONDS",
     "Chunk",
     "Document",
     "Excerpt",
+    "HeldPage",
+    "HeldPages",
     "Part",
     "Section",
     "SectionError",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TypedDict
 
-from pagewell import ConfigError, FetchResult, Format
+from pagewell import ConfigError, FetchResult
 from pagewell.reading.blocks import Blocks, find_blocks
 from pagewell.reading.cutting import Cutter, Part
 from pagewell.reading.search import SearchIndex
@@ -39,7 +39,7 @@ class Document:
     """
 
     def __init__(
-        self, source: FetchResult | str, url: str | None = None, *, format: Format = "markdown"
+        self, source: FetchResult | str, url: str | None = None, *, format: str = "markdown"
     ) -> None:
         if isinstance(source, str):
             self.content, self.url = source, url

@@ -1,32 +1,17 @@
-"""Media types: which the extractors read, what to ask a server for, and what bytes really are."""
+"""Media types: which the extractors read, and what to ask a server for."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 MARKDOWN_TYPE = "text/markdown"
-BINARY_TYPE = "application/octet-stream"
+#: How much of a body `detect_type` hooks are shown.
+HEAD_BYTES = 4096
 
 _PLACEHOLDERS = ("*/*", "unknown/unknown", "application/unknown")
 _TEXTUAL = ("text/*", "*json*", "*xml", "*yaml", "*toml", "*script", "*/sql", "*/x-sh", "*tex")
-_SIGNATURES = {
-    b"%PDF-": "application/pdf",
-    b"\x89PNG\r\n": "image/png",
-    b"\xff\xd8\xff": "image/jpeg",
-    b"GIF87a": "image/gif",
-    b"GIF89a": "image/gif",
-    b"PK\x03\x04": "application/zip",
-    b"\x1f\x8b\x08": "application/gzip",
-    b"\x00asm": "application/wasm",
-    b"\x7fELF": BINARY_TYPE,
-}
-# NUL and escape are missing here because both turn up in real text.
-_CONTROLS = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
-_MARKUP = re.compile(r"\s*<[a-z!?]", re.IGNORECASE)
-SNIFFED_LENGTH = 2048
 
 
 def media_type_of(content_type: str) -> str:
@@ -57,15 +42,3 @@ def accept_header(readable: Iterable[str], *, markdown: bool = True) -> str:
     html = [f"{name};q=0.9" if first else name for name in HTML_TYPES]
     binary = [f"{name};q=0.8" for name in named if not is_textual(name)]
     return ", ".join([*first, *html, *binary, "*/*;q=0.8"])
-
-
-def type_by_signature(body: bytes) -> str | None:
-    return next((name for start, name in _SIGNATURES.items() if body.startswith(start)), None)
-
-
-def type_by_text(opening: str) -> str:
-    """Tell HTML, plain text and binary data apart by their first decoded characters."""
-    controls = len(_CONTROLS.findall(opening))
-    if controls > max(8, len(opening) * 0.04) or opening.count("\0") > len(opening) * 0.6:
-        return BINARY_TYPE
-    return "text/html" if _MARKUP.match(opening) else "text/plain"

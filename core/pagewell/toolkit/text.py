@@ -1,8 +1,10 @@
-"""Cleaning and measuring text."""
+"""Decoding, cleaning and measuring text."""
 
 from __future__ import annotations
 
 import re
+
+from w3lib.encoding import html_to_unicode
 
 _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\U000e0000-\U000e007f"
 # The flags of England, Scotland and Wales are the one honest use of tag characters.
@@ -20,6 +22,11 @@ _SELECTORS = "\U000e0100-\U000e01ef"
 _ANY_UNSEEN = re.compile(f"[{_CONTROLS}{_INVISIBLE}{_SELECTORS}]")
 # One variation selector picks a glyph. A run of them encodes bytes.
 _UNSEEN = re.compile(f"[{_INVISIBLE}]|[\ufe00-\ufe0f{_SELECTORS}]{{2,}}")
+
+
+def decode(data: bytes, content_type: str = "text/plain") -> str:
+    """Turn a page or a user's file into text."""
+    return html_to_unicode(content_type, data)[1]
 
 
 def strip_controls(text: str) -> str:

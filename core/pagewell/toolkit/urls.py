@@ -68,6 +68,14 @@ def origin_of(url: str) -> tuple[str, str, int]:
     return scheme, parsed.hostname.strip("[]"), int(parsed.port or DEFAULT_PORTS[scheme])
 
 
+def same_origin(first: str, other: str) -> bool:
+    """Whether `other` may see what was meant for `first`. An upgrade to https counts."""
+    origin, other_origin = origin_of(first), origin_of(other)
+    host = origin[1]
+    upgrade = origin == ("http", host, 80) and other_origin == ("https", host, 443)
+    return origin == other_origin or upgrade
+
+
 def credentials_of(url: str) -> tuple[str, str] | None:
     """Return the user name and password in a normalized URL, still percent-encoded."""
     if "@" not in url:
@@ -82,3 +90,9 @@ def without_credentials(url: str) -> str:
 
 def without_fragment(url: str) -> str:
     return url.partition("#")[0]
+
+
+def page_address(url: str) -> str:
+    """Drop a fragment that is a place in the page, and keep one that is an application's route."""
+    page, _, fragment = url.partition("#")
+    return url if fragment.startswith(("/", "!")) else page

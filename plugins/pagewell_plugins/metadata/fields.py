@@ -33,5 +33,5 @@ def read_fields(page: Page) -> dict[str, str | None]:
     fields = {name: tidy(value or "") or None for name, value in fields.items()}
     # The fetcher or an earlier plugin may know the title better.
     title = page.metadata.get("title") or fields["title"]
-    heading = choose_heading(dom, [title] if title else [])
-    return {**fields, "headline": heading.text if heading else None}
+    headline = choose_heading(dom, [title] if title else [])
+    return {**fields, "headline": headline.text if headline else None}

@@ -71,7 +71,7 @@ def comparable(rows):
     """Rows in a fixed order, without their timings."""
     kept = [{**row, "elapsed_ms": None} for row in rows]
     for row in kept:
-        row["metadata"] = {**row.get("metadata", {}), "attempts": None}
+        row["metadata"] = {**row.get("metadata", {}), "attempts": None, "fetched_at": None}
     return sorted(kept, key=lambda row: row["url"])
 
 

@@ -1,12 +1,13 @@
 import asyncio
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pagewell import DeadlineError, Fetch, HttpStatusError
-from tests.support.pages import ARTICLE, OPENING, SHELL
-from tests.support.plugins import plugin
+from pagewell import DeadlineError, Fetch, HttpStatusError, Page, Route, Stale, hookimpl
+from tests.support.pages import ARTICLE, OPENING, SHELL, article
+from tests.support.plugins import plugin, reason_of
 
 
 def caching(**settings):
@@ -45,6 +46,7 @@ def test_editing_a_result_does_not_change_the_cache(server, fetcher):
         {"selector": "article"},
         {"headers": {"Accept-Language": "fr"}},
         {"robots": True},
+        {"extra": {"soup": {"depth": 1}}},
     ],
 )
 def test_whatever_shapes_the_result_is_in_the_key(server, fetcher, keywords):
@@ -134,3 +136,110 @@ def test_a_shared_store_keeps_configurations_apart(server):
         ]
 
     assert [cached(), cached(), cached(disable=["learned"])] == [False, True, False]
+
+
+class Store:
+    name = "cache"
+
+    def __init__(self, wrap=lambda result: result):
+        self.results, self.urls, self.wrap = {}, [], wrap
+
+    @hookimpl
+    def lookup_result(self, key, url):
+        self.urls.append(url)
+        return self.wrap(self.results[key]) if key in self.results else None
+
+    @hookimpl
+    def store_result(self, key, result):
+        self.results[key] = result
+
+
+class Suffix:
+    def __init__(self, suffix, version="1"):
+        self._text, self._lock, self.version = suffix, threading.Lock(), version
+
+    @hookimpl
+    def edit_result(self, result):
+        result["content"] += self._text() if callable(self._text) else str(self._text)
+
+
+def test_a_plugin_objects_settings_and_version_are_in_the_key(server):
+    store, url = Store(), server.serve("/", ARTICLE)
+
+    def saying(word):
+        return lambda: word
+
+    for arguments in [("a",), ("b",), ("a", "2"), ({"x", "y"},), (saying("a"),), (saying("b"),)]:
+        fetchers = [Fetch(allow_private=True, plugins=[store, Suffix(*arguments)]) for _ in "12"]
+        assert [fetcher.fetch_content(url)["cached"] for fetcher in fetchers] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda r: {}, lambda r: {**r, "metadata": None}, lambda r: Stale({"content": "x"})]
+)
+def test_a_malformed_stored_value_is_blamed_on_its_store(server, spoil):
+    fetcher, url = Fetch(allow_private=True, plugins=[Store(spoil)]), server.serve("/", ARTICLE)
+    fetcher.fetch_content(url)
+    result = fetcher.fetch_content(url)
+    assert (result["cached"], OPENING in result["content"]) == (False, True)
+    assert "is missing" in reason_of(result, "cache")
+
+
+def test_a_store_learns_the_url_without_its_password(server):
+    store, url = Store(), server.serve("/", ARTICLE)
+    Fetch(allow_private=True, plugins=[store]).fetch_content(url.replace("//", "//me:hunter2@"))
+    assert store.urls == [url]
+    assert "hunter2" not in str(store.results)
+
+
+@pytest.mark.parametrize(
+    ("validator", "condition", "values"),
+    [
+        ("ETag", "If-None-Match", ['W/"1"', '"2"']),
+        (
+            "Last-Modified",
+            "If-Modified-Since",
+            ["Mon, 04 May 2020 10:00:00 GMT", "Tue, 05 May 2020 10:00:00 GMT"],
+        ),
+    ],
+)
+def test_a_stale_result_is_revalidated_where_the_redirects_end(
+    server, validator, condition, values
+):
+    def page(exchange):
+        if exchange.headers[condition] == values[0]:
+            exchange.reply(status=304)
+        else:
+            exchange.reply(article(f"Edition {len(values)}"), headers={validator: values[0]})
+
+    url = server.redirect("/", server.route("/page", page))
+    fetcher = Fetch(allow_private=True, plugins=[Store(Stale)])
+    first, unchanged = fetcher.fetch_content(url), fetcher.fetch_content(url)
+    values.pop(0)
+    changed = fetcher.fetch_content(url)
+    outcomes = [(r["cached"], r["metadata"]["title"]) for r in (first, unchanged, changed)]
+    assert outcomes == [(False, "Edition 2"), (True, "Edition 2"), (False, "Edition 1")]
+    assert changed["metadata"][validator.lower().replace("-", "_")] == values[0]
+    assert not any(seen.headers[condition] for seen in server.requests if seen.path == "/")
+
+
+def test_a_rendered_page_has_no_validators_and_serves_only_its_own_fragment(server):
+    def render(request):
+        return Page(request.url, article(request.url[-3:]), headers={"ETag": '"shell"'})
+
+    fetcher = Fetch(allow_private=True, plugins=[plugin("renderer", fetch=render)])
+    results = [fetcher.fetch_content(f"{server.origin}/#{name}") for name in ("one", "one", "two")]
+    assert [(r["metadata"]["title"], r["cached"]) for r in results] == [
+        ("one", False),
+        ("one", True),
+        ("two", False),
+    ]
+    assert results[0]["metadata"]["etag"] is None
+
+
+def test_a_route_that_reads_the_fragment_is_in_the_key(server):
+    router = plugin("router", route=lambda url: Route(url=url.replace("#", "")))
+    fetcher = Fetch(allow_private=True, plugins=[router])
+    for name in ("one", "two"):
+        server.serve(f"/{name}", article(name))
+        assert fetcher.fetch_content(f"{server.origin}/#{name}")["metadata"]["title"] == name

@@ -1,3 +1,8 @@
+import enum
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
 import attrs
 import pytest
 
@@ -86,6 +91,7 @@ def test_disable_wins_over_keys_and_enable():
     ("keywords", "complaint"),
     [
         ({"strategy": "sop"}, "Did you mean 'soup'"),
+        ({"lnks": False}, "Did you mean 'links'"),
         ({"format": "md"}, "unknown format"),
         ({"timeout": 0}, "timeout"),
         ({"timeout": float("nan")}, "timeout"),
@@ -97,3 +103,73 @@ def test_a_wrong_argument_is_an_error_before_any_request(server, fetcher, keywor
     with pytest.raises(ConfigError, match=complaint):
         fetcher.fetch_content(server.serve("/", ARTICLE), **keywords)
     assert server.connections == 0
+
+
+class Mood(enum.Enum):
+    CALM = "calm"
+
+
+@attrs.frozen
+class Berth:
+    name: str
+    length: float = 10.0
+
+
+@attrs.frozen
+class Typed:
+    port: int = setting(8080, env="TYPED_PORT", secret=True)
+    loud: bool = setting(False, env="TYPED_LOUD")
+    folder: Path | None = setting(env="TYPED_FOLDER")
+    sizes: Sequence[int] = setting((), env="TYPED_SIZES")
+    mood: Mood | None = None
+    side: Literal["port", "starboard"] = "port"
+    berths: list[Berth] = attrs.Factory(list)
+    tables: Mapping[str, tuple[str, ...]] = attrs.Factory(dict)
+
+    @hookimpl
+    def edit_result(self, result):
+        built.append(self)
+
+
+built = []
+
+
+def typed(**settings):
+    Fetch(plugins=[Typed], config={"plugins": {"typed": settings}}).extract_content(ARTICLE)
+    return built.pop()
+
+
+def test_settings_arrive_as_the_types_that_they_are_annotated_with():
+    given = typed(folder="~/x", mood="calm", berths=[{"name": "A"}], tables={"a": "b"}, sizes=[1])
+    assert given == Typed(
+        8080, False, Path.home() / "x", (1,), Mood.CALM, "port", [Berth("A")], {"a": ("b",)}
+    )
+
+
+def test_variables_are_converted_too(monkeypatch):
+    for name, text in {"PORT": " 90 ", "LOUD": "Yes", "FOLDER": "/srv", "SIZES": "1, 2"}.items():
+        monkeypatch.setenv(f"TYPED_{name}", text)
+    assert typed() == Typed(90, True, Path("/srv"), (1, 2))
+    monkeypatch.setenv("TYPED_PORT", "hunter2")
+    with pytest.raises(ConfigError, match=r"^plugins\.typed\.port must be a whole number$"):
+        typed()
+
+
+@pytest.mark.parametrize(
+    ("settings", "complaint"),
+    [
+        ({"port": "90"}, "port must be a whole number, not str"),
+        ({"port": 1.5}, "port must be a whole number"),
+        ({"sizes": [1, True]}, r"sizes\[1\] must be a whole number"),
+        ({"sizes": 1}, "sizes must be a list"),
+        ({"side": "starbord"}, "Did you mean 'starboard'"),
+        ({"mood": "angry"}, "plugins.typed.mood"),
+        ({"berths": [{"name": "A", "lenght": 1}]}, r"berths\[0\].lenght'. Did you mean 'length'"),
+        ({"berths": [{}]}, r"berths\[0\].name is missing"),
+        ({"berths": ["A"]}, r"berths\[0\] must be a table"),
+        ({"tables": {"a": [1]}}, r"tables.a\[0\] must be text"),
+    ],
+)
+def test_a_wrong_type_is_named_at_any_depth(settings, complaint):
+    with pytest.raises(ConfigError, match=complaint):
+        typed(**settings)

@@ -66,7 +66,7 @@ def test_slow_redirects(server, fetcher):
     )
 
 
-@pytest.mark.parametrize("hook", ["check_url", "extract", "classify_quality"])
+@pytest.mark.parametrize("hook", ["check_url", "extract", "classify_quality", "edit_result"])
 def test_a_plugin_that_blocks(server, hook):
     stuck = plugin("stuck", **{hook: lambda: time.sleep(2)})
     assert_times_out(Fetch(allow_private=True, plugins=[stuck]), server.serve("/", ARTICLE))
@@ -77,7 +77,18 @@ def test_a_slow_stage_leaves_time_for_the_next(server):
     url = server.route("/", lambda exchange: exchange.pause(30))
     result = Fetch(allow_private=True, plugins=[spare]).fetch_content(url, 2)
     assert OPENING in result["content"]
-    assert steps(result, "fetch") == [("http", "failed"), ("spare", "ok")]
+    assert steps(result, "fetch") == [("spare", "ok"), ("http", "failed")]
+
+
+@pytest.mark.parametrize("later", [lambda: None, lambda: 1 / 0], ids=["declines", "fails"])
+def test_a_later_fetcher_that_has_nothing_takes_no_time_from_a_slow_one(server, later):
+    allowed = []
+    spy = plugin("spy", priority=1, fetch=lambda request: allowed.append(request.remaining))
+    fetcher = Fetch(allow_private=True, plugins=[spy, plugin("later", priority=700, fetch=later)])
+    url = server.route("/", lambda exchange: exchange.pause(2.6) and exchange.reply(ARTICLE))
+    assert OPENING in fetcher.fetch_content(url, 4)["content"]
+    assert allowed[0] > 3
+    assert server.paths.count("/") == 1
 
 
 def test_a_poor_result_survives_a_later_stage_running_out_of_time(server):

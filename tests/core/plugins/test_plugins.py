@@ -9,6 +9,7 @@ from pagewell import (
     Extraction,
     Fetch,
     FetchError,
+    NetworkError,
     NotConfigured,
     Page,
     Verdict,
@@ -79,9 +80,11 @@ def test_an_extractor_cannot_spoil_the_page_for_the_next(strategy):
     "hook",
     [
         "route",
-        "check_url",
         "fetch",
-        "edit_dom",
+        "detect_type",
+        "find_redirect",
+        "describe",
+        "render",
         "extract",
         "classify_quality",
         "lookup_result",
@@ -93,6 +96,57 @@ def test_a_hook_that_raises_is_named_and_the_rest_go_on(server, hook):
     result = fetcher.fetch_content(server.serve("/", ARTICLE))
     assert (result["quality"], OPENING in result["content"]) == ("high", True)
     assert "'faulty' raised ZeroDivisionError" in reason_of(result, "faulty")
+
+
+def unreachable():
+    raise NetworkError("the blocklist is out of reach")
+
+
+@pytest.mark.parametrize("check", [lambda: 1 / 0, unreachable, lambda misspelt: None])
+def test_a_check_that_cannot_be_made_refuses_the_url(server, check):
+    fetcher = Fetch(allow_private=True, plugins=[plugin("guard", check_url=check)])
+    with pytest.raises(BlockedUrlError, match="could not be checked"):
+        fetcher.fetch_content(server.serve("/", ARTICLE))
+    assert server.connections == 0
+
+
+def test_a_check_that_crashes_on_a_redirect_refuses_it(server):
+    guard = plugin("guard", check_url=lambda url: url.endswith("/") or 1 / 0)
+    with pytest.raises(BlockedUrlError, match="ZeroDivisionError"):
+        Fetch(allow_private=True, plugins=[guard]).fetch_content(server.redirect("/", "/next"))
+    assert server.paths == ["/"]
+
+
+@pytest.mark.parametrize("hook", ["edit_dom", "edit_result"])
+def test_an_edit_that_crashes_makes_the_result_low_and_unstored(server, hook):
+    fetcher = Fetch(allow_private=True, plugins=[plugin("faulty", **{hook: lambda: 1 / 0})])
+    for _ in range(2):
+        result = fetcher.fetch_content(server.serve("/", ARTICLE))
+        assert (result["quality"], result["cached"]) == ("low", False)
+        assert OPENING in result["content"]
+        assert "'faulty' raised ZeroDivisionError" in result["metadata"]["reason"]
+
+
+def test_extra_reaches_its_plugin_and_names_one_that_is_there():
+    echo = plugin("echo", extract=lambda options: Extraction(text=str(options.extra), exact=True))
+    fetcher = Fetch(plugins=[echo], config={"disable": ["soup"]})
+    extra = {"echo": {"depth": 2}}
+    assert fetcher.extract_content(ARTICLE, extra=extra)["content"] == str(extra)
+    mistakes = {"Did you mean 'echo'": {"eco": {}}, "disabled": {"soup": {}}, "look like": {"a": 1}}
+    for complaint, wrong in mistakes.items():
+        with pytest.raises(ConfigError, match=complaint):
+            fetcher.extract_content(ARTICLE, extra=wrong)
+
+
+@pytest.mark.parametrize(
+    ("name", "option"), [("robots", {"robots": True}), ("rules", {"selector": "p"})]
+)
+def test_an_option_that_no_plugin_would_carry_out_is_an_error(server, name, option):
+    fetcher = Fetch(allow_private=True, config={"disable": [name]})
+    with pytest.raises(ConfigError, match=f"the config disables {name}"):
+        fetcher.fetch_content(server.serve("/", ARTICLE), **option)
+    assert server.connections == 0
+    assert OPENING in fetcher.fetch_content(server.origin, robots=False)["content"]
 
 
 @pytest.mark.parametrize("hook", ["route", "fetch", "extract", "classify_quality", "lookup_result"])
@@ -221,7 +275,7 @@ def test_each_bundled_plugin_can_be_disabled_alone(server, name):
     with pytest.raises(ConfigError, match="disabled"):
         fetcher.fetch_content(url, strategy=name)
     if name in ("http", "render"):
-        with pytest.raises(ConfigError, match=r"no fetcher is enabled|no enabled plugin writes"):
+        with pytest.raises(ConfigError, match=r"no fetcher is enabled|no plugin writes"):
             fetcher.fetch_content(url)
         return
     result = fetcher.fetch_content(url)

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from pagewell.cli.failures import say
+from pagewell.cli import say
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -1,22 +1,27 @@
-"""`pagewell batch`"""
+"""`pagewell batch`: fetches a list of URLs into a file of rows."""
 
 from __future__ import annotations
 
 import asyncio
 import itertools
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from pagewell import ConfigError
-from pagewell.cli.options import content_options, fetcher_options, make_fetcher, request_options
-from pagewell.cli.progress import reporting
+from pagewell import ConfigError, Fetch, hookimpl
+from pagewell.cli import content_options, fetcher_options, request_options
+from pagewell_plugins.batch.progress import reporting
 
 if TYPE_CHECKING:
     from pagewell.batch import SavedPage
+
+
+@hookimpl
+def register_commands(cli: click.Group) -> None:
+    cli.add_command(batch)
 
 
 @click.command()
@@ -29,28 +34,28 @@ if TYPE_CHECKING:
 @click.option("--per-host", type=int, metavar="N", help="Pages at once on a host.  [default: 2]")
 @click.option("--delay", type=float, help="Seconds between a host's pages.  [default: 0.25]")
 @click.option("--max-wait", type=float, help="Longest pause a site can ask for.  [default: 120]")
-@click.option("--robots/--no-robots", default=True, help="Obey robots.txt, as by default, or not.")
 @click.option("--processes", type=int, metavar="N", help="To extract.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @content_options
 @request_options
 @fetcher_options
 def batch(
+    make_fetcher: Callable[..., Fetch],
     source: str,
     output: str,
     column: str | None,
     base_url: str | None,
-    config: str | None,
-    allow_private: bool,
-    browser: bool,
     **keywords: Any,
 ) -> None:
-    """Write one JSON row for each distinct URL in a list. Run it again to resume."""
+    """Write one JSON row for each distinct URL in a list. Run it again to resume.
+
+    robots.txt is obeyed unless you pass --no-robots.
+    """
     from pagewell.batch import afetch_to_file
 
     if "-" not in (source, output) and Path(output).exists() and Path(output).samefile(source):
         raise ConfigError(f"{output} is the input; choose another output")
-    fetcher = make_fetcher(config, allow_private, browser)
+    fetcher = make_fetcher()
     jobs = _jobs(source, column, base_url)
     options = {name: value for name, value in keywords.items() if value is not None}
     with reporting(output) as on_progress:

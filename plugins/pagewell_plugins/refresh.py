@@ -1,11 +1,12 @@
-"""Finds where a `<meta refresh>` sends the reader."""
+"""Follows a `<meta refresh>` that is meant as a redirect."""
 
 from __future__ import annotations
 
+import asyncio
 import re
+from typing import ClassVar
 
-from pagewell.errors import InvalidUrlError
-from pagewell.page import Page
+from pagewell import InvalidUrlError, Page, hookimpl
 from pagewell.toolkit.urls import join_url, without_fragment
 
 _MENTION = re.compile(rb"http-equiv\s{0,9}=\s{0,9}[\"']?refresh")
@@ -19,12 +20,20 @@ _NOTICE_SECONDS = 30
 _NOTICE_LENGTH = 600
 
 
-def may_refresh(body: bytes) -> bool:
-    """A cheap test that spares nearly every page a parse. Dropping NULs lets it read UTF-16."""
-    return _MENTION.search(body[:_SEARCHED_BYTES].replace(b"\0", b"").lower()) is not None
+class Refresh:
+    priority: ClassVar[int] = 600
+
+    @hookimpl
+    async def find_redirect(self, page: Page) -> str | None:
+        if isinstance(page.body, str) or not (page.is_html or not page.media_type):
+            return None
+        # This spares nearly every page a parse. Dropping NULs lets it read UTF-16.
+        if not _MENTION.search(page.body[:_SEARCHED_BYTES].replace(b"\0", b"").lower()):
+            return None
+        return await asyncio.to_thread(_target, page)
 
 
-def refresh_target(page: Page) -> str | None:
+def _target(page: Page) -> str | None:
     for meta in page.source.select('meta[http-equiv="refresh" i]'):
         # Inside noscript it leads to a "turn on JavaScript" page, which no reader sees.
         if meta.closest("noscript, template") or not page.url:

@@ -12,8 +12,8 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from pagewell import Fetch, FetchError
-from pagewell.mcp.reader import Reader
 from pagewell.reading import DEFAULT_MAX_LENGTH, View
+from pagewell_plugins.mcp.reader import Reader
 
 _DESCRIPTION = """\
 Fetch a web page and return its main content as Markdown. A long page comes in parts, and the \
@@ -44,11 +44,7 @@ Query = Annotated[
 ]
 
 
-def _fetch_with(*plugins: object) -> Fetch:
-    return Fetch(plugins=plugins)
-
-
-def create_server(make_fetcher: Callable[..., Fetch] = _fetch_with, **options: Any) -> MCPServer:
+def create_server(make_fetcher: Callable[..., Fetch], **options: Any) -> MCPServer:
     """Build the server. No argument of a tool call reaches the address policy or the options.
 
     Args:

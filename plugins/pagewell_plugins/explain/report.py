@@ -8,10 +8,10 @@ import turbohtml
 from turbohtml import E
 
 from pagewell import FetchError, redact, strip_controls
-from pagewell.explain.explanation import Explanation
-from pagewell.explain.parts import Part
-from pagewell.explain.selectors import Selectors
-from pagewell.explain.summary import outcome_in_words, rule_template, verdict
+from pagewell_plugins.explain.explanation import Explanation
+from pagewell_plugins.explain.parts import Part
+from pagewell_plugins.explain.selectors import Selectors
+from pagewell_plugins.explain.summary import outcome_in_words, rule_template, verdict
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 _GENERATOR = "pagewell explain"
@@ -31,7 +31,7 @@ def html_report(explanation: Explanation) -> str:
         E.meta({"http-equiv": "Content-Security-Policy", "content": _POLICY}),
         E.meta({"name": "viewport", "content": "width=device-width"}),
         E.title(f"Pagewell: {source}"),
-        E.style(files("pagewell.explain").joinpath("report.css").read_text("utf-8")),
+        E.style(files("pagewell_plugins.explain").joinpath("report.css").read_text("utf-8")),
     )
     header = E.header(
         E.div(

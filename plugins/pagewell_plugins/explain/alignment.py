@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from difflib import SequenceMatcher
 
-from pagewell.explain.parts import Part
+from pagewell_plugins.explain.parts import Part
 
 # In scripts without spaces, each character counts as a word.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"

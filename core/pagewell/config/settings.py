@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 import attrs
+
+from pagewell.config.structure import Variable
 
 
 def setting(
@@ -30,20 +32,20 @@ def overrides(
     """Return the settings of `cls` that an argument or a variable gives."""
     found = {}
     for name, sources in _declared(cls).items():
-        given = arguments.get(sources["argument"])
-        value = (environ.get(sources["env"] or "", "").strip() or None) if given is None else given
-        if value is not None:
-            found[name] = value
+        if (given := arguments.get(sources["argument"])) is not None:
+            found[name] = given
+        elif text := environ.get(sources["env"] or "", "").strip():
+            found[name] = Variable(text)
     return found
 
 
 def secrets_of(plugin: object) -> list[str]:
     """Return the values of a plugin's secret settings. A comma separates several in one."""
-    secrets = []
+    secrets: list[str] = []
     for name, sources in _declared(type(plugin)).items():
         if sources["secret"] and (value := getattr(plugin, name)):
-            parts = value.split(",") if isinstance(value, str) else value
-            secrets += [part.strip() for part in parts if part.strip()]
+            parts = value if isinstance(value, list | tuple | Set) else str(value).split(",")
+            secrets += filter(None, (str(part).strip() for part in parts))
     return secrets
 
 
