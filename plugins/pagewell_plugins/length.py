@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from typing import ClassVar
-from unicodedata import east_asian_width
 
 import attrs
 
 from pagewell import Extraction, Page, Verdict, hookimpl
-
-#: A Chinese, Japanese or Korean character says about as much as this many letters.
-WIDE_CHARACTER_WORTH = 2.5
+from pagewell.toolkit.text import weighted_length
 
 
 @attrs.frozen(kw_only=True)
@@ -27,8 +24,7 @@ class Length:
         if extraction.exact or not (page.is_html or page.media_type.endswith("markdown")):
             return None
         opening = " ".join(extraction.text.split(maxsplit=self.min_length))[: self.min_length]
-        worth = sum(WIDE_CHARACTER_WORTH if east_asian_width(c) == "W" else 1 for c in opening)
-        if worth >= self.min_length:
+        if weighted_length(opening) >= self.min_length:
             return None
         return Verdict(
             "low",

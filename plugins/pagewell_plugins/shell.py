@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from typing import ClassVar
-from unicodedata import east_asian_width
 
 import attrs
 
 from pagewell import Extraction, Page, Verdict, hookimpl
+from pagewell.toolkit.text import weighted_length
+from pagewell.toolkit.words import QUOTATION
 
 #: Longer text is content, whatever it says. This keeps the check free on normal pages.
 MAX_SHELL_LENGTH = 1500
@@ -25,7 +26,6 @@ MOUNT_POINTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, #react-root, #react-app, "
     "#app-root, #application, #main-app, app-root, [ng-view], [ui-view], [data-reactroot]"
 )
-QUOTATION = re.compile(r"[\"“„«「`][^\"“”„«»「」`\n]{1,200}[\"”“»」`]")
 UNFILLED_TEMPLATE = re.compile(r"\{\{[^{}]{1,80}\}\}")
 REMEDY = '`pagewell fetch --browser` (in Python, `cdp_endpoint="local"`) renders it'
 
@@ -117,7 +117,7 @@ class Shell:
         # A placeholder is weaker evidence than a demand: complete pages have them in widgets.
         has_demand = len(rest) < len(lines) and re.search(DEMAND, text.lower())
         most_labels = MAX_LABELS_BESIDE_DEMAND if has_demand else MAX_LABELS
-        return _prose(rest) >= self.min_content or sum(map(_size, rest)) > most_labels
+        return _prose(rest) >= self.min_content or sum(map(weighted_length, rest)) > most_labels
 
     def _notice_in(self, text: str) -> str | None:
         phrase = next(filter(None, map(self._notice, _lines(text))), None)
@@ -143,7 +143,7 @@ class Shell:
             held = " ".join(mount.text.split())
             if not held or (len(held) < MIN_PROSE_LINE and self._notice(held)):
                 return "the element that its scripts fill is empty"
-        if _size(text) >= MIN_TEXT:
+        if weighted_length(text) >= MIN_TEXT:
             return None
         fallbacks = "\n".join(tag.text[:2000] for tag in page.source.select("noscript")[:10])
         has_only_scripts = not text and page.source.select_one("script[src]")
@@ -159,7 +159,7 @@ def _is_only_title(extraction: Extraction, page: Page) -> bool:
 
 
 def _prose(lines: list[str]) -> int:
-    return sum(size for size in map(_size, lines) if size >= MIN_PROSE_LINE)
+    return sum(size for size in map(weighted_length, lines) if size >= MIN_PROSE_LINE)
 
 
 def _text_outside_menus(page: Page) -> str:
@@ -169,10 +169,3 @@ def _text_outside_menus(page: Page) -> str:
 
 def _lines(text: str) -> list[str]:
     return [" ".join(words) for line in text.splitlines() if (words := line.split())]
-
-
-def _size(text: str) -> int:
-    """Length in letters' worth: a Chinese, Japanese or Korean character counts as three."""
-    if text.isascii():
-        return len(text)
-    return len(text) + 2 * sum(east_asian_width(character) == "W" for character in text)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, ClassVar
 
 import attrs
 
 from pagewell import Extraction, Options, Page, hookimpl
+from pagewell.toolkit.tags import HEADING_TAGS
+from pagewell.toolkit.words import COMMENT_WORDS, FURNITURE_WORDS, name_words
 
 if TYPE_CHECKING:
     from bs4 import Tag
@@ -24,16 +25,9 @@ CONTENT_SELECTORS = (
 )
 FURNITURE_TAGS = frozenset({"nav", "footer", "aside", "sidebar", "dialog", "iframe", "button"})
 FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "complementary", "dialog"})
-FURNITURE_NAME = re.compile(
-    r"(?:^|[\s_-])(?:ads?|advert\w*|sponsored|nav|navbar|navigation|menu|breadcrumbs?|footer"
-    r"|sidebar|cookies?|consent|modal|popup|newsletter|share|sharing|social|related|recommend\w*"
-    r"|pagination|copyright|skip-?links?|filters?|facets?|drawer|reviews)(?:$|[\s_-])"
-)
-COMMENTS_NAME = re.compile(r"(?:^|[\s_-])(?:comments?|commentlist|disqus|respond)(?:$|[\s_-])")
-#: "has-sidebar" and "not-footer" say what an element is not.
-QUALIFIED_NAME = re.compile(r"\b(?:has|with|without|no|not|non)-[a-z]+")
+FURNITURE_NAMES = FURNITURE_WORDS | {"copyright", "filter", "filters", "facet", "facets", "reviews"}
 #: A name inside these is about their content: a token, a column, a section's title.
-VERBATIM_TAGS = frozenset({"pre", "code", "math", "h1", "h2", "h3", "h4", "h5", "h6", "th"})
+VERBATIM_TAGS = HEADING_TAGS | {"pre", "code", "math", "th"}
 #: A container must hold this share of the cleaned page, or it is a teaser or a widget.
 MIN_SHARE = 0.3
 MIN_MENU_LINKS = 4
@@ -104,9 +98,9 @@ def _strip_furniture(body: Tag, keep_comments: bool) -> None:
 
 
 def _is_furniture(tag: Tag, in_content: bool, keep_comments: bool) -> bool:
-    names = " ".join([*tag.get_attribute_list("class"), str(tag.get("id", ""))])[:500].lower()
-    names = QUALIFIED_NAME.sub("", names)
-    if "footnote" in names or (tag.name in ("main", "article") and "comment" not in names):
+    names = name_words(" ".join([*tag.get_attribute_list("class"), str(tag.get("id", ""))])[:500])
+    is_comment = not names.isdisjoint(COMMENT_WORDS)
+    if names & {"footnote", "footnotes"} or (tag.name in ("main", "article") and not is_comment):
         return False
     if tag.name in FURNITURE_TAGS or tag.get("role") in FURNITURE_ROLES:
         return True
@@ -114,7 +108,7 @@ def _is_furniture(tag: Tag, in_content: bool, keep_comments: bool) -> bool:
         return True
     if not in_content and _is_bare_menu(tag):
         return True
-    return bool(FURNITURE_NAME.search(names) or (not keep_comments and COMMENTS_NAME.search(names)))
+    return not names.isdisjoint(FURNITURE_NAMES) or (is_comment and not keep_comments)
 
 
 def _is_bare_menu(tag: Tag) -> bool:

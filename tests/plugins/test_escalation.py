@@ -46,7 +46,7 @@ def test_a_stalled_service_leaves_time_for_the_next(server, veilrender, jina):
     veilrender.server.route("/render", lambda exchange: exchange.pause(30))
     fetcher = Fetch("a", None, veilrender.endpoint, config=jina.config())
     result = fetcher.fetch_content(URL, timeout=4, proxy=server.origin)
-    assert fetchers_tried(result) == [("http", "ok"), ("veilrender", "failed"), ("jina", "ok")]
+    assert fetchers_tried(result) == [("http", "ok"), ("jina", "ok"), ("veilrender", "failed")]
 
 
 def test_by_default_only_the_site_is_contacted(server, jina, dns, monkeypatch):

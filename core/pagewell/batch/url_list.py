@@ -12,9 +12,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 import attrs
-from w3lib.encoding import html_to_unicode
 
 from pagewell import ConfigError, InvalidUrlError, normalize_url
+from pagewell.toolkit.text import decode, trim
 
 _SAMPLE_LINES = 500
 _TITLE_LINES = 10
@@ -57,7 +57,7 @@ def _lines(data: bytes) -> list[str]:
     if data.startswith(_WORKBOOKS):
         raise ConfigError("this is a workbook or an archive; save the URLs as CSV or plain text")
     # Ctrl-Z ends the files of some DOS and Windows tools.
-    text = html_to_unicode("text/plain", data)[1].rstrip("\x1a\0")
+    text = decode(data).rstrip("\x1a\0")
     if "\0" in text:
         raise ConfigError("this is not text; save the URLs as UTF-8, one to a line")
     return [line.removeprefix("\ufeff") + "\n" for line in re.split(r"\r\n?|\n", text)]
@@ -65,10 +65,10 @@ def _lines(data: bytes) -> list[str]:
 
 def _plain_entries(lines: list[str]) -> list[str]:
     entries = []
-    for line in map(_cleaned, lines):
-        entry = "" if line.startswith(_COMMENTS) else _cleaned(_TRAILING_COMMENT.sub("", line))
+    for line in map(trim, lines):
+        entry = "" if line.startswith(_COMMENTS) else trim(_TRAILING_COMMENT.sub("", line))
         if entry[:1] == entry[-1:] == '"':
-            entry = _cleaned(entry[1:-1].replace('""', '"'))
+            entry = trim(entry[1:-1].replace('""', '"'))
         if entry:
             entries.append(entry)
     # A spreadsheet's only column has a heading, and perhaps titles above that.
@@ -146,7 +146,7 @@ class _Table:
         done = 0
         try:
             for raw in reader:
-                cells = [_cleaned(cell) for cell in raw]
+                cells = [trim(cell) for cell in raw]
                 is_comment = cells and cells[0].startswith(_COMMENTS) and not any(cells[1:])
                 if any(cells) and not is_comment and done < len(lines):
                     yield _Row(done + 1, lines[done : reader.line_num], cells)
@@ -158,7 +158,7 @@ class _Table:
     def _require_closed_quotes(self, row: _Row, column: int, width: int) -> None:
         """A stray quotation mark swallows the rows up to the next one."""
         split = (line.replace('"', "").split(self._delimiter) for line in row.lines[1:])
-        records = (c for c in split if len(c) >= width and _is_url(_cleaned(c[column])))
+        records = (c for c in split if len(c) >= width and _is_url(trim(c[column])))
         if "\0" in row.cells[-1] or "\n" in "".join(row.cells[column : column + 1]) or any(records):
             raise ConfigError(f"line {row.number} opens a quotation that is not closed; mend it")
 
@@ -201,10 +201,6 @@ def _heading_rank(row: _Row) -> tuple[bool, int]:
     is_comment = row.cells[0].startswith("# ") and "url" not in [c.lstrip("# ") for c in row.cells]
     is_record = not named and row.cells[0].isdigit()
     return (False, 0) if is_comment or is_record else (named and filled > 1, filled)
-
-
-def _cleaned(text: str) -> str:
-    return text.strip().strip("\ufeff\u200b\u200e\u200f\u2060").strip()
 
 
 def _is_url(cell: str) -> bool:

@@ -9,14 +9,15 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from pagewell.toolkit.text import UNSPACED
+
 _K1, _B = 1.2, 0.75
 _TITLE_WEIGHT, _ANCESTOR_WEIGHT = 3.0, 0.5
 # A match this far below the best shares only common words with the query.
 _SHARE_OF_BEST = 0.25
 
 # Scripts with no spaces between words, and Korean, which joins particles to them.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_UNSPACED += "\U00020000-\U000323af"
+_UNSPACED = UNSPACED + "\uac00-\ud7af"
 _TERM = re.compile(f"([{_UNSPACED}]+)|[^ {_UNSPACED}]+")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff\uac00-\ud7af\U00020000-\U000323af]")
 _LINK_TARGET = re.compile(r"\]\([^()\s]{1,2000}\)")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 from w3lib.encoding import html_to_unicode
@@ -22,6 +23,14 @@ _SELECTORS = "\U000e0100-\U000e01ef"
 _ANY_UNSEEN = re.compile(f"[{_CONTROLS}{_INVISIBLE}{_SELECTORS}]")
 # One variation selector picks a glyph. A run of them encodes bytes.
 _UNSEEN = re.compile(f"[{_INVISIBLE}]|[\ufe00-\ufe0f{_SELECTORS}]{{2,}}")
+_DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)])
+
+#: For character classes: the scripts that put no spaces between words.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u9fff\U00020000-\U000323af"
+#: For character classes: Chinese, Japanese and Korean, with their punctuation.
+WIDE = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uff60\U00020000-\U000323af"
+#: One of those characters says about as much as this many letters.
+WIDE_WORTH = 2.5
 
 
 def decode(data: bytes, content_type: str = "text/plain") -> str:
@@ -43,3 +52,30 @@ def strip_invisible(text: str) -> str:
 
 def has_invisible(text: str) -> bool:
     return _ANY_UNSEEN.search(text) is not None
+
+
+def strip_unseen_marks(text: str) -> str:
+    """`strip_invisible` for a name, a title or an address, which needs no marks of direction."""
+    return text if text.isprintable() else strip_invisible(text).translate(_DIRECTION_MARKS)
+
+
+def trim(text: str) -> str:
+    """Strip the white space and unseen marks that cling to the ends of pasted text."""
+    text = text.strip()
+    marks = {mark for mark in text if not strip_unseen_marks(mark)} if not text.isascii() else ()
+    return text.strip("".join(marks)).strip()
+
+
+def is_wide(character: str) -> bool:
+    return not character.isascii() and _wide().match(character) is not None
+
+
+def weighted_length(text: str) -> int:
+    """Return the length in letters' worth, so that one threshold suits every script."""
+    wide = 0 if text.isascii() else sum(map(len, _wide().findall(text)))
+    return len(text) + int((WIDE_WORTH - 1) * wide)
+
+
+@functools.cache
+def _wide() -> re.Pattern[str]:
+    return re.compile(f"[{WIDE}]+")  # too slow to compile at import

@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 import ada_url
 
 from pagewell.errors import InvalidUrlError
+from pagewell.toolkit.text import trim
 
 MAX_URL_LENGTH = 32_000
 DEFAULT_PORTS = {"http": 80, "https": 443}
 
-_INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060"
 _WRAPPERS = {"<": ">", '"': '"', "'": "'", "“": "”"}
 # A dotted name, a bracketed address, localhost or host:port, with nothing like a scheme before it.
 _BARE_HOST = re.compile(
@@ -27,7 +27,7 @@ def normalize_url(url: str) -> str:
         raise InvalidUrlError(f"a URL must be text, not {type(url).__name__}")
     if len(url) > MAX_URL_LENGTH:
         raise InvalidUrlError(f"the URL is longer than {MAX_URL_LENGTH:,} characters")
-    text = url.strip().strip(_INVISIBLE).strip()
+    text = trim(url)
     if text[-1:] == _WRAPPERS.get(text[:1]):
         text = text[1:-1].strip()
     if not text:

@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from difflib import SequenceMatcher
 
+from pagewell.toolkit.text import UNSPACED
 from pagewell_plugins.explain.parts import Part
 
 # In scripts without spaces, each character counts as a word.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|\d+|[^\W\d{_UNSPACED}]+")
+_WORD = re.compile(rf"[{UNSPACED}]|\d+|[^\W\d{UNSPACED}]+")
 _RUN = 3
 
 

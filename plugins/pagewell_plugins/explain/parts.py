@@ -8,12 +8,8 @@ from functools import cached_property
 import attrs
 import turbohtml
 
-_BLOCK_TAGS = (
-    "address article aside blockquote body caption center dd details dialog div dl dt fieldset "
-    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup legend li main menu nav ol p "
-    "pre section summary table tbody td tfoot th thead tr ul"
-)
-_BLOCKS = frozenset(_BLOCK_TAGS.split())
+from pagewell.toolkit.tags import BLOCK_TAGS
+
 _RUN, _NEARLY_ALL = 8, 0.9
 
 
@@ -67,7 +63,7 @@ def divide(element: turbohtml.Element) -> Part | None:
         if isinstance(node, turbohtml.Text):
             run.append(node.data)
         elif isinstance(node, turbohtml.Element):
-            if node.tag in _BLOCKS or next(node.iter_elements(_BLOCKS), None):
+            if node.tag in BLOCK_TAGS or next(node.iter_elements(BLOCK_TAGS), None):
                 end_run()
                 children += filter(None, [divide(node)])
             else:

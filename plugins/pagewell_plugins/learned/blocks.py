@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from pagewell.toolkit.text import WIDE_WORTH
 from pagewell_plugins.learned.arrays import Flags, Floats, Ints, Keys, gaps, slots
 from pagewell_plugins.learned.cues import CUES, NUMBERS, cue_numbers
 from pagewell_plugins.learned.units import UnitTree, tag_table
@@ -33,8 +34,6 @@ _CONTEXTS = {
 }
 _CONTEXT_TABLE = np.stack([tag_table(names) for names in _CONTEXTS.values()], axis=1)
 _H1 = tag_table("h1")
-#: A character of a script without spaces says about as much as this many letters.
-_UNSPACED_WEIGHT = 2.5
 _MAX_FIELD_LENGTH = 400
 _METADATA_FIELDS = ("title", "description", "author", "site_name")
 
@@ -55,7 +54,7 @@ class Blocks:
         cells = np.repeat(np.arange(size) * Kind.COUNT, characters) + words.kinds
         #: Characters of each `Kind`.
         self.kinds: Ints = np.bincount(cells, minlength=size * Kind.COUNT).reshape(size, -1)
-        self.length: Floats = characters + (_UNSPACED_WEIGHT - 1) * self.kinds[:, Kind.UNSPACED]
+        self.length: Floats = characters + (WIDE_WORTH - 1) * self.kinds[:, Kind.UNSPACED]
         self.last_kind: Ints = words.kinds[offsets[1:] - 2]
         trails_off = (self.last_kind == Kind.STOP) & (words.kinds[offsets[1:] - 3] == Kind.STOP)
         self.last_kind[trails_off] = Kind.ELLIPSIS

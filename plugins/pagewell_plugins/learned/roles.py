@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 from turbohtml import Element
 
+from pagewell.toolkit.words import COMMENT_WORDS
 from pagewell_plugins.learned.arrays import Flags, Floats, Ints, distinct, span_sums, where
 from pagewell_plugins.learned.cues import cue_numbers
 from pagewell_plugins.learned.measuring import MeasuredPage
@@ -20,7 +21,8 @@ _PROFILE = re.compile(r"(?:^|/)(?:u|users?|members?|memberlist|profiles?|people)
 _PRICE = tokens_of("price prices preis prix precio")
 _SPECIFICATIONS = tokens_of("spec specs specifications attributes techspecs datasheet")
 _REVIEWS = tokens_of("review reviews")
-_COMMENTS = tokens_of("comment disqus kommentare comentarios replies")
+# Words count by their opening, which "respond" shares with "responsive".
+_COMMENTS = tokens_of(" ".join(COMMENT_WORDS - {"respond"}))
 _LINK, _GRID, _FORM = tag_table("a"), tag_table("table dl"), tag_table("form")
 _FIGURE, _CAPTION = tag_table("figure"), tag_table("figcaption")
 _MAX_LABEL = 80

@@ -5,6 +5,7 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
+from pagewell.toolkit.words import FURNITURE_WORDS
 from pagewell_plugins.learned import roles, structure
 from pagewell_plugins.learned.arrays import Flags, Floats, dot, group, sigmoid
 from pagewell_plugins.learned.measuring import MeasuredPage
@@ -18,10 +19,7 @@ _TINY_PAGE = 60
 _MIN_CONTENT = 150
 _LIST_SOFTENING, _LIST_BIAS = 0.4, 0.5
 
-_FURNITURE = tokens_of(
-    "ad ads advert banner comment consent cookie footer header loading menu modal nav navbar "
-    "newsletter popup promo related share sidebar social subscribe"
-)
+_FURNITURE = tokens_of(" ".join(FURNITURE_WORDS) + " banner comment header loading promo")
 #: A shorter text may be an app's placeholder or an error, unless the network likes some of it.
 _MIN_BARE_PAGE = 600
 _PLAIN_TEXT_CHANCE = 0.99

@@ -10,6 +10,7 @@ from __future__ import annotations
 import numpy as np
 from turbohtml import Element, Node, Text
 
+from pagewell.toolkit.tags import BLOCK_TAGS
 from pagewell_plugins.learned.arrays import (
     Flags,
     Ints,
@@ -21,11 +22,7 @@ from pagewell_plugins.learned.arrays import (
     where,
 )
 
-_BLOCK_LEVEL = (
-    "address article aside blockquote body button caption center dd details dialog div dl dt "
-    "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu "
-    "nav ol p pre section select summary table tbody td textarea tfoot th thead tr ul"
-)
+_BLOCK_LEVEL = " ".join(sorted(BLOCK_TAGS | {"button", "select", "textarea"}))
 _INLINE = (
     "a audio b br cite code em font i iframe img input label math option picture small span "
     "strong sup svg time video"

@@ -10,6 +10,7 @@ from itertools import islice
 import attrs
 import turbohtml
 
+from pagewell.toolkit.tags import BLOCK_TAGS
 from pagewell_plugins.metadata.text import tidy
 
 #: How much is read on each side of the headline.
@@ -22,11 +23,7 @@ MAX_MARKED = 12
 INDEX_ENTRY_DEPTH = 6
 _LINKED_HEADING = ":is(h2, h3) > a[href]:not([href*='#']), a :is(h2, h3)"
 
-_BLOCKS = frozenset(
-    {"p", "div", "li", "ul", "ol", "dl", "dd", "dt", "td", "tr", "table", "br", "section", "main"}
-    | {"article", "header", "footer", "figure", "figcaption", "address", "blockquote", "nav"}
-    | {"aside", "h1", "h2", "h3", "h4", "h5", "h6"}
-)
+_BLOCKS = BLOCK_TAGS | {"br"}
 _ELSEWHERE_TAGS = frozenset({"nav", "aside", "figure", "blockquote", "dialog"})
 _ELSEWHERE = re.compile(
     r"(?:^|[\s_-])(?:comments?|commentlist|kommentare?|related|recommend\w*|sidebar|widget-area"

@@ -10,6 +10,8 @@ from itertools import islice
 import attrs
 import turbohtml
 
+from pagewell.toolkit.tags import FURNITURE
+from pagewell.toolkit.text import is_wide
 from pagewell_plugins.metadata.text import key, tidy, words
 
 MAX_HEADINGS = 12
@@ -23,7 +25,6 @@ _MARKS = (
     "a[href^='#'], [aria-hidden=true], .mw-editsection, .sr-only, [class*=visually], "
     "[class*=screen-reader], .element-invisible, button, rt"
 )
-_FURNITURE = "nav, aside, footer, dialog, [role=navigation], [role=dialog], [role=complementary]"
 _BRANDING = re.compile(r"logo|brand(?:ing)?$|(?:site|blog)[-_]?(?:title|name)|masthead-title", re.I)
 _HOME = re.compile(
     r"(?:(?:https?:)?//[^/?#]+)?/?(?:[a-z]{2}(?:-\w\w)?/)?(?:index\.\w{3,4})?|\.{1,2}/"
@@ -71,7 +72,7 @@ def likeness(text: str, titles: Sequence[str]) -> float:
 
 def _terms(text: str) -> set[str]:
     """Words, or single characters in the scripts that have no spaces."""
-    return {term for word in words(text) for term in (word if word[-1] >= "\u2e80" else [word])}
+    return {term for word in words(text) for term in (word if is_wide(word[-1]) else [word])}
 
 
 def _headings(dom: turbohtml.Element, tags: tuple[str, ...], limit: int) -> Iterator[Heading]:
@@ -112,7 +113,7 @@ def _is_branding(heading: turbohtml.Element, says_title: bool) -> bool:
 
 
 def _is_furniture(heading: turbohtml.Element) -> bool:
-    return heading.closest(_FURNITURE) is not None
+    return heading.closest(FURNITURE) is not None
 
 
 def _stands_outside_banner(heading: Heading) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from pagewell.toolkit.text import is_wide
 from pagewell_plugins.metadata.months import MONTHS
 from pagewell_plugins.metadata.text import pattern
 
@@ -71,7 +72,7 @@ def visible_names_in(credit: str) -> list[str]:
 def looks_like_person(name: str) -> bool:
     """A stricter test, for text that nothing but its wording or its place marks as a credit."""
     parts = name.split()
-    if name[0] >= "\u2e80":
+    if is_wide(name[0]):
         return len(name) <= 8
     capitalised = all(part[0].isupper() or pattern(_PARTICLE).fullmatch(part) for part in parts)
     return capitalised and len(parts) <= 4 and parts[-1][0].isupper()

@@ -6,14 +6,11 @@ import html
 import re
 from functools import cache
 
+from pagewell.toolkit.text import strip_unseen_marks
+
 #: No field is longer. It also bounds the work on hostile values.
 MAX_FIELD_LENGTH = 2000
 
-# Controls, soft hyphens, zero-width and direction marks, lone surrogates, Unicode tags.
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
-    "\ud800-\udfff\U000e0000-\U000e007f]"
-)
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
 _WORD = re.compile(r"[^\W_]+")
 
@@ -27,7 +24,7 @@ def pattern(source: str) -> re.Pattern[str]:
 def tidy(text: str) -> str:
     """One line, without invisible characters."""
     line = " ".join(text[: 4 * MAX_FIELD_LENGTH].split())[:MAX_FIELD_LENGTH]
-    return line if line.isprintable() else " ".join(_INVISIBLE.sub("", line).split())
+    return line if line.isprintable() else " ".join(strip_unseen_marks(line).split())
 
 
 def tidy_stated(text: str) -> str:

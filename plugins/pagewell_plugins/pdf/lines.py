@@ -9,6 +9,8 @@ from itertools import chain
 
 import attrs
 
+from pagewell.toolkit.text import is_wide
+
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"
 
 #: A margin's line stands this many font sizes clear of the body.
@@ -37,7 +39,7 @@ class Line:
     @property
     def is_table_row(self) -> bool:
         """Whether it is far wider than its letters, as a row of cells is."""
-        ems = sum(1 if character >= "\u2e80" else 0.5 for character in self.text)
+        ems = sum(1 if is_wide(character) else 0.5 for character in self.text)
         return self.right - self.left > 1.5 * ems * self.size
 
 

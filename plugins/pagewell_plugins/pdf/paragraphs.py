@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 import attrs
 from turbohtml import Element, Text
 
+from pagewell.toolkit.text import is_wide
 from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line, body_size
 
 HEADING_SCALE = 1.15
@@ -111,7 +112,7 @@ class _LineGrouper:
         nearby = self.lines[max(0, at - NEIGHBOURS) : at + NEIGHBOURS]
         margin = max(n.right for n in nearby if abs(n.left - line.left) < 4 * line.size)
         next_word = following.text.lstrip().partition(" ")[0]
-        letters = 2 if next_word >= "\u2e80" else len(next_word)
+        letters = 2 if is_wide(next_word[:1]) else len(next_word)
         # A sentence that goes on in lower case outweighs a ragged margin.
         slack = max(8, width / line.size / 3) if _continues_sentence(line, following) else 1.5
         return width > 10 * line.size and margin - line.right < (0.6 * letters + slack) * line.size

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 
 import attrs
 
+from pagewell.toolkit.tags import HEADING_TAGS
+from pagewell.toolkit.text import weighted_length
+from pagewell.toolkit.words import name_words
+
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 INLINE = frozenset(
     {"a", "abbr", "b", "bdi", "big", "br", "button", "cite", "code", "del", "dfn", "em", "font"}
     | {"i", "img", "input", "ins", "kbd", "label", "mark", "nobr", "picture", "q", "rt", "ruby"}
@@ -24,13 +27,9 @@ MIN_PROSE_RUN = 80
 FRAGMENT_LINK_WEIGHT = 0.3
 
 _TOPIC_PREFIXES = ("tag-", "category-", "is-", "author-")
-_TITLED_TAGS = HEADINGS | {"section", "dt"}
+_TITLED_TAGS = HEADING_TAGS | {"section", "dt"}
 _PLAIN_IDS = ("comments", "respond", "sidebar", "footer", "related")
-# "has-sidebar" and "not-footer" say what an element is not.
-_QUALIFIED = re.compile(r"\b(?:has|with|without|no|not|non)-[a-z]+")
 _COMMA = re.compile("[,،、，。]")
-_WIDE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-_NAME_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 @attrs.define(eq=False)
@@ -116,7 +115,7 @@ def build(body: HtmlElement) -> list[Box]:
             text = "".join([element.text or "", *(child.tail or "" for child in children)])
             pending += ((child, box) for child in reversed(children) if isinstance(child.tag, str))
         if text := " ".join(text.split()):
-            box.own_length = len(text) + (0 if text.isascii() else len(_WIDE.findall(text)))
+            box.own_length = weighted_length(text)
             box.own_commas = len(_COMMA.findall(text))
     return boxes
 
@@ -164,5 +163,4 @@ def _names(element: HtmlElement) -> frozenset[str]:
     kept = [name for name in classes[:500].split() if not name.startswith(_TOPIC_PREFIXES)]
     if element.tag not in _TITLED_TAGS or identifier in _PLAIN_IDS:
         kept.append(identifier[:100])
-    names = _QUALIFIED.sub("", " ".join(kept))
-    return frozenset(word.lower() for word in _NAME_WORD.findall(names))
+    return name_words(" ".join(kept))

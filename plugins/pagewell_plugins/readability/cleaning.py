@@ -4,22 +4,17 @@ from __future__ import annotations
 
 from itertools import islice
 
-from pagewell_plugins.readability.boxes import HEADINGS, Box
+from pagewell.toolkit.tags import HEADING_TAGS
+from pagewell.toolkit.words import COMMENT_WORDS, FURNITURE_WORDS
+from pagewell_plugins.readability.boxes import Box
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-#: The words of a class or an id that mark readers' comments.
-DISCUSSION = _words("comment comments commentlist disqus kommentare kommentar respond replies")
-#: Parts of the site around the content. Dropped before scoring.
-FURNITURE = _words(
-    "ad ads advert advertisement adsense banner breadcrumb breadcrumbs cookie cookies consent gdpr "
-    "footer header masthead menu nav navbar navigation modal popup newsletter pager pagination "
-    "related recommended recommendations sidebar social sponsor sponsored share sharing "
-    "sharedaddy skiplink toolbar outbrain taboola subscribe signup drawer"
-)
+#: Dropped before scoring.
+FURNITURE = FURNITURE_WORDS | _words("banner header masthead")
 #: Dropped even when a page seems to have nothing else.
 NEVER_CONTENT = _words("cookie cookies consent gdpr footer modal popup")
 NOTES = _words("footnote footnotes callout admonition")
@@ -29,7 +24,7 @@ POSITIVE = _words("article body content entry hentry main page post text blog st
 #: Weigh against a candidate, and mark clutter inside the chosen content.
 NEGATIVE = (
     FURNITURE
-    | DISCUSSION
+    | COMMENT_WORDS
     | _words("contact foot meta promo shopping tags widget byline bio toc tools login")
     | _words("author cta gallery slideshow rating copyright credit")
 )
@@ -40,7 +35,7 @@ FURNITURE_ROLES = _words(
 CONTROLS = _words("button input label")
 
 CONTAINERS = frozenset({"div", "section", "ul", "ol", "form", "fieldset", "header", "table"})
-STRUCTURE = HEADINGS | {"pre", "math", "tr", "td", "th", "thead", "tbody", "dt", "dd"}
+STRUCTURE = HEADING_TAGS | {"pre", "math", "tr", "td", "th", "thead", "tbody", "dt", "dd"}
 MIN_WRAPPER_PROSE = 1500
 MIN_ARTICLE_PROSE = 150
 #: Whatever it is called, a box with this share of the page's prose and its headline is content.
@@ -95,13 +90,13 @@ def drop_discussion(boxes: list[Box]) -> list[Box]:
         if discussion and discussion[-1].holds(box):
             continue
         is_wrapper = box is body or (box.has_h1 and box.prose > MAIN_SHARE * body.prose)
-        if _is_judged_by_name(box) and box.names & DISCUSSION and not is_wrapper:
+        if _is_judged_by_name(box) and box.names & COMMENT_WORDS and not is_wrapper:
             discussion.append(box)
         elif box.is_paragraph:
             opening += box.run_length
     if opening < MIN_ARTICLE_PROSE < sum(box.prose for box in discussion):
         for box in boxes:
-            box.names -= DISCUSSION
+            box.names -= COMMENT_WORDS
         return []
     for box in discussion:
         box.dropped = True
@@ -115,7 +110,7 @@ def drop_clutter(root: Box, best: Box, trust_names: bool) -> None:
         if box is root or box.holds(best):
             continue
         if box.tag in CONTROLS:
-            box.dropped = box.tag != "input" and not (box.parent and box.parent.tag in HEADINGS)
+            box.dropped = box.tag != "input" and not (box.parent and box.parent.tag in HEADING_TAGS)
         elif box.tag == "table" and _is_data_table(box):
             in_table_until = max(in_table_until, box.last_index)
         elif box.index > in_table_until and not box.has_data and not _is_note(box):
@@ -136,12 +131,12 @@ def _is_clutter(box: Box, root: Box, trust_names: bool) -> bool:
 
 
 def _is_linked_heading(box: Box) -> bool:
-    return any(child.tag in HEADINGS and child.length == box.length for child in box.children)
+    return any(child.tag in HEADING_TAGS and child.length == box.length for child in box.children)
 
 
 def _wraps_heading(box: Box) -> bool:
     parts = islice(box.walk(), 10)
-    return any(part.tag in HEADINGS and 2 * part.length > box.length for part in parts)
+    return any(part.tag in HEADING_TAGS and 2 * part.length > box.length for part in parts)
 
 
 def _is_data_table(table: Box) -> bool:

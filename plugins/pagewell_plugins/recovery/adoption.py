@@ -12,6 +12,7 @@ from turbohtml import Document, Element
 from pagewell import Limits
 from pagewell.toolkit.nodes import flat_text, make, text_length
 from pagewell.toolkit.parsing import parse
+from pagewell.toolkit.tags import FURNITURE
 from pagewell_plugins.recovery.embedded import (
     Embedded,
     from_json_ld,
@@ -20,7 +21,7 @@ from pagewell_plugins.recovery.embedded import (
 )
 
 _FURNITURE = (
-    "nav, header, footer, aside, button, label, h1, [role=navigation], [role=dialog], "
+    f"{FURNITURE}, header, button, label, h1, "
     "div:is([class*=cookie i], [id*=cookie i], [class*=consent i], [class*=footer i])"
 )
 _TAG = re.compile(r"<[^<>]*+>")

@@ -7,10 +7,9 @@ import re
 from turbohtml import Element
 
 from pagewell.toolkit.nodes import attribute, flat_text, make, node_after, unwrap
-from pagewell.toolkit.tags import HEADINGS
+from pagewell.toolkit.tags import HEADING_TAGS, HEADINGS
 from pagewell.toolkit.text import strip_invisible
 
-_TAGS = HEADINGS.split(",")
 _MARK = re.compile(r"[\W_]{0,3}|(?:perma|anchor ?)?link(?: to this \w+)?|anchor|\[?edit\]?", re.I)
 _WORD = re.compile(r"\w+")
 #: A heading this far into the text is a section, even if it repeats the headline.
@@ -21,8 +20,8 @@ def tidy_headings(root: Element) -> None:
     root.remove("span.mw-editsection, a.headerlink")
     for element in root.select("[role=heading]:is(div, p, span)"):
         level = attribute(element, "aria-level")
-        element.tag = f"h{level}" if f"h{level}" in _TAGS else "h2"
-    for heading in list(root.iter_elements(_TAGS)):
+        element.tag = f"h{level}" if f"h{level}" in HEADING_TAGS else "h2"
+    for heading in list(root.iter_elements(HEADING_TAGS)):
         for link in heading.select("a"):
             _tidy_link(link)
         beside = node_after(heading)
@@ -61,7 +60,7 @@ def open_with(root: Element, headline: str) -> None:
 def _opening_copy(root: Element, words: list[str]) -> list[Element]:
     """The headline may be a lesser heading, or a plain line that opens the content."""
     seen = 0
-    for count, element in enumerate(root.iter_elements([*_TAGS, "p", "div", "strong"])):
+    for count, element in enumerate(root.iter_elements([*HEADING_TAGS, "p", "div", "strong"])):
         if seen > _OPENING or count > 100:
             break
         if element.tag == "div" and element.select_one("div, p"):

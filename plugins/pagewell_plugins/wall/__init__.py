@@ -9,11 +9,12 @@ from __future__ import annotations
 import re
 from functools import cached_property
 from typing import ClassVar
-from unicodedata import east_asian_width
 
 import attrs
 
 from pagewell import Extraction, Page, Verdict, hookimpl
+from pagewell.toolkit.text import weighted_length
+from pagewell.toolkit.words import QUOTATION
 from pagewell_plugins.wall.kinds import (
     BOT_CHECK,
     CHALLENGE_HEADERS,
@@ -41,7 +42,6 @@ PROMPT_REACH = 400
 #: A heading of this many words, unless it is a wall's, names a subject of the page's own.
 MIN_HEADLINE_WORDS = 3
 
-QUOTATION = re.compile(r"[\"“„«「`][^\"“”„«»「」`\n]{1,200}[\"”“»」`]")
 SENTENCE_BREAK = re.compile(r"\n|(?<=[.!?]) |(?<=[。！？])")
 TITLE_BREAK = re.compile(r" [-|–—·•:/»]+ |[|｜_]")
 #: Prose that reports what walls say, as an article or a help page does.
@@ -90,7 +90,7 @@ class ShortPage:
     def of(cls, extraction: Extraction, page: Page) -> ShortPage:
         text = extraction.text
         # Extractors drop dialogs and forms, which may be all that a wall consists of.
-        if page.is_html and not extraction.exact and _size(text) < MIN_EXTRACTED:
+        if page.is_html and not extraction.exact and weighted_length(text) < MIN_EXTRACTED:
             whole = page.private_copy().dom.remove("nav, footer")
             if len(whole.text) < MAX_WHOLE_PAGE:
                 text = max(text, "\n".join(whole.stripped_strings), key=len)
@@ -143,7 +143,7 @@ class ShortPage:
 
     def _off_topic_length(self, kind: WallKind) -> int:
         return sum(
-            _size(sentence)
+            weighted_length(sentence)
             for sentence in self._sentences
             if not (kind.vocabulary_pattern.search(sentence) or _find_phrase(kind, sentence))
         )
@@ -162,7 +162,7 @@ class ShortPage:
 
     @cached_property
     def _length(self) -> int:
-        return sum(map(_size, self._sentences))
+        return sum(map(weighted_length, self._sentences))
 
     @cached_property
     def _page_titles(self) -> list[str]:
@@ -199,10 +199,3 @@ def _title_parts(*titles: object) -> list[str]:
 
 def _plain(text: str) -> str:
     return " ".join(text.lower().replace("’", "'").split())
-
-
-def _size(text: str) -> int:
-    """Length in letters' worth: a Chinese, Japanese or Korean character counts as two."""
-    if text.isascii():
-        return len(text)
-    return len(text) + sum(east_asian_width(character) == "W" for character in text)
