@@ -33,14 +33,16 @@ _HEAD_START = 0.6
 class _Turn:
     fetcher: Plugin
     url: str
+    needs_html: bool
 
 
 class Fetching:
     def __init__(self, call: Call, route: Route, stored: Mapping[str, Any] = {}) -> None:
         """`stored` is the metadata of a result that stands if its page has not changed."""
         self._call, self._route, self._stored = call, route, stored
-        self._requests = Requests(call, route.needs_html)
-        self._turns = self._turns_in_order()
+        self._requests = Requests(call)
+        self._waiting = self._turns_in_order()
+        self._others = {turn.fetcher.name for turn in self._waiting if not turn.fetcher.direct}
         self._best: Candidate | None = None
         self._failures: list[tuple[str, FetchError]] = []
 
@@ -74,17 +76,17 @@ class Fetching:
                 call.attempts.add(first, "route", missing)
         if not fetchers:
             raise ConfigError("no fetcher is enabled; `pagewell plugins` shows why")
-        turns = [_Turn(fetcher, call.url) for fetcher in fetchers]
+        turns = [_Turn(fetcher, call.url, self._route.needs_html) for fetcher in fetchers]
         if not self._route.url:
             return turns
         # A route's address is only a guess, so it is not passed on after a download has failed.
         last = next((n for n, fetcher in enumerate(fetchers, 1) if fetcher.direct), len(fetchers))
-        return [_Turn(fetcher, self._route.url) for fetcher in fetchers[:last]] + turns
+        return [attrs.evolve(turn, url=self._route.url) for turn in turns[:last]] + turns
 
     async def _take_turns(self) -> None:
         """A slow fetcher is never stopped for the sake of a later one, which may well decline."""
         running: dict[asyncio.Task[Page | FetchError | None], _Turn] = {}
-        waiting = list(self._turns)
+        waiting = self._waiting
         latest, next_start = None, 0.0
         try:
             while waiting or running:
@@ -120,7 +122,7 @@ class Fetching:
     async def _fetch_if_permitted(self, turn: _Turn, hosts: list[str]) -> Page | None:
         fetcher = turn.fetcher
         stored = self._stored if fetcher.direct else {}
-        async with self._requests.open(turn.url, hosts, stored) as request:
+        async with self._requests.open(turn.url, hosts, stored, turn.needs_html) as request:
             # A direct fetcher is vetted as it connects. Any other must never see a refused URL.
             if not fetcher.direct:
                 await request.vet(host_of(turn.url))
@@ -140,11 +142,23 @@ class Fetching:
             self._best = better(self._best, outcome)
             if outcome.reason is None:
                 return True
-        elif isinstance(outcome, NotModified) or (is_asked and outcome.ends_chain):
+        if self._html_may_be_better(turn, fetched):
+            self._waiting.insert(0, attrs.evolve(turn, needs_html=True))
+            return False
+        if isinstance(outcome, NotModified):
             raise outcome
-        elif is_asked:
+        if is_asked and isinstance(outcome, FetchError):
+            if outcome.ends_chain:
+                raise outcome
             self._failures.append((turn.fetcher.name, outcome))
         return is_asked and self._call.options.strategy != "auto"
+
+    def _html_may_be_better(self, turn: _Turn, fetched: Page | FetchError) -> bool:
+        """Whether a poor or empty page is Markdown that the server made because we asked for it."""
+        call = self._call
+        could_choose = turn.fetcher.direct and not turn.needs_html and "accept" not in call.headers
+        is_markdown = isinstance(fetched, Page) and fetched.media_type.endswith("markdown")
+        return could_choose and is_markdown and call.options.strategy in ("auto", turn.fetcher.name)
 
     async def _extract(self, turn: _Turn, page: Page) -> Candidate | FetchError:
         call, direct = self._call, turn.fetcher.direct
@@ -166,12 +180,11 @@ class Fetching:
 
     def _with_others_tried(self, best: Candidate) -> Candidate:
         """A poor result's reason may suggest another fetcher, so it says which have had a turn."""
-        others = {turn.fetcher.name for turn in self._turns if not turn.fetcher.direct}
         tried = [
             f"{step['plugin']} ({step['reason'] or 'no better'})"
             for step in self._call.attempts.steps
             if step["hook"] == "fetch"
-            and step["plugin"] in others
+            and step["plugin"] in self._others
             and step["outcome"] != "declined"
         ]
         if best.reason is None or not tried:

@@ -32,12 +32,11 @@ class Requests:
     """The requests of one call. Each has connections of its own, since two may be under way."""
 
     call: Call
-    needs_html: bool
     checked_urls: set[str] = attrs.Factory(set)
 
     @contextlib.asynccontextmanager
     async def open(
-        self, url: str, hosts: list[str], stored: Mapping[str, Any] = {}
+        self, url: str, hosts: list[str], stored: Mapping[str, Any] = {}, needs_html: bool = False
     ) -> AsyncIterator[Request]:
         """`hosts` collects those contacted. `stored` is the metadata of a result to revalidate."""
         call, config = self.call, self.call.registry.config
@@ -52,7 +51,7 @@ class Requests:
             media_types=tuple(
                 name
                 for name in admission.readable_types
-                if not (self.needs_html and name == MARKDOWN_TYPE)
+                if not (needs_html and name == MARKDOWN_TYPE)
             ),
             limits=config.limits,
             network=config.network,

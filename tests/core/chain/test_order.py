@@ -60,6 +60,24 @@ def test_an_html_reply_is_reused(server):
     assert json.loads(json.dumps(result)) == result
 
 
+@pytest.mark.parametrize("stub", ["", " \n", "# The harbour wall\n", "---\ntitle: Wall\n---\n"])
+def test_poor_markdown_from_the_server_gives_way_to_its_html(server, stub):
+    def page(exchange):
+        if "markdown" in exchange.headers["Accept"]:
+            exchange.reply(stub, content_type="text/markdown")
+        else:
+            exchange.reply(ARTICLE)
+
+    result = chain(renderer()).fetch_content(server.route("/", page))
+    assert (result["quality"], result["content_type"]) == ("high", "text/html")
+    assert steps(result, "fetch") == [("http", "ok"), ("http", "ok")]
+
+
+def test_a_short_markdown_file_is_asked_for_twice_at_most(server):
+    result = chain().fetch_content(server.serve("/", "# Notes\n", content_type="text/markdown"))
+    assert (result["content"].strip(), len(server.requests)) == ("# Notes", 2)
+
+
 @pytest.mark.parametrize("status", [400, 403, 404, 406, 415, 500])
 def test_refused_negotiation_is_retried_as_plain_html(server, status):
     def dislikes_markdown(exchange):
