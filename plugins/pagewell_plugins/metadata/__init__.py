@@ -1,4 +1,4 @@
-"""What a page says about itself: title, author, date, language, description and site name."""
+"""What a page says about itself: title, author, dates, language, address and so on."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ class Metadata:
     priority: ClassVar[int] = 600
 
     @hookimpl
-    def describe(self, page: Page) -> dict[str, str | None] | None:
+    def describe(self, page: Page) -> dict[str, str | None]:
         from pagewell_plugins.metadata.fields import read_fields
 
-        return read_fields(page) if page.is_html else None
+        return read_fields(page)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pagewell import Page
 from pagewell_plugins.metadata.author import read_author
 from pagewell_plugins.metadata.byline import Byline
-from pagewell_plugins.metadata.headline import choose_heading
+from pagewell_plugins.metadata.canonical import read_canonical_url
 from pagewell_plugins.metadata.published import read_published
 from pagewell_plugins.metadata.site import Site, read_language
 from pagewell_plugins.metadata.stated import Stated
@@ -14,11 +14,17 @@ from pagewell_plugins.metadata.title import read_title
 
 
 def read_fields(page: Page) -> dict[str, str | None]:
+    fields = _from_html(page) if page.is_html else {}
+    return {**fields, "canonical_url": read_canonical_url(page)}
+
+
+def _from_html(page: Page) -> dict[str, str | None]:
     source, dom = page.source, page.dom
     stated = Stated.read(source, page.url)
     site = Site.read(stated)
-    title, heading = read_title(stated, site, dom)
-    byline = None if stated.is_catalogue() else Byline(dom, heading)
+    # The fetcher or an earlier plugin may know the title better.
+    title, heading = read_title(stated, site, dom, known=page.metadata.get("title"))
+    byline = None if stated.is_catalogue() else Byline(dom, heading and heading.element)
     language = read_language(stated, source)
     fields = {
         "title": title,
@@ -29,9 +35,6 @@ def read_fields(page: Page) -> dict[str, str | None]:
         or stated.work_text("description")
         or stated.meta("dc.description", "dcterms.description", "dcterms.abstract"),
         "site_name": site.name,
+        "headline": heading and heading.text,
     }
-    fields = {name: tidy(value or "") or None for name, value in fields.items()}
-    # The fetcher or an earlier plugin may know the title better.
-    title = page.metadata.get("title") or fields["title"]
-    headline = choose_heading(dom, [title] if title else [])
-    return {**fields, "headline": headline.text if headline else None}
+    return {name: tidy(value or "") or None for name, value in fields.items()}

@@ -29,13 +29,21 @@ class Site:
 
     @classmethod
     def read(cls, stated: Stated) -> Site:
-        names = [name for name in _stated_names(stated) if len(name) <= MAX_NAME_LENGTH]
         labels = (stated.address.hostname or "").removeprefix("www.").split(".")
         hosts = [*labels[:-1], "".join(labels), "".join(labels[-2:]), "".join(labels[:-1])]
+        host = cls(None, frozenset(map(key, hosts)) - _HOST_FILLERS - {""})
+        # Some templates state the page's own title as the site's name.
+        opening, *rest = SEPARATOR.split(stated.title)
+        is_page = rest and host.is_mentioned_by(rest[-1]) and not host.is_mentioned_by(opening)
+        names = [
+            name
+            for name in _stated_names(stated)
+            if len(name) <= MAX_NAME_LENGTH and not (is_page and name in (opening, stated.title))
+        ]
         handle = stated.meta("twitter:site") or ""
         leading_parts = [SEPARATOR.split(name)[0] for name in names]
-        aliases = frozenset(map(key, {*names, *leading_parts, *hosts, handle})) - _HOST_FILLERS
-        site = cls(None, aliases - {""})
+        aliases = frozenset(map(key, {*names, *leading_parts, handle})) - _HOST_FILLERS - {""}
+        site = cls(None, host._aliases | aliases)
         name = next((name for name in names if "://" not in name and name[0] != "@"), None)
         return attrs.evolve(site, name=name or site._name_in(stated.title))
 

@@ -9,26 +9,31 @@ import turbohtml
 from pagewell_plugins.metadata.headline import Heading, choose_heading, likeness
 from pagewell_plugins.metadata.site import SEPARATOR, Site
 from pagewell_plugins.metadata.stated import Stated
-from pagewell_plugins.metadata.text import key, tidy
+from pagewell_plugins.metadata.text import key, tidy, words
 
 #: A heading this much like a stated title is that title, as its author wrote it for readers.
 MIN_LIKENESS = 0.3
 MAX_STATED_LENGTH = 400
+MAX_SITE_WORDS = 4
 
 
 def read_title(
-    stated: Stated, site: Site, dom: turbohtml.Element
-) -> tuple[str | None, turbohtml.Element | None]:
-    """Return the title, and the heading that the page's byline would stand beside."""
-    whole = _stated_titles(stated)
+    stated: Stated, site: Site, dom: turbohtml.Element, known: str | None
+) -> tuple[str | None, Heading | None]:
+    """Return the title, and the heading that shows it or stands in its place."""
+    whole = [known[:MAX_STATED_LENGTH]] if known else _stated_titles(stated)
     bare = list(dict.fromkeys(_without_site(title, site) for title in whole))
     titles = [title for title in bare if not site.is_called(title)]
-    heading = choose_heading(dom, [*titles, *_main_parts(titles, site)])
-    if heading and site.is_called(heading.text) and titles:
-        heading = None
+    endings = (parts[-1] for parts in map(_parts, titles) if len(parts) > 1)
+    heading = choose_heading(
+        dom,
+        [*titles, *_main_parts(titles, site)],
+        endings={key(end) for end in endings if len(end.split()) <= MAX_SITE_WORDS},
+        is_site=lambda text: bool(titles) and site.is_called(text),
+    )
     if heading and _is_the_title(heading, titles):
-        return _without_kicker(heading, titles), heading.element
-    return next(iter(titles or bare), None), heading.element if heading else None
+        return _without_kicker(heading, titles), heading
+    return next(iter(titles or bare), None), heading
 
 
 def _stated_titles(stated: Stated) -> list[str]:
@@ -50,33 +55,41 @@ def _stated_titles(stated: Stated) -> list[str]:
 def _is_the_title(heading: Heading, titles: list[str]) -> bool:
     return (
         not titles
+        or heading.element.matches("[itemprop~=headline], .entry-title")
         or any(heading.key == key(part) for title in titles for part in (title, *_parts(title)))
         or likeness(heading.text, titles) >= MIN_LIKENESS
+        or any({*words(_parts(title)[0])} < {*words(heading.text)} for title in titles)
     )
 
 
 def _parts(title: str) -> list[str]:
-    return SEPARATOR.split(title)[::2]
+    """A manual's name may follow in brackets: "Rule Syntax (GNU make)"."""
+    parts = SEPARATOR.split(title)[::2]
+    return parts if len(parts) > 1 else title.removesuffix(")").split(" (", title.endswith(")"))
 
 
 def _main_parts(titles: list[str], site: Site) -> list[str]:
-    """The parts of the titles that are too long to be only a section's name."""
+    """The first part of each title, and those too long to be only a section's name."""
     return [
         part
         for title in titles
-        for part in _parts(title)
-        if 3 * len(part) > len(title) > len(part) and not site.is_called(part)
+        for place, part in enumerate(_parts(title))
+        if part != title and (place == 0 or 3 * len(part) > len(title)) and not site.is_called(part)
     ]
 
 
 def _without_kicker(heading: Heading, titles: list[str]) -> str:
     """Leave out a label or a count that shares the heading, where a stated title does so too."""
-    if heading.key in map(key, titles):
+    main = max((tidy(child.text) for child in islice(heading.element, 10)), key=len, default="")
+    parts = (part for title in titles for part in (title, *_parts(title), title.partition(": ")[2]))
+    if key(main) == heading.key or key(main) not in map(key, parts):
         return heading.text
-    parts = [tidy(child.text) for child in islice(heading.element, 10)]
-    stated = {key(part) for title in titles for part in (title, *_parts(title))}
-    main = max(parts, key=len, default="")
-    return main if key(main) in stated and heading.key not in stated else heading.text
+    if not any(key(title).startswith(heading.key) for title in titles):
+        return main
+    # The stated title has both. They are one title if the heading, too, punctuates the join.
+    label = heading.text.removesuffix(main).strip()
+    is_kicker = label != heading.text and label[-1:].isalnum() and main[:1] not in "-–—:|·("
+    return main if is_kicker else heading.text
 
 
 def _without_site(title: str, site: Site) -> str:

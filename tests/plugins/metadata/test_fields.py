@@ -52,6 +52,7 @@ def test_json_ld_graph_with_references():
         "language": "en-GB",
         "description": "When they sail.",
         "site_name": "Harbour News",
+        "canonical_url": None,
     }
 
 
@@ -82,6 +83,77 @@ def test_kicker_inside_the_heading_is_not_part_of_the_title():
     assert (
         page(meta("og:title", "Winter ferry times"), body).metadata["title"] == "Winter ferry times"
     )
+
+
+@pytest.mark.parametrize(
+    ("stated", "body", "title"),
+    [
+        (
+            "tide::gauge - Rust",
+            '<h1>Module <a href="../index.html">tide</a>::<a href="#">gauge</a></h1>',
+            "Module tide::gauge",
+        ),
+        (
+            "ebb.io — I/O — Harbour 3 manual",
+            '<h1><a href="#ebb">ebb.io</a> — I/O<a href="#ebb">Permalink</a></h1>',
+            "ebb.io — I/O",
+        ),
+        ("Tides - The Harbour Book", "<h1>The Harbour Book</h1><h1>Tides</h1>", "Tides"),
+        ("Tides - The Harbour Book", "<h1>The Harbour Book</h1><h2>Tides</h2>", "Tides"),
+        (
+            "Gauge (Harbour Tools 3.1 API)",
+            "<main><h1>Interface Gauge&lt;T, U extends Reading&gt;</h1></main>",
+            "Interface Gauge<T, U extends Reading>",
+        ),
+        ("Ebb (Harbour manual)", "<h3>4.2 Ebb</h3><h4>Notes</h4>", "4.2 Ebb"),
+        (
+            "Harbour: The Gauge class",
+            '<div class="headertitle"><div class="title">The Gauge class'
+            '<div class="ingroups">Core</div></div></div><h1>The Gauge constructors</h1>',
+            "The Gauge class",
+        ),
+        ("渡轮停航_本地_青禾网", '<div class="art_tit">渡轮停航</div>', "渡轮停航"),
+    ],
+)
+def test_the_title_is_the_pages_own_heading(stated, body, title):
+    found = page(f"<title>{stated}</title>", body + PROSE)
+    assert (found.metadata["title"], found.headline) == (title, title)
+
+
+def test_a_pages_title_stated_as_the_sites_name_is_still_the_title():
+    head = "<title>Winter ferry times | Harbour News</title>"
+    found = page(head + meta("og:site_name", "Winter ferry times"), article("")).metadata
+    assert (found["title"], found["site_name"]) == ("Winter ferry times", "Harbour News")
+
+
+@pytest.mark.parametrize(
+    ("href", "url", "canonical"),
+    [
+        ("/ferries#top", URL, "https://www.harbournews.example/ferries"),
+        (" HTTPS://Other.example/é ", None, "https://other.example/%C3%A9"),
+        ("winter", "https://me:secret@a.example/x/y", "https://a.example/x/winter"),
+        ("https://me:secret@b.example/", URL, "https://b.example/"),
+        ("/ferries", None, None),
+        ("javascript:alert(1)", URL, None),
+        ("file:///etc/hosts", URL, None),
+        ("https://[", URL, None),
+        ("", URL, None),
+    ],
+)
+def test_canonical_url(href, url, canonical):
+    found = page(f'<link rel="Canonical" href="{href}">', url=url)
+    assert found.metadata["canonical_url"] == canonical
+
+
+def test_canonical_url_follows_the_base():
+    found = page('<base href="/en/"><link rel="canonical" href="winter">')
+    assert found.metadata["canonical_url"] == "https://www.harbournews.example/en/winter"
+
+
+def test_canonical_url_in_a_header():
+    headers = {"Link": '</a.css>; rel=preload, </winter>; rel="canonical"'}
+    found = Page(URL, "Ferries", "text/plain", headers=headers)
+    assert found.metadata["canonical_url"] == "https://www.harbournews.example/winter"
 
 
 def test_an_icons_title_is_not_the_pages():
