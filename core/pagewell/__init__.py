@@ -22,7 +22,7 @@ from pagewell.errors import (
     UnknownHostError,
     UnsupportedContentError,
 )
-from pagewell.fetch import Fetch
+from pagewell.fetch import Fetch, ask_plugins
 from pagewell.hookspecs import hookimpl
 from pagewell.net.reply import Reply
 from pagewell.page import Page
@@ -81,6 +81,7 @@ __all__ = [
     "UnknownHostError",
     "UnsupportedContentError",
     "Verdict",
+    "ask_plugins",
     "hookimpl",
     "normalize_url",
     "redact",

@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import attrs
 
-from pagewell import runtime
+from pagewell import hookspecs, runtime
 from pagewell.chain.attempts import Attempts
 from pagewell.chain.call import Call
 from pagewell.chain.preparing import Preparer
@@ -248,6 +248,18 @@ class Fetch:
                 raise
 
         return run()
+
+
+def ask_plugins(fetcher: Fetch, hook: str, /, **offered: Any) -> Any:
+    """Call a hook of the active plugins in order, and return the first answer that is not None.
+
+    This is for front ends. It is no method, since tool frameworks offer those to a model.
+    """
+    if not hasattr(getattr(hookspecs, hook, None), "pagewell_spec"):
+        raise ConfigError(f"there is no hook {hook!r}")
+    with Preparer.of(fetcher._registry).in_effect():
+        answers = (p.call(hook, **offered) for p in fetcher._registry.implementing(hook))
+        return next((answer for answer in answers if answer is not None), None)
 
 
 def _base_url(url: str | None) -> str | None:

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Iterable, Mapping
 
     import click
     import turbohtml
 
+    from pagewell.batch import Runner, Settings
     from pagewell.errors import HttpStatusError
+    from pagewell.fetch import Fetch
     from pagewell.net.reply import Reply
     from pagewell.page import Page
     from pagewell.request import Request
@@ -103,6 +105,16 @@ def lookup_result(key: str, url: str) -> FetchResult | Stale | None:
 @hookspec
 def store_result(key: str, url: str, result: FetchResult) -> None:
     """Keep a result. Only those of high quality are offered, each as a copy."""
+
+
+@hookspec
+def list_urls(page: Page) -> Iterable[str] | None:
+    """Return the URLs that a page or a list holds. The first answer stands."""
+
+
+@hookspec
+def make_runner(fetcher: Fetch, settings: Settings) -> Runner | None:
+    """Return what is to do a batch's jobs, in place of this machine. The first answer stands."""
 
 
 @hookspec

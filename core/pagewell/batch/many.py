@@ -11,7 +11,7 @@ from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Genera
 from concurrent.futures import Future
 from typing import Any, Unpack
 
-from pagewell import ConfigError, Fetch
+from pagewell import ConfigError, Fetch, ask_plugins
 from pagewell.batch.local import LocalRunner
 from pagewell.batch.options import BatchOptions, Settings, usable_cores
 from pagewell.batch.rows import Row
@@ -66,13 +66,10 @@ async def _as_async(urls: Iterable[Job]) -> AsyncIterator[Job]:
 
 
 def _runner(fetcher: Fetch, settings: Settings) -> Runner:
-    if settings.scheduler is None:
-        return LocalRunner(fetcher, settings, usable_cores())
-    try:
-        from pagewell.batch.cluster import ClusterRunner
-    except ImportError:
-        raise ConfigError("a scheduler needs Dask: pip install 'pagewell[dask]'") from None
-    return ClusterRunner(fetcher, settings)
+    runner: Runner | None = ask_plugins(fetcher, "make_runner", fetcher=fetcher, settings=settings)
+    if runner is None and settings.scheduler is not None:
+        raise ConfigError("no enabled plugin takes the option 'scheduler'; see `pagewell plugins`")
+    return runner or LocalRunner(fetcher, settings, usable_cores())
 
 
 def _rows_from_thread(

@@ -1,4 +1,4 @@
-"""What a batch works on: URLs, and pages saved in a folder."""
+"""What a batch works on: lists of URLs, and pages saved in a folder."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import attrs
 
-from pagewell import normalize_url
+from pagewell import ConfigError, Fetch, Page, ask_plugins, normalize_url
 
 _SUFFIXES = (".html", ".htm", ".xhtml")
 
@@ -29,6 +29,25 @@ class SavedPage:
 
 
 Job: TypeAlias = str | SavedPage
+
+
+def read_url_list(
+    data: bytes, name: str = "the list", column: str | None = None, fetcher: Fetch | None = None
+) -> Iterator[str]:
+    """Yield each entry of a list, or raise `ConfigError`. An entry need not be a valid URL.
+
+    Args:
+        name: The file's name, for messages and as a hint of its format.
+        column: The heading or number of a table's URL column, where that is not plain to see.
+        fetcher: Whose `list_urls` hooks read the list. By default, the installed plugins'.
+    """
+    page = Page(None, data, "", known={"list_name": name, "column": column})
+    try:
+        if (urls := ask_plugins(fetcher or Fetch(config={}), "list_urls", page=page)) is None:
+            raise ConfigError("no enabled plugin reads this list; see `pagewell plugins`")
+        yield from urls
+    except ConfigError as error:
+        raise ConfigError(f"{name}: {error.message}") from None
 
 
 def saved_pages(folder: str | os.PathLike[str], base_url: str | None = None) -> Iterator[SavedPage]:

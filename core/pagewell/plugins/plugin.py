@@ -61,7 +61,7 @@ class Plugin:
         """A renderer that lists no formats is asked about each."""
         return not self.formats or format in self.formats
 
-    def call(self, hook: str, **offered: Any) -> Any:
+    def call(self, hook: str, /, **offered: Any) -> Any:
         implementation = self.implementations[hook]
         wanted = (*implementation.argnames, *implementation.kwargnames)
         return implementation.function(

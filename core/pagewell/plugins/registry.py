@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     import click
 
 AUTO = "auto"
-_HOOKS_THAT_SHAPE_NO_RESULT = {"lookup_result", "store_result", "register_commands"}
+_HOOKS_THAT_SHAPE_NO_RESULT = {"lookup_result", "store_result", "register_commands", "make_runner"}
 
 log = logging.getLogger("pagewell.plugins")
 

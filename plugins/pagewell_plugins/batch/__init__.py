@@ -56,13 +56,15 @@ def batch(
     if "-" not in (source, output) and Path(output).exists() and Path(output).samefile(source):
         raise ConfigError(f"{output} is the input; choose another output")
     fetcher = make_fetcher()
-    jobs = _jobs(source, column, base_url)
+    jobs = _jobs(fetcher, source, column, base_url)
     options = {name: value for name, value in keywords.items() if value is not None}
     with reporting(output) as on_progress:
         asyncio.run(afetch_to_file(fetcher, jobs, output, on_progress=on_progress, **options))
 
 
-def _jobs(source: str, column: str | None, base_url: str | None) -> Iterator[str | SavedPage]:
+def _jobs(
+    fetcher: Fetch, source: str, column: str | None, base_url: str | None
+) -> Iterator[str | SavedPage]:
     from pagewell.batch import read_url_list, saved_pages
 
     jobs: Iterator[str | SavedPage]
@@ -73,7 +75,7 @@ def _jobs(source: str, column: str | None, base_url: str | None) -> Iterator[str
         raise ConfigError("--url is for a folder of HTML files")
     else:
         data = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
-        jobs, missing = read_url_list(data, name, column), "URLs"
+        jobs, missing = read_url_list(data, name, column, fetcher), "URLs"
     first: list[str | SavedPage] = list(itertools.islice(jobs, 1))
     if not first:
         raise ConfigError(f"{name} holds no {missing}")

@@ -30,27 +30,19 @@ _TRAILING_COMMENT = re.compile(r"[ \t]#.*")
 _COMMENTS = ("#", "```")
 
 
-def read_url_list(data: bytes, name: str = "the list", column: str | None = None) -> Iterator[str]:
-    """Yield each entry of a list, or raise `ConfigError`. An entry need not be a valid URL.
-
-    Args:
-        name: The file's name, for messages. One that ends in .csv or .tsv marks a table.
-        column: The heading or number of a table's URL column, where that is not plain to see.
-    """
-    try:
-        lines, delimiters = _lines(data), "\t,;|"
-        if stated := _STATED_DELIMITER.match(lines[0]):
-            lines[0], delimiters = "\n", stated[1]
-        named = name.lower().endswith((".csv", ".tsv"))
-        splits = [_Table(lines, delimiter) for delimiter in delimiters]
-        tables = [table for table in splits if stated or table.is_likely(named)]
-        if tables or column is not None:
-            best = max(tables or splits, key=lambda table: (len(table.headings), table.rows_split))
-            yield from filter(None, best.entries(column))
-        else:
-            yield from _plain_entries(lines)
-    except ConfigError as error:
-        raise ConfigError(f"{name}: {error.message}") from None
+def entries(data: bytes, name: str, column: str | None) -> Iterator[str]:
+    """Yield each entry, or raise `ConfigError`. A name that ends in .csv or .tsv marks a table."""
+    lines, delimiters = _lines(data), "\t,;|"
+    if stated := _STATED_DELIMITER.match(lines[0]):
+        lines[0], delimiters = "\n", stated[1]
+    named = name.lower().endswith((".csv", ".tsv"))
+    splits = [_Table(lines, delimiter) for delimiter in delimiters]
+    tables = [table for table in splits if stated or table.is_likely(named)]
+    if tables or column is not None:
+        best = max(tables or splits, key=lambda table: (len(table.headings), table.rows_split))
+        yield from filter(None, best.entries(column))
+    else:
+        yield from _plain_entries(lines)
 
 
 def _lines(data: bytes) -> list[str]:

@@ -1,11 +1,12 @@
 import csv
 import io
+import json
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pagewell import ConfigError
+from pagewell import ConfigError, Fetch, Page, ask_plugins, hookimpl
 from pagewell.batch import read_url_list
 
 A, B, C = "https://a.example/café", "https://b.example/@51.5,-0.1;z=2", "http://c.example/p#top"
@@ -140,3 +141,25 @@ def test_any_bytes_give_entries_or_the_documented_error(data, column):
         assert str(error).startswith("urls.csv: ")
     else:
         assert all(entry and entry == entry.strip() for entry in entries)
+
+
+def test_another_plugin_can_read_another_format():
+    class Json:
+        @hookimpl
+        def list_urls(self, page):
+            return json.loads(page.text) if page.known["list_name"].endswith(".json") else None
+
+    fetcher = Fetch(plugins=[Json])
+    assert list(read_url_list(json.dumps([A, B]).encode(), "a.json", fetcher=fetcher)) == [A, B]
+    assert list(read_url_list(A.encode(), fetcher=fetcher)) == [A]
+
+
+def test_without_the_plugin_a_list_is_refused():
+    with pytest.raises(ConfigError, match="no enabled plugin reads"):
+        list(read_url_list(A.encode(), fetcher=Fetch(config={"disable": ["url_list"]})))
+
+
+def test_text_that_was_not_given_as_a_list_is_not_read_as_one():
+    assert ask_plugins(Fetch(), "list_urls", page=Page(C, A, "text/plain")) is None
+    with pytest.raises(ConfigError, match="no hook 'list_url'"):
+        ask_plugins(Fetch(), "list_url")

@@ -19,11 +19,16 @@ import distributed
 from cachetools import LRUCache
 
 from pagewell import ConfigError, Fetch, NetworkError, redact
-from pagewell.batch.local import LocalRunner
-from pagewell.batch.options import Settings
-from pagewell.batch.rows import failure_row, site_of
-from pagewell.batch.scheduler import OnPause, Outcome, RateLimit
-from pagewell.batch.sources import SavedPage
+from pagewell.batch import (
+    LocalRunner,
+    OnPause,
+    Outcome,
+    RateLimit,
+    SavedPage,
+    Settings,
+    failure_row,
+    site_of,
+)
 
 log = logging.getLogger("pagewell.batch")
 

@@ -7,7 +7,7 @@ import socket
 import pytest
 from distributed import Client, LocalCluster
 
-from pagewell import Fetch, NetworkError
+from pagewell import ConfigError, Fetch, NetworkError
 from pagewell.batch import fetch_many, saved_pages
 from tests.core.batch.support import QUICK, Site, comparable, stored_rows
 from tests.support.cli import EXAMPLE, pagewell
@@ -96,9 +96,14 @@ def test_losing_the_scheduler_ends_the_batch_without_false_failures(server, fetc
 
 
 def test_a_scheduler_that_is_not_there_is_named(fetcher, server, monkeypatch):
-    monkeypatch.setattr("pagewell.batch.cluster._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("pagewell_plugins.dask.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         with pytest.raises(NetworkError, match=f"cannot reach the Dask scheduler at {address}"):
             list(fetcher.fetch_many([server.origin], scheduler=address))
+
+
+def test_without_the_plugin_a_scheduler_is_refused(server):
+    with pytest.raises(ConfigError, match="no enabled plugin takes the option 'scheduler'"):
+        list(Fetch(config={"disable": ["dask"]}).fetch_many([], scheduler=server.origin))
