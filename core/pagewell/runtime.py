@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
-import contextvars
 import os
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
+from pagewell.toolkit.threads import Job, SharingJob
+
 T = TypeVar("T")
 
-# Extraction holds the GIL, so more threads would only starve the loop of it.
-_EXTRACTION_THREADS = 8
+# Most of these wait for their turn. Each that has begun holds its page's trees.
+_EXTRACTION_THREADS = 32
+_BYTES_A_SECOND = 20_000_000
+_SECONDS_BETWEEN_STOPS = 0.25
 
 
 class _Runtime:
@@ -64,33 +66,26 @@ def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
         future.cancel()
 
 
-async def in_thread(function: Callable[[], T]) -> T:
-    """Run blocking work off the loop.
-
-    Each call has a daemon thread of its own, so a stuck look-up or plugin holds up neither other
-    calls nor the interpreter's exit, as it would in a pool.
-    """
-    return await asyncio.wrap_future(_start_thread(function))
+async def in_thread(function: Callable[[], T], *, stoppable: bool = True) -> T:
+    """Run blocking work off the loop. Cancelling the call stops the work."""
+    job = Job(function)
+    return await (_outcome(job) if stoppable else asyncio.wrap_future(job.future))
 
 
-async def in_extraction_thread(function: Callable[[], T]) -> T:
-    """Like `in_thread`, for work that needs the processor: only a few run at once."""
+async def in_extraction_thread(function: Callable[[], T], size: int = 0) -> T:
+    """Like `in_thread`, for work on `size` bytes that needs the processor. Light work is first."""
     async with _runtime.extraction_slots:
-        return await in_thread(function)
+        return await _outcome(SharingJob(function, size / _BYTES_A_SECOND))
 
 
-def _start_thread(function: Callable[[], T]) -> Future[T]:
-    future: Future[T] = Future()
-    context = contextvars.copy_context()
+async def _outcome(job: Job[T]) -> T:
+    try:
+        return await asyncio.wrap_future(job.future)
+    finally:
+        _stop(job)
 
-    def work() -> None:
-        if not future.set_running_or_notify_cancel():
-            return
-        with contextlib.suppress(RuntimeError):  # the waiting loop may have closed
-            try:
-                future.set_result(context.run(function))
-            except BaseException as error:
-                future.set_exception(error)
 
-    threading.Thread(target=work, name="pagewell-work", daemon=True).start()
-    return future
+def _stop(job: Job[T]) -> None:
+    if not job.future.done():
+        job.stop()
+        asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_STOPS, _stop, job)

@@ -36,7 +36,8 @@ class Admission:
         actual = self.true_type(head, page.url, {**page.headers, "content-type": label})
         if actual != page.media_type:
             _, separator, parameters = page.content_type.partition(";")
-            page = attrs.evolve(page, content_type=actual + separator + parameters)
+            headers = {"content-type": page.content_type, **page.headers}
+            page = attrs.evolve(page, content_type=actual + separator + parameters, headers=headers)
         if not page.body or (is_textual(actual) and _BLANK.fullmatch(page.text)):
             raise NoContentError("the page is empty")
         return page

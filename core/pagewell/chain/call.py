@@ -51,6 +51,7 @@ async def call_hook(plugin: Plugin, hook: str, **offered: Any) -> Any:
     call = functools.partial(plugin.call, hook, **offered)
     if inspect.iscoroutinefunction(plugin.implementations[hook].function):
         return await call()
-    answer = await in_thread(call)
+    # A store that is stopped in the middle of a write may be left corrupt.
+    answer = await in_thread(call, stoppable=hook != "store_result")
     # A decorator can hide that the function beneath it is async.
     return await answer if inspect.isawaitable(answer) else answer

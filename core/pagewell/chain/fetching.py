@@ -171,7 +171,7 @@ class Fetching:
         if call.executor:
             extracted = await asyncio.wrap_future(call.executor.submit(work))
         else:
-            extracted = await in_extraction_thread(work)
+            extracted = await in_extraction_thread(work, len(page.body))
         call.attempts.steps += extracted.attempts
         if isinstance(outcome := extracted.outcome, FetchError):
             return outcome

@@ -19,9 +19,13 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from typing import Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
-from pagewell.errors import DeadlineError, PluginError
+from pagewell.errors import DeadlineError, LimitError, PluginError
+from pagewell.toolkit.threads import Job
+
+if TYPE_CHECKING:
+    from pagewell.config import Limits
 
 T = TypeVar("T")
 
@@ -30,6 +34,37 @@ _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THR
 _STARTUP_SECONDS = 60.0
 _IDLE_SECONDS = 30.0
 _LONGEST_SECONDS = 86_400.0
+_POLL_SECONDS = 0.05
+
+#: Children that wait for another file, by their parent, which a fork changes, and their memory.
+_spare: dict[tuple[int, int], list[ChildProcess]] = {}
+
+
+def read_in_child(function: Callable[[], T], limits: Limits) -> T:
+    """Return what a function that reads a stranger's file returns, or raise what it raises.
+
+    It runs in a child process, so it and its result must pickle. The child is killed if the call
+    is abandoned. Raises `LimitError` past `max_file_memory_bytes` or `max_file_seconds`.
+    """
+    memory, seconds = limits.max_file_memory_bytes, limits.max_file_seconds
+    spare = _spare.setdefault((os.getpid(), memory), [])
+    try:
+        child = spare.pop()
+    except IndexError:
+        child = ChildProcess(memory, nice=10)
+    try:
+        return child.call(function, seconds)
+    except DeadlineError:
+        raise LimitError(
+            f"the file takes over {seconds:g} s to read; raise max_file_seconds under [limits]"
+        ) from None
+    except (MemoryError, _Crash):  # native code aborts when it is refused memory
+        raise LimitError(
+            f"the file crashed its reader, or needs over {memory:,} bytes of memory; "
+            "raise max_file_memory_bytes under [limits]"
+        ) from None
+    finally:
+        spare.append(child)
 
 
 class ChildProcess:
@@ -38,10 +73,11 @@ class ChildProcess:
     Args:
         memory: The bytes that the process may allocate. Only Linux enforces this.
         preload: An object to unpickle at each start, so that its imports cost no call's time.
+        nice: How far to lower its priority, on Linux.
     """
 
-    def __init__(self, memory: int | None = None, preload: object = None) -> None:
-        self._setup = pickle.dumps(functools.partial(_set_up, memory, preload))
+    def __init__(self, memory: int | None = None, preload: object = None, nice: int = 0) -> None:
+        self._setup = pickle.dumps(functools.partial(_set_up, memory, nice, preload))
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
         self._closed = False
@@ -64,17 +100,20 @@ class ChildProcess:
             )
         try:
             self._exchange(self._setup, _STARTUP_SECONDS)
-        except Exception:
+        except BaseException:
             self._kill()  # it has no memory cap yet
             raise
 
-    def call(self, function: Callable[[], T], seconds: float) -> T:
+    def call(
+        self, function: Callable[[], T], seconds: float, wanted: Callable[[], bool] = lambda: True
+    ) -> T:
         """Return what the function returns, or raise what it raises. Both are pickled.
 
-        Raises `DeadlineError` if it was killed after `seconds`, and `PluginError` if it crashed.
+        Raises `DeadlineError` if it was killed, after `seconds` or once it was no longer `wanted`,
+        and `PluginError` if it crashed.
         """
         self.start()
-        result: T = self._exchange(pickle.dumps(function), min(seconds, _LONGEST_SECONDS))
+        result: T = self._exchange(pickle.dumps(function), min(seconds, _LONGEST_SECONDS), wanted)
         return result
 
     def close(self) -> None:
@@ -83,16 +122,18 @@ class ChildProcess:
             self._closed = True
             self._kill()
 
-    def _exchange(self, function: bytes, seconds: float) -> Any:
+    def _exchange(
+        self, function: bytes, seconds: float, wanted: Callable[[], bool] = lambda: True
+    ) -> Any:
         process, started = self._process, time.monotonic()
         assert process and process.stdin and process.stdout
         try:
             pickle.dump((function, max(seconds, 0.001)), process.stdin)
             process.stdin.flush()
-            answer = pickle.load(process.stdout)
+            answer = _receive(process.stdout, wanted)
         except BaseException as error:  # even after Ctrl-C, no late answer may meet the next call
             self._kill()
-            if not isinstance(error, Exception):
+            if isinstance(error, DeadlineError) or not isinstance(error, Exception):
                 raise
             if time.monotonic() - started >= seconds:
                 message = f"the work took over {seconds:g} s; a longer timeout may help"
@@ -109,6 +150,16 @@ class ChildProcess:
                 self._process.kill()
 
 
+def _receive(pipe: IO[bytes], wanted: Callable[[], bool]) -> bytes:
+    """Another thread reads, since one that is blocked on a pipe cannot be stopped."""
+    arrived: queue.SimpleQueue[Future[bytes]] = queue.SimpleQueue()
+    Job(functools.partial(pickle.load, pipe)).future.add_done_callback(arrived.put)
+    while wanted():
+        with contextlib.suppress(queue.Empty):
+            return arrived.get(timeout=_POLL_SECONDS).result()
+    raise DeadlineError("the work was cancelled")
+
+
 class _Crash(PluginError):
     pass
 
@@ -118,6 +169,12 @@ class Task(Future[Any]):
         super().__init__()
         self.queued_at = time.monotonic()
         self.started_at: float | None = None
+        self.wanted = True
+
+    def cancel(self) -> bool:
+        """If the task is running, it fails soon after, and its process is killed."""
+        self.wanted = False
+        return super().cancel()
 
     @property
     def seconds_queued(self) -> float:
@@ -170,17 +227,21 @@ class ProcessPool(Executor):
             with contextlib.suppress(_Crash):  # something other than this call may have killed it
                 child.start()
                 task.started_at = time.monotonic()
-                return child.call(function, self._seconds)
-            return child.call(function, self._seconds)
+                return child.call(function, self._seconds, lambda: task.wanted)
+            return child.call(function, self._seconds, lambda: task.wanted)
         finally:
             self._idle.append(child)
 
 
-def _set_up(memory: int | None, preloaded: object) -> None:
-    if memory and sys.platform == "linux":
+def _set_up(memory: int | None, nice: int, preloaded: object) -> None:
+    if sys.platform == "linux":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+        os.nice(nice)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if memory:
+            with contextlib.suppress(ValueError):  # the host has set a lower cap
+                resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
 
 
 def _serve() -> None:

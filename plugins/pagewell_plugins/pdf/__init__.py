@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from importlib.util import find_spec
 from typing import ClassVar
 
@@ -56,13 +57,15 @@ class Pdf:
 
     @hookimpl
     def extract(self, page: Page) -> Extraction:
+        from pagewell.toolkit.processes import read_in_child
         from pagewell_plugins.pdf.lines import without_margins
         from pagewell_plugins.pdf.paragraphs import to_html
         from pagewell_plugins.pdf.pdfium import read_document
 
         if isinstance(page.body, str):
             raise DamagedPdfError("the PDF was given as text; pass its bytes")
-        document = read_document(page.body, self.max_pages, self.max_characters)
+        read = partial(read_document, page.body, self.max_pages, self.max_characters)
+        document = read_in_child(read, page.limits)
         count, scanned = len(document.pages), document.scanned_pages
         article = to_html(without_margins(document.pages))
         if not len(article) and scanned:

@@ -1,12 +1,13 @@
-"""Everything that touches PDFium: a file in, plain lines and metadata out."""
+"""Everything that touches PDFium: a file in, plain lines and metadata out.
+
+This runs in a child process: PDFium is not thread-safe, and a small file can exhaust its memory.
+"""
 
 from __future__ import annotations
 
 import ctypes
 import math
-import os
 import re
-import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from datetime import date
@@ -20,13 +21,6 @@ from pypdfium2 import raw
 from pagewell import LimitError
 from pagewell_plugins.pdf import DamagedPdfError, EncryptedPdfError
 from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line
-
-# PDFium is not thread-safe, even across documents. A fork must not copy it mid-call either.
-_LOCK = threading.Lock()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release
-    )
 
 #: PDFium puts one of these in place of a hyphen and the line break after it.
 _HYPHENS = "\x02\ufffe"
@@ -72,7 +66,7 @@ class _Glyph(NamedTuple):
 
 def read_document(body: bytes, max_pages: int, max_characters: int) -> Document:
     try:
-        with _LOCK, closing(pypdfium2.PdfDocument(body)) as file:
+        with closing(pypdfium2.PdfDocument(body)) as file:
             return _read(file, max_pages, max_characters)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
@@ -89,7 +83,6 @@ def _read(file: Any, max_pages: int, max_characters: int) -> Document:
         )
     pages, scanned, characters = [], 0, 0
     for number in range(len(file)):
-        # Closed here, under the lock, and not whenever the garbage collector gets to them.
         with closing(file[number]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
             if characters > max_characters:

@@ -2,12 +2,15 @@ import contextlib
 import os
 import re
 import sys
+import time
 from functools import partial
 
 import pytest
 
-from pagewell import DeadlineError, PluginError
-from pagewell.toolkit.processes import ChildProcess, ProcessPool
+from pagewell import DeadlineError, Fetch, LimitError, Limits, PluginError
+from pagewell.toolkit.processes import ChildProcess, ProcessPool, read_in_child
+from tests.support.pages import ARTICLE
+from tests.support.plugins import plugin
 
 
 @pytest.fixture
@@ -53,3 +56,40 @@ def test_light_work_keeps_to_one_process_of_a_pool():
         assert len({pool.submit(os.getpid).result() for _ in range(8)}) == 1
     with pytest.raises(RuntimeError, match="shut down"):
         pool.submit(os.getpid)
+
+
+def test_a_cancelled_task_frees_its_process():
+    with ProcessPool(1, seconds=600) as pool:
+        task = pool.submit(time.sleep, 600)
+        while not task.started_at:
+            time.sleep(0.01)
+        task.cancel()
+        assert pool.submit(int, "7").result(60) == 7
+
+
+def test_files_share_a_child_and_each_cap_names_its_setting():
+    limits = Limits()
+    assert read_in_child(os.getpid, limits) == read_in_child(os.getpid, limits) != os.getpid()
+    with pytest.raises(LimitError, match="max_file_seconds"):
+        read_in_child(partial(time.sleep, 60), Limits(max_file_seconds=0.2))
+    with pytest.raises(LimitError, match="max_file_memory_bytes"):
+        read_in_child(os.abort, limits)
+
+
+def test_a_file_can_be_read_from_a_batch_worker():
+    with ProcessPool(1, seconds=60) as pool:
+        worker = pool.submit(os.getpid).result()
+        assert pool.submit(read_in_child, os.getppid, Limits()).result() == worker
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signal 0 is not a probe there")
+def test_a_files_child_is_killed_at_the_deadline(server):
+    limits = Limits(max_file_seconds=600)
+    slow = plugin("slow", extract=lambda: read_in_child(partial(time.sleep, 600), limits))
+    pid = read_in_child(os.getpid, limits)
+    with pytest.raises(DeadlineError):
+        Fetch(allow_private=True, plugins=[slow]).fetch_content(server.serve("/", ARTICLE), 3)
+    with pytest.raises(ProcessLookupError):
+        for _ in range(200):
+            os.kill(pid, 0)
+            time.sleep(0.05)

@@ -46,6 +46,31 @@ def pdf(*pages, info="", trailer=""):
             f"/Resources << /Font << {fonts} >> >> >>",
             f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
         ]
+    return _file(objects, trailer)
+
+
+def nested_forms(levels=8):
+    """Each form draws the next one ten times."""
+
+    def form(draws, following):
+        return (
+            f"<< /Subtype /Form /BBox [0 0 9 9] /Resources << /XObject << /F {following} 0 R >> >> "
+            f"/Length {len(draws)} >>\nstream\n{draws}\nendstream"
+        )
+
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Pages /Kids [4 0 R] /Count 1 >>",
+        "<< >>",
+        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 5 0 R "
+        "/Resources << /XObject << /F 6 0 R >> >> >>",
+        *(form("/F Do " * 10, 6 + level) for level in range(levels)),
+        form("0 0 1 1 re f", 3),
+    ]
+    return _file(objects)
+
+
+def _file(objects, trailer=""):
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, start=1):
         table += f"{len(body):010} 00000 n \n"

@@ -5,7 +5,7 @@ import pytest
 
 from pagewell import Fetch, LimitError, NoContentError, UnsupportedContentError
 from pagewell_plugins.pdf import DamagedPdfError, EncryptedPdfError, ScannedPdfError
-from tests.plugins.pdf.pdfs import ENCRYPTED, PICTURE, Run, lines, pdf
+from tests.plugins.pdf.pdfs import ENCRYPTED, PICTURE, Run, lines, nested_forms, pdf
 
 PARAGRAPH = lines(
     "The moon pulls the oceans into two bulges, and the earth turns be-",
@@ -127,3 +127,12 @@ def test_many_threads():
     with ThreadPoolExecutor(8) as pool:
         contents = [result["content"] for result in pool.map(read, bodies)]
     assert all(f"Copy number {n}." in content for n, content in enumerate(contents))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_file_that_exhausts_memory_is_refused_and_the_next_is_read():
+    fetcher = Fetch(config={"enable": ["pdf"]})
+    with pytest.raises(LimitError, match="max_file_memory_bytes"):
+        fetcher.extract_content(nested_forms(), content_type="application/pdf")
+    result = fetcher.extract_content(pdf(lines("High water.")), content_type="application/pdf")
+    assert result["content"] == "High water."
