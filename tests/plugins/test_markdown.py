@@ -3,6 +3,7 @@ import json
 import pytest
 
 from pagewell import Fetch
+from tests.support.pages import ARTICLE, OPENING
 
 BODY = (
     "# Mass and *energy*\n\nE = mc² holds for a body at rest, as every first course in physics "
@@ -76,3 +77,64 @@ def test_tags_build_no_objects_and_the_result_is_json():
 def test_markdown_is_still_readable_as_text_with_the_plugin_disabled():
     result = read(BODY, disable=["markdown"])
     assert (result["content"], result["strategy"]) == (BODY, "text")
+
+
+FRONT = f"---\ntitle: Tides\ndescription: {'All about the tides. ' * 10}\n---\n\n"
+JSON_LD = f'\n```json\n{{"@context": "https://schema.org", "about": "{"tides " * 40}"}}\n```\n'
+BANNER = (
+    "> ## Documentation Index\n> Fetch the complete documentation index at: "
+    "https://docs.example/llms.txt\n> Use this file to discover all available pages.\n\n"
+)
+POINTERS = (
+    "# Tides\n\nAgents can find every page of this site listed in [llms.txt](/llms.txt).\n\n"
+    "The whole of the documentation is also in one file, at https://docs.example/llms-full.txt\n"
+)
+
+
+@pytest.mark.parametrize(
+    "stub",
+    [FRONT, FRONT + JSON_LD, JSON_LD, BANNER, BANNER + "# Tides\n", POINTERS, FRONT[4:-5]],
+    ids=["front", "front and JSON-LD", "JSON-LD", "banner", "heading", "pointers", "fields"],
+)
+def test_a_stub_is_low_and_gives_way_to_the_html(stub, server, fetcher):
+    def negotiate(it):
+        if "markdown" in it.headers["Accept"]:
+            return it.reply(stub, content_type="text/markdown")
+        return it.reply(ARTICLE)
+
+    assert read(stub)["quality"] == "low"
+    assert OPENING in fetcher.fetch_content(server.route("/", negotiate))["content"]
+
+
+def test_banners_skip_links_and_appended_json_ld_go():
+    result = read(f"{FRONT}{BANNER}[Skip to content](#main)\n\n{BODY}{JSON_LD}")
+    assert (result["content"], result["quality"]) == (BODY, "high")
+    assert read(BANNER + BODY)["metadata"]["title"] == "Mass and energy"
+
+
+def test_a_page_about_such_things_keeps_them():
+    body = f"{BODY}\n{BANNER}Add this JSON-LD:\n{JSON_LD}"
+    assert read(FRONT + body)["content"] == body
+
+
+@pytest.mark.parametrize("path", ["/README.md", "/llms.txt", "/guide"])
+def test_markdown_served_as_plain_text_is_read_as_markdown(path, server, fetcher):
+    url = server.serve(path, "# Tides\n\nSee [the table](/t).\n", content_type="text/plain")
+    result = fetcher.fetch_content(url, links=False)
+    assert (result["content"], result["quality"]) == ("# Tides\n\nSee the table.\n", "high")
+    assert result["metadata"]["title"] == "Tides"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("/a.py", "# Tides\n\nSee [the table](/t).\n"),
+        ("/a", "# Tides\nimport os\n\nhandlers[0](os.sep)\n"),
+        ("/a", "# Settings\n\n## Network\nport = 80\n"),
+        ("/robots.txt", "# See [this](/t)\n\n## All\nUser-agent: *\nDisallow: /a\n"),
+        ("/a.txt", "Dear reader,\n\nuse <script> and a[1](b.c) as you please.\n"),
+    ],
+)
+def test_source_code_and_prose_stay_plain_text(path, text):
+    result = Fetch().extract_content(text, f"https://site.example{path}", "text/plain", links=False)
+    assert (result["content"], result["strategy"]) == (text, "text")

@@ -12,7 +12,6 @@ from pagewell.toolkit.parsing import parse
 from pagewell.toolkit.tags import UNREAD
 from pagewell_plugins.render import (
     blocks,
-    foreign_markdown,
     headings,
     inline,
     links,
@@ -53,17 +52,19 @@ def _from_elements(extraction: Extraction, page: Page, options: Options) -> Rend
 
 
 def _from_markdown(markdown: str, page: Page, options: Options) -> Rendered:
-    foreign_markdown.check_size(markdown, page.limits)
-    markdown = foreign_markdown.defuse(strip_controls(markdown))
+    from pagewell_plugins.render.foreign_markdown import ForeignMarkdown
+
+    resolver = Resolver(page.url, None)
+    foreign = ForeignMarkdown(page.limits, options, resolver if page.url else None)
+    markdown = foreign.edited(strip_controls(markdown))
     # Parsing is slow. For classifiers, the rest of a long text may as well keep its markup.
     cut = _PARSED_FOR_CLASSIFIERS if options.format == "markdown" else len(markdown)
-    document = parse(foreign_markdown.to_html(markdown[:cut]), page.limits)
+    document = parse(foreign.to_html(markdown[:cut]), page.limits)
     root = gather(document.select("body"))
-    _normalise(root, page, Resolver(page.url, None), options)
+    _normalise(root, page, resolver, options)
     if options.format != "markdown":
         return _write(root, page, options)
-    content = foreign_markdown.without(markdown, links=not options.links, images=not options.images)
-    return Rendered(content, write_text(root, page.limits) + markdown[cut:])
+    return Rendered(markdown, write_text(root, page.limits) + markdown[cut:])
 
 
 def _normalise(root: Element, page: Page, resolver: Resolver, options: Options) -> None:

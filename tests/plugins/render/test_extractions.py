@@ -66,12 +66,12 @@ def test_a_servers_markdown_is_unchanged(markdown):
 @pytest.mark.parametrize(
     ("live", "safe"),
     [
-        ("a<script>\ngo()\n</script>b", "ab"),
-        ("<img src=a.png onerror='go()'>", "<img src=a.png>"),
-        ("[a](javascript:go()) [b](/c)", "[a]() [b](/c)"),
+        ("a<script>\ngo()\n</script>b", "a&lt;script>\ngo()\n&lt;/script>b"),
+        ("<img src=a.png onerror='go()'>", '<img src="https://site.example/a/a.png">'),
+        ("[a](javascript:go()) [b](/c)", "[a]() [b](https://site.example/c)"),
         ("[a](java&#115;cript:go)", "[a]()"),
         ("[a]\n\n[a]: javascript:go()", "[a]\n\n[a]: <>"),
-        ("<iframe src=/x></iframe>a\x1b[2J", "a"),
+        ("<iframe src=/x></iframe>a\x1b[2J", "&lt;iframe src=/x>&lt;/iframe>a"),
     ],
 )
 def test_but_for_what_is_live_outside_code(live, safe):

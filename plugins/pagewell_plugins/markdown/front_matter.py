@@ -1,20 +1,15 @@
-"""Takes the server's own Markdown as it is. Front matter becomes metadata."""
+"""Turns YAML front matter into metadata."""
 
 from __future__ import annotations
 
 import re
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from pagewell import Extraction, Page, hookimpl
-
 if TYPE_CHECKING:
     import yaml
-
-OPENING_HEADING = re.compile(r"\s{0,100}# (.{1,500})$", re.MULTILINE)
-TOKEN_COUNT = re.compile(r"[0-9]{1,12}")
 
 MAX_FRONT_MATTER = 32_000
 MAX_DEPTH = 20
@@ -39,41 +34,10 @@ FIELD_KEYS = {
 }
 
 
-@attrs.frozen
-class Markdown:
-    """Markdown sent by the server. While this is enabled, requests ask for it."""
-
-    priority: ClassVar[int] = 600
-    media_types: ClassVar[tuple[str, ...]] = ("text/markdown", "text/x-markdown")
-
-    @hookimpl
-    def extract(self, page: Page) -> Extraction | None:
-        if not page.text.strip():
-            return None
-        metadata, body = _split_front_matter(page.text)
-        if not metadata.get("title") and not page.metadata.get("title"):
-            metadata |= _title_from_heading(body)
-        tokens = page.headers.get("x-markdown-tokens", "").strip()
-        if TOKEN_COUNT.fullmatch(tokens):
-            metadata["markdown_tokens"] = int(tokens)
-        return Extraction(markdown=body, metadata=metadata)
-
-
-def _title_from_heading(body: str) -> dict[str, str]:
-    heading = OPENING_HEADING.match(body)
-    if not heading:
-        return {}
-    from markdown_it import MarkdownIt
-
-    parts = MarkdownIt().parse(f"# {heading[1]}")[1].children or []
-    title = "".join(part.content for part in parts if part.type in ("text", "code_inline"))
-    return {"title": title.strip()} if title.strip() else {}
-
-
-def _split_front_matter(text: str) -> tuple[dict[str, Any], str]:
+def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     """Return the metadata and the body. What is not a YAML mapping stays in the body."""
     block = FRONT_MATTER.match(text, endpos=MAX_FRONT_MATTER)
-    if not block or not text[block.end() :].strip():
+    if not block:
         return {}, text
     stated = _parse_yaml(block["yaml"])
     if not isinstance(stated, dict):

@@ -1,0 +1,146 @@
+"""Shows what hostile pages cost, and how long an ordinary page waits beside eight of them.
+
+    python -m benchmarks.hostile [NAME ...]
+
+Each page has a process of its own. The memory is that whole process's peak, or its child's.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import resource
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+from benchmarks.scaling import page, peak_megabytes, sentence, siblings
+from pagewell import Fetch, FetchError
+from tests.plugins.pdf.pdfs import nested_forms
+from tests.support.server import Server
+
+MOST_SECONDS, MOST_MEGABYTES, MOST_WAIT = 3.0, 400, 1.0
+LONG = "x" * 100_000
+URL = f"https://port.example/{LONG[:1900]}/"
+PROSE = sentence(1)
+
+
+def each(template: str, count: int) -> str:
+    return "".join(template.replace("#N", str(number)) for number in range(count))
+
+
+HTML: dict[str, Callable[[], str]] = {
+    "reopened link": lambda: f'<p><a href="/{LONG}">' + "<p>Stone" * 20_000,
+    "reopened classes": lambda: "<p>" + each(f'<b class="#N{LONG[:300]}">', 16) + "<p>x" * 9000,
+    "reopened attributes": lambda: f"<p><b {each('a#N ', 200)}>" + "<p>Stone" * 40_000,
+    "reopened tags": lambda: "<p>" + each("<b id=#N>", 400) + "<p>x" * 90_000,
+    "attributes": lambda: f"<p {each('a#N ', 200_000)}>Stone",
+    "long base": lambda: f"<p>{PROSE}<a href=a>b</a><img src=c>" * 30_000,
+    "prose": lambda: f"<p>{PROSE * 60}" * 3800,
+    "one word": lambda: f"<p>{LONG * 190}",
+    "short words": lambda: "<p>" + "a b " * 4_900_000,
+    "elements": lambda: "<p>Stone" * 499_000,
+    "paragraphs": lambda: each("<p>Stone #N was lifted.", 99_000),
+    "emphasis": lambda: "<p>" + "<b>a</b> <i>b</i> " * 49_000,
+    "items": lambda: "<ul>" + each("<li><a href=/#N>Stone #N</a>", 49_000),
+    "headings": lambda: each("<h2>Stone #N</h2><p>Lifted.", 49_000),
+    "code": lambda: each("<pre><code>a = #N</code></pre>", 49_000),
+    "tables": lambda: each("<table><tr><th>A<th>B<tr><td>#N<td>2</table>", 12_000),
+    "cells": lambda: "<table>" + ("<tr>" + "<td>1" * 100) * 980,
+    "spans": lambda: "<table><tr>" + f"<td rowspan=0>{PROSE[:79]}" * 990 + "<tr><td>1" * 990,
+    "nested quotes": lambda: "<blockquote>" * 190 + f"<p>{PROSE}" * 50_000,
+    "nested lines": lambda: "<ul><li>" * 90 + "<pre>" + "a\n" * 2_000_000,
+    "deep": lambda: ("<div>a" * 500 + "</div>" * 500) * 190,
+    "footnotes": lambda: (
+        f"<p>{PROSE}<sup><a href=#n>1</a></sup>" * 10_000 + f"<ol><li id=n>{PROSE * 2000}</ol>"
+    ),
+    "layout headers": lambda: (
+        f"<table><tr><th>{PROSE * 1000}<th>B" + "<tr><td><h2>a</h2><p>b<td><pre>c\nd</pre>" * 5000
+    ),
+}
+MARKDOWN: dict[str, Callable[[], str]] = {
+    "wide tables": lambda: ("|a" * 250 + "\n" + "|-" * 250 + "\n" + "b\n" * 250 + "\n") * 8,
+    "references": lambda: f"[a]: /{LONG}\n\n" + "[a] " * 20_000,
+    "relative links": lambda: "[a](b) " * 90_000,
+    "brackets": lambda: "![" * 45_000,
+    "stars": lambda: "*a **b " * 500_000,
+    "lines": lambda: "- a\n" * 490_000,
+    "quoted lines": lambda: "> " * 30 + "a\n" + "b\n" * 100_000,
+    "open tags": lambda: "a <!-- <a b='<div hidden> " * 100_000,
+    "long text": lambda: f"{PROSE * 60}`<script>`\n\n" * 3700,
+}
+PAGES: dict[str, tuple[str, Callable[[], str | bytes]]] = {
+    **{name: ("text/html", lambda make=make: page(make())) for name, make in HTML.items()},
+    **{name: ("text/markdown", make) for name, make in MARKDOWN.items()},
+    "nested forms": ("application/pdf", nested_forms),
+}
+CROWDS = ("paragraphs", "prose", "cells", "stars")
+
+
+def measure(name: str, format: str) -> tuple[float, float, str]:
+    """Return the seconds of CPU, the megabytes and the outcome."""
+    resource.setrlimit(resource.RLIMIT_AS, (3 * 2**30, 3 * 2**30))
+    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+    fetcher = Fetch(config={"enable": ["pdf"]})
+    fetcher.extract_content(page(""))
+    content_type, make = PAGES[name]
+    body, started = make(), time.process_time()
+    try:
+        result = fetcher.extract_content(body, URL, content_type, format=format)
+        outcome = f"{len(result['content']):,} characters"
+    except FetchError as error:
+        outcome = f"{type(error).__name__}: {error.message[:60]}"
+    child = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = time.process_time() - started + child.ru_utime + child.ru_stime
+    return seconds, max(peak_megabytes(), child.ru_maxrss / 1024), outcome
+
+
+async def longest_wait(name: str) -> float:
+    """Ask the MCP server for ordinary pages for as long as it works on eight hostile ones."""
+    from mcp import Client, StdioServerParameters
+
+    content_type, make = PAGES[name]
+    body, usual, site = make(), page(siblings(1)[:30_000]), Server()
+    command = ["-m", "pagewell", "mcp", "--allow-private", "--timeout", "10"]
+    async with Client(StdioServerParameters(command=sys.executable, args=command)) as client:
+
+        async def ordinary(number: int) -> float:
+            url, started = site.serve(f"/usual/{number}", usual), time.monotonic()
+            assert not (await client.call_tool("fetch", {"url": url})).is_error
+            return time.monotonic() - started
+
+        await ordinary(0)
+        urls = [
+            site.route(f"/{number}", lambda it: it.reply(body, content_type=content_type))
+            for number in range(8)
+        ]
+        crowd = asyncio.gather(*(client.call_tool("fetch", {"url": url}) for url in urls))
+        waits: list[float] = []
+        while not crowd.done():
+            await asyncio.sleep(0.2)
+            waits.append(await ordinary(len(waits) + 1))
+    site.stop()
+    waits.sort()
+    print(f"beside 8 of {name:14} median {waits[len(waits) // 2]:.2f} s, longest {waits[-1]:.2f} s")
+    return waits[-1]
+
+
+def main(names: list[str]) -> int:
+    bounded = True
+    for name in filter(PAGES.__contains__, names or PAGES):
+        for format in ("markdown", "text") if name in MARKDOWN else ("markdown",):
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                if (run := pool.submit(measure, name, format)).exception():
+                    seconds, megabytes, outcome = float("inf"), 0.0, repr(run.exception())[:60]
+                else:
+                    seconds, megabytes, outcome = run.result()
+            bounded = bounded and seconds <= MOST_SECONDS and megabytes <= MOST_MEGABYTES
+            print(f"{name:20}{format:9}{seconds:5.1f} s{megabytes:6.0f} MB  {outcome}", flush=True)
+    if not names or "server" in names:
+        bounded &= max(asyncio.run(longest_wait(name)) for name in CROWDS) <= MOST_WAIT
+    return 0 if bounded else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
