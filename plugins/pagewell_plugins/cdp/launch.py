@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import asyncio
 import atexit
+import contextlib
 import json
 import os
 import re
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import threading
 from pathlib import Path
@@ -79,6 +81,10 @@ _CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----([^-]+)-----END")
 
 # Chromium reads commands from descriptor 3 and answers on 4.
 _START_SCRIPT = 'exec "$@" 3<&0 4>&0 </dev/null'
+# For each process that runs a page. The cap on V8's heap leaves out buffers, canvases and the DOM.
+_PAGE_MEMORY_KIB = 2 * 1024 * 1024
+if sys.platform == "linux":
+    _START_SCRIPT = f"ulimit -S -d {_PAGE_MEMORY_KIB}; {_START_SCRIPT}"
 # Its input ends when we close it or die, even by SIGKILL. It then removes what the browser left.
 _CLEANUP_SCRIPT = """
 trap '' HUP INT TERM
@@ -96,7 +102,8 @@ def find_program(executable: str | None) -> str:
     if os.name != "posix":
         raise PluginError(
             'the endpoint "local" needs Linux or macOS; start Chrome with '
-            "--remote-debugging-port=9222 and set CDP_ENDPOINT to ws://localhost:9222"
+            "--remote-debugging-port=9222 --user-data-dir=<a new folder> "
+            "and set CDP_ENDPOINT to ws://localhost:9222"
         )
     for name in [str(Path(executable).expanduser())] if executable else _PROGRAMS:
         if path := shutil.which(name):
@@ -225,8 +232,22 @@ class BrowserProcess:
             chunk = b""
         if not chunk:
             raise self._exited()
-        self._has_answered = True
+        if not self._has_answered:
+            self._has_answered = True
+            self._lift_memory_cap()
         return chunk
+
+    def _lift_memory_cap(self) -> None:
+        """Free the main process, which serves every call and keeps each page to a storage quota.
+
+        By now it has started the process that pages are forked from, which keeps the cap.
+        """
+        if sys.platform == "linux":
+            import resource
+
+            ours = resource.getrlimit(resource.RLIMIT_DATA)
+            with contextlib.suppress(OSError):
+                resource.prlimit(self._browser.pid, resource.RLIMIT_DATA, ours)
 
     def _exited(self) -> Disconnected:
         if self._has_answered:

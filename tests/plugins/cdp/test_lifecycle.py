@@ -15,6 +15,7 @@ import pytest
 
 from pagewell import ConfigError, DeadlineError, Fetch, Page, PluginError, hookimpl
 from pagewell_plugins.cdp import Cdp, browsers
+from pagewell_plugins.cdp.launch import find_program
 from tests.support.browsers import app, eventually
 from tests.support.pages import ARTICLE, OPENING, SHELL
 
@@ -193,6 +194,42 @@ def test_the_local_browser_is_shared_and_restarted_after_a_crash(server, render)
     for process in local_browsers():
         process.kill()
     assert OPENING in render(url)["content"]
+
+
+@browser
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.parametrize("hoarded", ["new Uint8Array(1e8).fill(1)", "new Blob([block])"])
+def test_a_page_that_allocates_without_end_costs_only_its_own_call(server, render, hoarded):
+    hoard = f"""const kept = [], block = new Uint8Array(1e8).fill(1);
+        (async () => {{
+          for (let count = 0; count < 30; count++) {{
+            kept.push({hoarded});
+            await kept.at(-1).slice(0, 1).arrayBuffer?.();
+          }}
+          await fetch('/3-gigabytes');
+        }})().finally(show)"""
+    hoarding_ended = threading.Event()
+    server.route("/wait", lambda exchange: hoarding_ended.wait(60) and exchange.reply("ok"))
+    patient = server.serve("/patient", app("fetch('/wait').then(() => show())"))
+
+    with ThreadPoolExecutor(1) as pool:
+        neighbour = pool.submit(render, patient, timeout=90)
+        eventually(lambda: "/wait" in server.paths)
+        with contextlib.suppress(PluginError):  # it may crash, or see its allocation fail
+            render(
+                server.serve("/", app(hoard)), {"plugins": {"cdp": {"max_wait": 40}}}, timeout=50
+            )
+        hoarding_ended.set()
+        assert OPENING in neighbour.result()["content"]
+    assert "/" in server.paths
+    assert "/3-gigabytes" not in server.paths
+
+
+def test_the_remedy_for_windows_works_with_todays_chrome(monkeypatch):
+    """Since version 136, Chrome ignores the port unless it is given a profile of its own."""
+    with monkeypatch.context() as patch, pytest.raises(PluginError, match="--user-data-dir"):
+        patch.setattr(os, "name", "nt")
+        find_program(None)
 
 
 @browser
