@@ -5,9 +5,12 @@ import json
 import os
 import signal
 import subprocess
+import threading
 import time
 
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
+from websockets.sync.server import serve
 
 from pagewell_plugins.cdp.launch import find_program
 from tests.support.pages import PARAGRAPHS
@@ -86,3 +89,25 @@ class Chromium:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
+
+
+@contextlib.contextmanager
+def relay(browser, edit):
+    """Yield an endpoint that passes each command through `edit` on its way to the browser."""
+
+    def serve_client(client):
+        with connect(browser.debugger, proxy=None, max_size=None) as upstream:
+
+            def answer():
+                with contextlib.suppress(ConnectionClosed):
+                    for message in upstream:
+                        client.send(message)
+
+            threading.Thread(target=answer, daemon=True).start()
+            with contextlib.suppress(ConnectionClosed):
+                for message in client:
+                    upstream.send(json.dumps(edit(json.loads(message))))
+
+    with serve(serve_client, "127.0.0.1", 0) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"ws://127.0.0.1:{server.socket.getsockname()[1]}"

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import base64
+import contextlib
 from typing import TypeAlias
 from urllib.parse import unquote, urlsplit
 
-from pagewell import BlockedUrlError, LimitError, Request
+from pagewell import BlockedUrlError, LimitError, PluginError, Request
+from pagewell.toolkit.urls import host_of
 from pagewell_plugins.cdp.protocol import Json
 from pagewell_plugins.cdp.tab import Tab
 
@@ -23,15 +25,14 @@ _BLANK_IMAGE = {
 }
 # Each takes a thread, and a page can name any number of hosts.
 _LOOK_UPS_AT_ONCE = 16
+# A reserved name, which leads nowhere if the browser lets the request go.
+_TRIAL_URL = "https://pagewell.invalid/"
+_SECONDS_FOR_TRIAL = 10
 
-
-def host_of(url: str) -> str:
-    return urlsplit(url).hostname or ""
-
-
-def without_credentials(url: str) -> str:
-    netloc = urlsplit(url).netloc
-    return url.replace(netloc, netloc.rpartition("@")[2], 1)
+NO_INTERCEPTION = (
+    "the browser does not let Pagewell intercept its requests, so neither the address policy "
+    "nor the page's status can be checked; use Chrome or Chromium"
+)
 
 
 class RequestGuard:
@@ -40,7 +41,7 @@ class RequestGuard:
         self._send = tab.connection.send
         self._private_headers = request.headers_for(request.url)
         self._navigations = 0
-        self._page_is_at_origin = False
+        self._page_is_at_origin = self._intercepts = False
         self._permitted: set[str] = set()
         self._look_ups = asyncio.Semaphore(_LOOK_UPS_AT_ONCE)
         self._challenged: set[str] = set()
@@ -51,6 +52,15 @@ class RequestGuard:
         if not tab.context.is_filtered:
             tab.on("Network.webSocketCreated", self._on_socket)
             tab.on("Network.webSocketHandshakeResponseReceived", self._on_socket_open)
+
+    async def prove_interception(self) -> None:
+        """Some browsers accept `Fetch.enable` and then pause nothing."""
+        trial = f'fetch("{_TRIAL_URL}", {{mode: "no-cors"}}).catch(() => {{}})'
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_FOR_TRIAL):
+                await self._tab.call("Runtime.evaluate", expression=trial, awaitPromise=True)
+        if not self._intercepts:
+            raise PluginError(NO_INTERCEPTION)
 
     async def _on_request(self, session: str, params: Json) -> None:
         if "responseStatusCode" in params or "responseErrorReason" in params:
@@ -64,7 +74,8 @@ class RequestGuard:
 
     async def _decide(self, params: Json) -> _Command:
         kind, url = params["resourceType"], params["request"]["url"]
-        if kind in _UNWANTED or self._tab.is_closed:
+        self._intercepts = True
+        if url == _TRIAL_URL or kind in _UNWANTED or self._tab.is_closed:
             return _REFUSAL
         if kind == "Image":
             return "Fetch.fulfillRequest", _BLANK_IMAGE

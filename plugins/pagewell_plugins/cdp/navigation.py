@@ -14,11 +14,13 @@ from pagewell import (
     LimitError,
     NetworkError,
     Page,
+    PluginError,
     Request,
     TlsError,
     UnknownHostError,
 )
-from pagewell_plugins.cdp.guard import host_of, without_credentials
+from pagewell.toolkit.urls import host_of, without_credentials, without_fragment
+from pagewell_plugins.cdp.guard import NO_INTERCEPTION
 from pagewell_plugins.cdp.protocol import Json
 from pagewell_plugins.cdp.tab import Tab
 
@@ -32,6 +34,7 @@ class Navigation:
         self._tab, self._request = tab, request
         self._asked = without_credentials(request.url)
         self._answered = Page(self._asked, "")
+        self._intercepted: set[str] = set()
         self._error = "it gave no reason"
         #: The document being shown, without its body. None until the first one arrives.
         self.current: Page | None = None
@@ -63,6 +66,7 @@ class Navigation:
         paused, send = params["requestId"], self._tab.connection.send
         if params["frameId"] == self._tab.id:
             page = self._answered = _page_without_body(params)
+            self._intercepted.add(without_credentials(page.url or ""))
             if page.status_code and not _is_redirect(page) and not _is_shown(page):
                 if self.current is None or (self._is_readable(page) and not _is_download(page)):
                     await self._read_without_rendering(page, paused)
@@ -114,6 +118,9 @@ class Navigation:
         if unreachable := frame.get("unreachableUrl"):
             self._end_in_failure(unreachable)
         elif frame["url"].startswith(("http:", "https:")):
+            is_checked = without_credentials(frame["url"]) in self._intercepted
+            if not (is_checked or self._tab.context.is_filtered):
+                raise PluginError(NO_INTERCEPTION)
             self.count += 1
             url = frame["url"] + frame.get("urlFragment", "")
             self.current = attrs.evolve(self._answered, url=url)
@@ -124,7 +131,7 @@ class Navigation:
 
     def _end_in_failure(self, url: str) -> None:
         # For an error status with no body, Chromium shows a page of its own.
-        if (self._answered.status_code or 0) >= 400 and self._answered.url == url.partition("#")[0]:
+        if (self._answered.status_code or 0) >= 400 and self._answered.url == without_fragment(url):
             self._finish_unrendered(self._answered)
             return
         host = host_of(url)

@@ -47,6 +47,22 @@
     },
   });
 
+  const shadowOf = (host) => host.shadowRoot ?? closedRoots.get(host);
+
+  // For styles.js.
+  const page = { shadowOf, watchesScrolling: false };
+  Object.defineProperty(window, Symbol.for("pagewell.page"), { value: page });
+  const noteWatcher = (owner, name, isWatching) => {
+    owner[name] = new Proxy(owner[name], {
+      apply(watch, self, given) {
+        page.watchesScrolling ||= isWatching(...given);
+        return Reflect.apply(watch, self, given);
+      },
+    });
+  };
+  noteWatcher(IntersectionObserver.prototype, "observe", () => true);
+  noteWatcher(EventTarget.prototype, "addEventListener", (type) => type === "scroll");
+
   const isShown = (element) => element.checkVisibility?.({ visibilityProperty: true }) ?? true;
 
   const measure = () => {
@@ -66,7 +82,7 @@
         const matches = (selector) => Element.prototype.matches.call(node, selector);
         found.placeholder ||= matches(INDICATOR) && isShown(node);
         if (matches(MOUNT) && isShown(node)) stack.push(found.text);
-        for (const parent of [node, node.shadowRoot ?? closedRoots.get(node)]) {
+        for (const parent of [node, shadowOf(node)]) {
           for (let child = parent?.lastChild; child; child = child.previousSibling) stack.push(child);
         }
       }

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import time
 from typing import Any
 
 import attrs
 
 from pagewell import LimitError, Page, Request
+from pagewell.toolkit.urls import host_of
 from pagewell_plugins.cdp.browsers import Context
 from pagewell_plugins.cdp.guard import RequestGuard
 from pagewell_plugins.cdp.navigation import Navigation
 from pagewell_plugins.cdp.protocol import CommandRefused, MessageTooLong
 from pagewell_plugins.cdp.readiness import PageState, Readiness
-from pagewell_plugins.cdp.tab import Tab
+from pagewell_plugins.cdp.tab import Tab, read_script
 from pagewell_plugins.cdp.traffic import Traffic
 
+_STYLES = read_script("styles.js")
+_SECONDS_FOR_STYLES = 10.0
 _POLL_SECONDS = 0.1
 # Kept back from the deadline, to take the HTML and to extract from it.
 _RESERVED_SECONDS = 2.0
@@ -30,10 +34,16 @@ _FROZEN = "a script kept the page busy and was stopped, so content may be missin
 
 
 async def render(context: Context, request: Request, max_wait: float) -> Page:
-    tab = Tab(context)
-    RequestGuard(tab, request)
-    navigation = Navigation(tab, request)
-    work = asyncio.create_task(_Render(tab, navigation, request, max_wait).run())
+    page = await _load(Tab(context), request, max_wait)
+    if page.url and not context.is_filtered:  # it may have followed a redirect without asking
+        await request.vet(host_of(page.url))
+        await request.check_url(page.url)
+    return page
+
+
+async def _load(tab: Tab, request: Request, max_wait: float) -> Page:
+    guard, navigation = RequestGuard(tab, request), Navigation(tab, request)
+    work = asyncio.create_task(_Render(tab, navigation, request, max_wait).run(guard))
     ends: list[asyncio.Future[Any]] = [work, tab.fault, navigation.unrendered, tab.connection.ended]
     try:
         await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
@@ -58,8 +68,10 @@ class _Render:
         self._traffic = Traffic(tab, request.limits)
         self._latest = PageState()
 
-    async def run(self) -> Page:
+    async def run(self, guard: RequestGuard) -> Page:
         await self._tab.open()
+        if not self._tab.context.is_filtered:
+            await guard.prove_interception()
         await self._navigation.start()
         while True:
             doubt = await self._wait()
@@ -140,6 +152,24 @@ class _Render:
 
     async def _html(self) -> tuple[str, bool]:
         """Return the document's HTML, and whether a script had to be stopped to get it."""
+        _, frozen = await self._document()
+        await self._write_styles()
+        root, frozen_again = await self._document()
+        answer = await self._tab.call("DOM.getOuterHTML", backendNodeId=root, includeShadowDOM=True)
+        # Scripts can leave half of a surrogate pair, which no encoder takes.
+        encoded = answer["outerHTML"].encode("utf-8", "ignore")
+        if len(encoded) > (limit := self._request.limits.max_body_bytes):
+            raise LimitError.body_over(limit)
+        return encoded.decode(), frozen or frozen_again
+
+    async def _write_styles(self) -> None:
+        """If this fails, the page is still judged by the styles in its own HTML."""
+        with contextlib.suppress(CommandRefused, TimeoutError):
+            async with asyncio.timeout(min(_SECONDS_FOR_STYLES, self._request.remaining / 3)):
+                await self._tab.call("Runtime.evaluate", expression=_STYLES)
+
+    async def _document(self) -> tuple[int, bool]:
+        """Return the document's node, and whether a script had to be stopped to get it."""
         tab, frozen = self._tab, False
         asking = asyncio.create_task(tab.call("DOM.getDocument", depth=0))
         try:
@@ -149,10 +179,4 @@ class _Render:
                 tab.connection.send(tab.session, "Runtime.terminateExecution")
         finally:
             asking.cancel()
-        root = asking.result()["root"]["backendNodeId"]
-        answer = await tab.call("DOM.getOuterHTML", backendNodeId=root, includeShadowDOM=True)
-        # Scripts can leave half of a surrogate pair, which no encoder takes.
-        encoded = answer["outerHTML"].encode("utf-8", "ignore")
-        if len(encoded) > (limit := self._request.limits.max_body_bytes):
-            raise LimitError.body_over(limit)
-        return encoded.decode(), frozen
+        return asking.result()["root"]["backendNodeId"], frozen

@@ -15,8 +15,13 @@ from pagewell_plugins.cdp.protocol import BROWSER, CommandRefused, Json
 #: Takes the session that an event came from, and its parameters.
 Handler: TypeAlias = Callable[[str, Json], Coroutine[Any, Any, None] | None]
 
-_PROBE = (resources.files(__package__) / "probe.js").read_text(encoding="utf-8")
-_CONFINE = (resources.files(__package__) / "confine.js").read_text(encoding="utf-8")
+
+def read_script(name: str) -> str:
+    return (resources.files(__package__) / name).read_text(encoding="utf-8")
+
+
+_PROBE = read_script("probe.js")
+_CONFINE = read_script("confine.js")
 # Tall, since many pages fill in only what is in view.
 _VIEWPORT = {"width": 1366, "height": 2000, "deviceScaleFactor": 1, "mobile": False}
 _PAUSED_AT = [

@@ -9,9 +9,9 @@ import httpx
 import pytest
 from websockets.sync.server import serve
 
-from pagewell import BlockedUrlError, Fetch, Page, hookimpl
+from pagewell import BlockedUrlError, Fetch, Page, PluginError, hookimpl
 from pagewell_plugins.cdp.proxy import FilteringProxy
-from tests.support.browsers import app
+from tests.support.browsers import app, relay
 from tests.support.pages import ARTICLE, OPENING
 
 pytestmark = pytest.mark.browser
@@ -197,3 +197,43 @@ def test_the_filtering_proxy_serves_no_one_else(server):
     fetcher = Fetch(plugins=[Neighbour()], allow_private=True)
     assert fetcher.fetch_content(server.serve("/", ARTICLE))["content"].strip() == "407"
     assert server.requests == []
+
+
+def pausing_only(patterns):
+    """Makes Chromium a browser that accepts `Fetch.enable`, and then pauses less than it should."""
+
+    def edit(command):
+        if command["method"] == "Fetch.enable":
+            command["params"] = {"patterns": patterns}
+        return command
+
+    return edit
+
+
+def test_a_browser_that_intercepts_nothing_is_never_told_the_url(server, chromium, render_at):
+    with (
+        relay(chromium, pausing_only([])) as endpoint,
+        pytest.raises(PluginError, match="intercept"),
+    ):
+        render_at(endpoint, server.serve("/", ARTICLE, 404))
+    assert server.connections == 0
+
+
+def test_a_browser_that_hides_the_status_gives_no_content(server, chromium, render_at):
+    with (
+        relay(chromium, pausing_only([{"requestStage": "Request"}])) as endpoint,
+        pytest.raises(PluginError, match="intercept"),
+    ):
+        render_at(endpoint, server.serve("/", ARTICLE, 404))
+
+
+@pytest.mark.parametrize("kind", ["text/html", "text/plain"])
+def test_a_redirect_that_was_followed_unasked_is_withheld(server, other, chromium, render_at, kind):
+    patterns = [
+        {"urlPattern": "*.invalid/*"},
+        {"urlPattern": f"{server.origin}/*"},
+        {"requestStage": "Response", "resourceType": "Document"},
+    ]
+    url = server.redirect("/", other.serve("/", ARTICLE, content_type=kind))
+    with relay(chromium, pausing_only(patterns)) as endpoint, pytest.raises(BlockedUrlError):
+        render_at(endpoint, url)

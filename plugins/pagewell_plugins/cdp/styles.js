@@ -1,0 +1,134 @@
+// Copies into `style` attributes what style sheets do to a page's text, since HTML alone loses it.
+// Nothing is removed: the page editors judge these elements as they do those of a static page.
+(() => {
+  const NO_PROSE = "script, style, noscript, template, svg, math, select, textarea, iframe";
+  const OFFSETS = ["left", "right", "top", "margin-left", "margin-top"];
+  const FAR = 990;
+  // Carousels shift their slides by less.
+  const FAR_SHIFT = 5000;
+  const CLEAR = "rgba(0, 0, 0, 0)";
+  const WHITE = "rgb(255, 255, 255)";
+  const number = Number.parseFloat;
+  // A form's fields shadow its members, so these are taken from the prototypes.
+  const matches = (element, selector) => Element.prototype.matches.call(element, selector);
+  const boxOf = (element) => Element.prototype.getBoundingClientRect.call(element);
+  const childrenOf = (node) => Reflect.get(Node.prototype, "childNodes", node);
+  const { shadowOf, watchesScrolling } = window[Symbol.for("pagewell.page")];
+
+  const isInFlow = (style) => style.position !== "absolute" && style.position !== "fixed";
+
+  // The plain colour behind an element's text, or null where a picture or a layer may lie there.
+  const backdropOf = (element, style, behind) => {
+    const isLayered =
+      style.position !== "static" || style.display.includes("grid") || number(style.marginTop) < 0;
+    if (isLayered || style.backgroundImage !== "none" || shadowOf(element)) return null;
+    if (style.backgroundColor === CLEAR) return behind;
+    return style.backgroundColor.startsWith("rgb(") ? style.backgroundColor : null;
+  };
+
+  // The page is not scrolled, so what keeps its place below the window may be waiting its turn.
+  const awaitsScrolling = (element, style) =>
+    (watchesScrolling || window.onscroll) &&
+    isInFlow(style) &&
+    boxOf(element).bottom > innerHeight * 0.75;
+
+  const faded = (element, style) => {
+    const isAnimated =
+      style.animationName !== "none" ||
+      (number(style.transitionDuration) > 0 && isInFlow(style)) ||
+      awaitsScrolling(element, style);
+    return isAnimated ? "opacity:0;transition:opacity" : "opacity:0";
+  };
+
+  const movedAway = (element, style) => {
+    const offset = OFFSETS.find((name) => number(style.getPropertyValue(name)) <= -FAR);
+    if (!offset) return "";
+    const box = boxOf(element);
+    const isOutside = box.right + scrollX <= 0 || box.bottom + scrollY <= 0 || box.left >= innerWidth;
+    return isOutside ? `${offset}:${style.getPropertyValue(offset)}` : "";
+  };
+
+  const folded = (style) => {
+    if (!/hidden|clip/.test(style.overflow) || /^(?:inline|contents)$/.test(style.display)) return "";
+    // Padding gives a box of no height the proportions of a picture or a video.
+    if (number(style.paddingTop) + number(style.paddingBottom) > 50) return "";
+    const sizes = [style.maxHeight, style.height, style.maxWidth, style.width];
+    return sizes.some((size) => size.endsWith("px") && number(size) <= 1)
+      ? "overflow:hidden;height:0"
+      : "";
+  };
+
+  // How an element hides all that it holds.
+  const hidingOf = (element, style) => {
+    if (style.display === "none") return "display:none";
+    if (style.contentVisibility === "hidden") return "content-visibility:hidden";
+    if (!isInFlow(style) && style.clip !== "auto") return `clip:${style.clip}`;
+    if (/^(?:inset\((?:50|100)%|circle\(0(?:px|%))/.test(style.clipPath)) return "clip-path:inset(50%)";
+    const { a, b, c, d, e, f } = style.transform.startsWith("matrix") ? new DOMMatrix(style.transform) : {};
+    if (Math.hypot(e, f) >= FAR_SHIFT) return `transform:translate(${Math.round(Math.hypot(e, f))}px)`;
+    const isUnseen = number(style.opacity) <= 0.05 || a * d - b * c === 0 || style.scale === "0";
+    return movedAway(element, style) || folded(style) || (isUnseen ? faded(element, style) : "");
+  };
+
+  // How an element hides its own text. What it holds inherits this, and can undo it.
+  const veilOf = (element, style, backdrop) => {
+    if (style.visibility === "hidden" || style.visibility === "collapse") {
+      const isDue = style.animationName !== "none" || awaitsScrolling(element, style);
+      return isDue ? faded(element, style) : "visibility:hidden";
+    }
+    if (number(style.fontSize) <= 2) return "font-size:0";
+    if (number(style.textIndent) <= -FAR) return `text-indent:${style.textIndent}`;
+    const ink = style.webkitTextFillColor;
+    const isOutlined = style.textShadow !== "none" || number(style.webkitTextStrokeWidth) > 0;
+    if (!backdrop || isOutlined || (ink !== backdrop && !/^rgba\(.*, 0\)$/.test(ink))) return "";
+    return `color:${backdrop};background-color:${backdrop}`;
+  };
+
+  // Line breaks that the tags do not imply.
+  const layoutOf = ({ element, style, parent, hasLines }) => {
+    if (style.display !== "block" || Element.prototype.closest.call(element, "pre")) return "";
+    if (hasLines && /^(?:pre|break-spaces)/.test(style.whiteSpace)) return `white-space:${style.whiteSpace}`;
+    // Floats and the items of a row compute as blocks too, and break no line.
+    const isOnOwnLine = style.float === "none" && isInFlow(style) && parent.style.display === "block";
+    return isOnOwnLine && matches(element, "span") ? "display:block" : "";
+  };
+
+  const visit = (element, parent) => {
+    const style = getComputedStyle(element);
+    const backdrop = backdropOf(element, style, parent.backdrop);
+    return { element, style, parent, backdrop, veil: veilOf(element, style, backdrop) };
+  };
+
+  const isDark = getComputedStyle(document.documentElement).colorScheme.includes("dark");
+  const root = visit(document.documentElement, { backdrop: isDark ? null : WHITE });
+  const boxes = [visit(document.body, root)];
+  for (const box of boxes) {
+    const shadow = shadowOf(box.element);
+    for (const node of [...childrenOf(box.element), ...(shadow?.childNodes ?? [])]) {
+      if (node instanceof Element) {
+        if (!matches(node, NO_PROSE)) boxes.push(visit(node, box));
+      } else if (node.nodeType === Node.TEXT_NODE && node.data.trim()) {
+        box.hasText = true;
+        box.hasLines ||= node.data.trim().includes("\n");
+        box.showsText = !box.veil;
+      }
+    }
+  }
+  for (let index = boxes.length - 1; index > 0; index--) {
+    const { parent, hasText, showsText } = boxes[index];
+    parent.hasText ||= hasText;
+    parent.showsText ||= showsText;
+  }
+
+  // All is read before anything is written, since each write would lay the page out again.
+  const isVeiled = (box) => box.veil && !box.showsText;
+  const marked = boxes.slice(1).filter((box) => box.hasText);
+  for (const box of marked) {
+    const veil = isVeiled(box) && !isVeiled(box.parent) ? box.veil : "";
+    box.mark = hidingOf(box.element, box.style) || veil || layoutOf(box);
+  }
+  for (const { element, mark } of marked.filter((box) => box.mark)) {
+    const own = Element.prototype.getAttribute.call(element, "style");
+    Element.prototype.setAttribute.call(element, "style", own ? `${own};${mark}` : mark);
+  }
+})();
