@@ -1,9 +1,9 @@
 import pytest
 
 from pagewell import Fetch
-from pagewell_plugins import veilrender as veilrender_plugin
 from pagewell_plugins.cdp.launch import read_authorities, write_profile
 from pagewell_plugins.jina import key_for
+from pagewell_plugins.veilrender.logins import logins_at
 from tests.support.browsers import Chromium
 from tests.support.services import FakeJina, FakeVeilRender
 
@@ -68,8 +68,8 @@ def jina(start_server):
 
 
 @pytest.fixture
-def veilrender(start_server, monkeypatch):
-    monkeypatch.setattr(veilrender_plugin, "_refused_until", {})
+def veilrender(start_server):
+    logins_at.cache_clear()
     return FakeVeilRender(start_server())
 
 

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from pagewell import Fetch
-from tests.support.pages import OPENING, SHELL
+from tests.support.pages import ARTICLE, OPENING, SHELL
 
 URL = "http://quay.example.org/"
 
@@ -47,6 +47,22 @@ def test_a_stalled_service_leaves_time_for_the_next(server, veilrender, jina):
     fetcher = Fetch("a", None, veilrender.endpoint, config=jina.config())
     result = fetcher.fetch_content(URL, timeout=4, proxy=server.origin)
     assert fetchers_tried(result) == [("http", "ok"), ("jina", "ok"), ("veilrender", "failed")]
+
+
+@pytest.mark.browser
+def test_a_browser_that_starts_late_leaves_time_to_extract(server, veilrender, render):
+    def drip(exchange):
+        exchange.start()
+        exchange.wfile.write(ARTICLE.partition("</article>")[0].encode())
+        exchange.pause(30)
+
+    render(server.serve("/warm", ARTICLE))
+    veilrender.latency = 30
+    config = {"disable": ["http"]}
+    fetcher = Fetch(None, "local", veilrender.endpoint, config=config, allow_private=True)
+    result = fetcher.fetch_content(server.route("/", drip), timeout=12)
+    assert (result["strategy"], result["quality"]) == ("cdp", "low")
+    assert OPENING in result["content"]
 
 
 def test_by_default_only_the_site_is_contacted(server, jina, dns, monkeypatch):

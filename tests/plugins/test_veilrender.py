@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
@@ -60,11 +61,55 @@ def test_the_targets_status_is_honoured(veilrender):
         render(veilrender.endpoint)
 
 
-def test_a_partial_render_is_low_quality(veilrender):
-    veilrender.metadata = {"status_code": 0, "partial": True}
-    result = render(veilrender.endpoint)
+def test_a_partial_render_is_low_quality_and_comes_in_time(veilrender):
+    render(veilrender.endpoint)
+    veilrender.unreached = ("networkidle", "domcontentloaded")
+    result = render(veilrender.endpoint, timeout=5)
     assert OPENING in result["content"]
     assert (result["quality"], result["metadata"]["status_code"]) == ("low", None)
+
+
+@pytest.mark.parametrize(
+    ("html", "quality"), [(ARTICLE, "high"), (SHELL, "low")], ids=["", "shell"]
+)
+def test_a_page_that_never_falls_idle_is_judged_by_its_content(veilrender, html, quality):
+    veilrender.unreached, veilrender.html = ("networkidle",), html
+    result = render(veilrender.endpoint, timeout=4)
+    assert (result["quality"], result["metadata"]["status_code"]) == (quality, 200)
+
+
+def test_an_error_page_that_never_falls_idle_is_an_error(veilrender):
+    veilrender.unreached, veilrender.metadata = ("networkidle",), {"status_code": 404}
+    with pytest.raises(NotFoundError):
+        render(veilrender.endpoint, timeout=2)
+
+
+def render_at_once(veilrender, tokens):
+    def outcome(token):
+        try:
+            return render(veilrender.endpoint, token=token)["quality"]
+        except PluginError as error:
+            return "refused" if "VEILRENDER_TOKEN" in error.message else error
+
+    with ThreadPoolExecutor(len(tokens)) as pool:
+        return set(pool.map(outcome, tokens))
+
+
+@pytest.mark.parametrize("latency", [0.2, 1.5])
+@pytest.mark.parametrize("tokens", [["wrong"] * 8, [None, *"abcdefg"]], ids=["same", "different"])
+def test_concurrent_calls_with_wrong_tokens_bring_no_ban(veilrender, tokens, latency):
+    veilrender.token = TOKEN
+    render(veilrender.endpoint, token=TOKEN)
+    veilrender.latency = latency
+    assert render_at_once(veilrender, tokens) == {"refused"}
+    assert veilrender.failures < 3
+    assert render(veilrender.endpoint, token=TOKEN)["quality"] == "high"
+
+
+def test_calls_with_an_untried_token_do_not_wait_for_a_slow_first_render(veilrender):
+    veilrender.token, veilrender.render_seconds = TOKEN, 3
+    assert render_at_once(veilrender, [TOKEN] * 4) == {"high"}
+    assert [order.get("url") for order in veilrender.orders] == [URL, None, URL, URL, URL]
 
 
 @pytest.mark.parametrize(("token", "status"), [("wrong-sesame", "401"), (None, "403")])
@@ -120,12 +165,13 @@ def test_its_reply_is_bounded(veilrender):
 
 @pytest.fixture
 def real_service(start_chromium, tmp_path):
-    fonts = subprocess.run(["fc-list"], capture_output=True, text=True, check=True).stdout
-    assert "emoji" in fonts.lower(), "install an emoji font, or VeilRender would download one"
+    # Unless `fc-list` names an emoji font, VeilRender downloads one. Nothing is drawn here.
+    (tmp_path / "fc-list").write_text("#!/bin/sh\necho Emoji")
+    (tmp_path / "fc-list").chmod(0o755)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     environment = {
-        "PATH": os.environ["PATH"],
+        "PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}",
         "HOME": str(tmp_path),
         "VEILRENDER_HOST": "127.0.0.1",
         "VEILRENDER_PORT": str(port),
@@ -166,3 +212,9 @@ def test_the_real_service_takes_our_request_and_token(real_service, server, veil
     render(veilrender.endpoint)
     (order,) = veilrender.orders
     assert vars(RenderRequest.from_dict(order)) == order
+
+    def send_empty_order(token):
+        headers = {"authorization": f"Bearer {token}"}
+        return httpx.post(f"{real_service}/render", json={}, headers=headers).status_code
+
+    assert [send_empty_order(TOKEN), send_empty_order("wrong-sesame")] == [400, 401]

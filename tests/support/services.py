@@ -19,6 +19,11 @@ class FakeVeilRender:
     html: str = ARTICLE
     #: Laid over the reply's metadata.
     metadata: dict = field(default_factory=dict)
+    #: The stages that the page never reaches. Waiting for one takes the order's whole timeout.
+    unreached: tuple = ()
+    #: Seconds before the token is checked, and seconds that a render takes.
+    latency: float = 0
+    render_seconds: float = 0
     failures: int = 0
 
     def __post_init__(self):
@@ -30,6 +35,7 @@ class FakeVeilRender:
         return [json.loads(request.body) for request in self.requests]
 
     def _render(self, exchange):
+        exchange.pause(self.latency)
         if refusal := self._refusal(exchange.headers["Authorization"]):
             self.failures += 1
             return reply_json(exchange, {"error": refusal[1]}, refusal[0])
@@ -37,6 +43,10 @@ class FakeVeilRender:
         if "url" not in order:
             return reply_json(exchange, {"error": "Missing 'url' field"}, 400)
         metadata = {"title": "", "url": order["url"], "status_code": 200, **self.metadata}
+        exchange.pause(self.render_seconds)
+        if order["wait_until"] in self.unreached:
+            exchange.pause(order["timeout"] / 1000)
+            metadata |= {"status_code": 0, "partial": True}
         content = {"html": self.html} if "html" in order["formats"] else {}
         return reply_json(exchange, {"content": content, "metadata": metadata, "links": []})
 
@@ -56,6 +66,9 @@ class FakeJina:
     #: By key: the error status that it gets.
     refused: dict = field(default_factory=dict)
     retry_after: float | None = None
+    #: Engines that take the whole of X-Timeout, and engines that never answer.
+    slow: tuple = ()
+    silent: tuple = ()
 
     def __post_init__(self):
         self.endpoint, self.requests = self.server.route("/", self._read), self.server.requests
@@ -76,17 +89,21 @@ class FakeJina:
         key = (headers["Authorization"] or "").removeprefix("Bearer ")
         engine = headers["X-Engine"]
         outcome = self.refused.get(key) or self.engines.get(engine, {})
-        if engine == "cf-browser-rendering" and not key:
+        wants_html = headers["X-Return-Format"] == "html"
+        if not key and (engine == "cf-browser-rendering" or (engine == "browser" and wants_html)):
             outcome = 401
         if isinstance(outcome, int):
             return self._error(exchange, outcome, f"Refused for the key {key}")
+        exchange.pause(
+            60 if engine in self.silent else int(headers["X-Timeout"]) * (engine in self.slow)
+        )
         data = {"title": "The harbour wall", "url": url, "content": MARKDOWN, **outcome}
         if headers["X-Base"] != "final":
             data["url"] = url
         if "X-No-Cache" not in headers:
             data = self._snapshots.get(url.lower(), data)
         self._snapshots[url.lower()] = dict(data)
-        if headers["X-Return-Format"] == "html":
+        if wants_html:
             data = {"url": data["url"], "html": ARTICLE}
         if headers["Accept"] != "application/json":
             return exchange.reply(f"Title: {data['title']}", content_type="text/plain")

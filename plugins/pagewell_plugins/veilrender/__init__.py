@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import time
+import asyncio
+import contextlib
 from typing import Any, ClassVar
 from urllib.parse import SplitResult, urlsplit
 
@@ -20,15 +21,16 @@ from pagewell import (
     normalize_url,
     setting,
 )
+from pagewell.toolkit.urls import host_of
+from pagewell_plugins.veilrender.logins import REFUSED, logins_at
 
-# Three refusals within five minutes get our address banned, even for the right token.
-_COOLDOWN_SECONDS = 300
 # The service drops a request after 45 s, and then not even a partial render comes back.
 _LONGEST_RENDER = 40.0
-_SECONDS_TO_REPLY = 3.0
+# Of the time left, the share and the most seconds that a render leaves for what follows it.
+_RESERVED_SHARE = 0.4
+_RESERVED_SECONDS = 8.0
 
-# Kept for the process, since many programs make a `Fetch` for each call.
-_refused_until: dict[VeilRender, float] = {}
+_UNFINISHED = "VeilRender ran out of time before the page had loaded; a longer timeout may help"
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -59,35 +61,44 @@ class VeilRender:
     async def fetch(self, request: Request) -> Page:
         if urlsplit(request.url).username is not None:
             raise PluginError("a URL with credentials in it is not sent to VeilRender")
-        if (wait := _refused_until.get(self, 0) - time.monotonic()) > 0:
-            raise PluginError(
-                f"VeilRender refused the token, and is left alone for {wait:.0f} s more so that "
-                "it does not ban this address; check VEILRENDER_TOKEN"
-            )
-        reply = await self._render(request)
-        if reply.status_code in (401, 403):
-            _refused_until[self] = time.monotonic() + _COOLDOWN_SECONDS
+        page = await self._render(request, "networkidle")
+        if page.doubt:
+            # A page that polls never falls idle. This shows that it came whole, with what status.
+            with contextlib.suppress(PluginError, TimeoutError):
+                async with asyncio.timeout(request.remaining * (1 - _RESERVED_SHARE)):
+                    parsed = await self._render(request, "domcontentloaded")
+                return attrs.evolve(page, status_code=parsed.status_code, doubt=parsed.doubt)
+        return page
+
+    async def _render(self, request: Request, wait_until: str) -> Page:
+        url, token = self._url.geturl(), (self.token or "").strip()
+        headers = {"authorization": f"Bearer {token}"} if token else {}
+
+        async def post(order: dict[str, Any]) -> Reply:
+            try:
+                return await request.call_service("POST", url, headers=headers, json=order)
+            except NetworkError as error:
+                raise PluginError(f"VeilRender is out of reach: {error.message}") from None
+
+        logins = logins_at(url, asyncio.get_running_loop())
+        reply = await logins.send(
+            token, lambda: post(_order(request, wait_until)), lambda: post({})
+        )
+        if reply.status_code in REFUSED:
             raise PluginError(f"{_error_message(reply)}; check VEILRENDER_TOKEN")
         if reply.status_code != 200:
             raise PluginError(_error_message(reply))
         return await _page(reply, request)
 
-    async def _render(self, request: Request) -> Reply:
-        seconds = request.remaining - min(_SECONDS_TO_REPLY, request.remaining * 0.3)
-        payload = {
-            "url": request.url,
-            "formats": ["html"],
-            "wait_until": "networkidle",
-            "timeout": max(1, int(min(seconds, _LONGEST_RENDER) * 1000)),
-        }
-        token = (self.token or "").strip()
-        headers = {"authorization": f"Bearer {token}"} if token else {}
-        try:
-            return await request.call_service(
-                "POST", self._url.geturl(), headers=headers, json=payload
-            )
-        except NetworkError as error:
-            raise PluginError(f"VeilRender is out of reach: {error.message}") from None
+
+def _order(request: Request, wait_until: str) -> dict[str, Any]:
+    seconds = request.remaining - min(_RESERVED_SECONDS, request.remaining * _RESERVED_SHARE)
+    return {
+        "url": request.url,
+        "formats": ["html"],
+        "wait_until": wait_until,
+        "timeout": max(1, int(min(seconds, _LONGEST_RENDER) * 1000)),
+    }
 
 
 async def _page(reply: Reply, request: Request) -> Page:
@@ -97,13 +108,12 @@ async def _page(reply: Reply, request: Request) -> Page:
         case _:
             raise PluginError("the reply holds no HTML; is the endpoint a VeilRender service?")
     status = metadata.get("status_code")
-    unfinished = "VeilRender ran out of time before the page had loaded; a longer timeout may help"
     return Page(
         await _final_url(metadata.get("url") or request.url, request),
         html,
         # An unfinished render reports status 0.
         status_code=status if isinstance(status, int) and status else None,
-        doubt=unfinished if metadata.get("partial") else None,
+        doubt=_UNFINISHED if metadata.get("partial") else None,
     )
 
 
@@ -112,7 +122,7 @@ async def _final_url(reported: Any, request: Request) -> str:
         url = normalize_url(reported)
     except InvalidUrlError:  # about:blank, or the browser's error page
         raise PluginError("VeilRender's browser did not arrive at the page") from None
-    await request.vet(urlsplit(url).hostname or "")
+    await request.vet(host_of(url))
     await request.check_url(url)
     return url
 
