@@ -9,6 +9,18 @@ from tests.support.services import MARKDOWN
 
 URL = "https://quay.example.org/wall"
 SECOND = "cf-browser-rendering"
+CAPTCHA = (
+    "This page maybe requiring CAPTCHA, please make sure you are authorized to access this page."
+)
+CHALLENGE = (
+    "quay.example.org\n\nVerify you are human by completing the action below.\n\n"
+    "quay.example.org needs to review the security of your connection before proceeding."
+)
+
+
+@pytest.fixture(autouse=True)
+def _public_name(dns):
+    dns["quay.example.org"] = ["93.184.215.14"]  # looked up, and never connected to
 
 
 def read(jina, keys=None, url=URL, config=None, **options):
@@ -106,7 +118,13 @@ def test_keys_are_never_shown(jina, caplog):
 
 @pytest.mark.parametrize(
     "first",
-    [{"content": "Loading..."}, {"content": ""}, {"warning": "maybe requiring CAPTCHA"}, 422],
+    [
+        {"content": "Loading..."},
+        {"content": ""},
+        {"content": CHALLENGE, "warning": CAPTCHA},
+        {"warning": "This page maybe not yet fully loaded"},
+        422,
+    ],
 )
 def test_the_second_engine_follows_a_poor_result(jina, first):
     jina.engines["browser"] = first
@@ -114,6 +132,54 @@ def test_the_second_engine_follows_a_poor_result(jina, first):
     assert OPENING in result["content"]
     assert result["quality"] == "high"
     assert jina.header("X-Engine") == ["browser", SECOND]
+
+
+def test_a_short_page_that_mentions_a_captcha_costs_no_second_engine(jina):
+    mention = "The booking form has a CAPTCHA, which asks you to verify you are human."
+    jina.engines["browser"] = {"content": f"{MARKDOWN}\n\n{mention}", "warning": CAPTCHA}
+    assert read(jina, "a")["quality"] == "high"
+    assert jina.header("X-Engine") == ["browser"]
+
+
+def test_a_slow_engine_and_a_silent_one_leave_time_to_extract(jina):
+    read(jina, "a")
+    jina.engines["browser"] = {"warning": "This page maybe not yet fully loaded"}
+    jina.slow, jina.silent = ("browser",), (SECOND,)
+    result = read(jina, "a", timeout=4)
+    assert (OPENING in result["content"], result["quality"]) == (True, "low")
+    assert jina.header("X-Engine")[1:] == ["browser", SECOND]
+
+
+def test_html_without_a_key_comes_from_an_engine_that_allows_it(jina):
+    assert OPENING in read(jina, selector="article")["content"]
+    read(jina, "a", selector="article")
+    assert jina.header("X-Engine") == ["auto", "browser"]
+
+
+def test_a_refusal_of_html_without_a_key_does_not_stop_markdown(jina):
+    jina.engines["auto"] = 401
+    with pytest.raises(PluginError, match="JINA_API_KEY"):
+        read(jina, selector="article")
+    assert read(jina)["quality"] == "high"
+
+
+@pytest.mark.parametrize(
+    ("data", "published", "language"),
+    [
+        (
+            {"publishedTime": "2024-05-03T23:30:00-05:00", "metadata": {"lang": "en_GB"}},
+            "2024-05-03",
+            "en-GB",
+        ),
+        ({"publishedTime": "Fri, 03 May 2024 10:00:00 GMT", "lang": "de"}, None, "de"),
+        ({"publishedTime": "2024-13-45", "metadata": {"lang": "{{ lang }}"}}, None, None),
+        ({"publishedTime": 7, "metadata": []}, None, None),
+    ],
+)
+def test_the_date_and_language_are_kept(jina, data, published, language):
+    jina.engines["browser"] = data
+    metadata = read(jina)["metadata"]
+    assert (metadata["published"], metadata["language"]) == (published, language)
 
 
 def test_the_second_engine_needs_a_key(jina):

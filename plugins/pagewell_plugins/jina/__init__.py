@@ -7,25 +7,30 @@ import contextlib
 import functools
 import itertools
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 from urllib.parse import urlsplit
 
 import attrs
 
 from pagewell import NetworkError, Page, PluginError, Reply, Request, hookimpl, redact, setting
+from pagewell.toolkit.urls import host_of
 from pagewell_plugins.jina.privacy import reason_to_withhold
 from pagewell_plugins.jina.replies import error_message, is_poor, read_page
 
 _FIRST_ENGINE = "browser"
 _SECOND_ENGINE = "cf-browser-rendering"
+# Without a key, the first engine is refused for HTML, and the choice is left to Jina.
+_KEYLESS_HTML_ENGINE = "auto"
 # By status: how long a key that is rejected, spent or rate-limited goes unused.
 _COOLDOWN_SECONDS = {401: 3600.0, 402: 3600.0, 429: 60.0}
 _NAVIGATION_FAILED = 422
 # From 20 s up, Jina waits for the network to fall idle, which many pages never do.
 _LONGEST_RENDER = 15
 _SECONDS_TO_REPLY = 5.0
-_SECONDS_TO_EXTRACT = 0.3
+_SECONDS_TO_EXTRACT = 2.0
+# The most of the time left that is kept back for either.
+_RESERVED_SHARE = 0.4
 
 _use_counter = itertools.count(1)
 
@@ -81,7 +86,7 @@ class Jina:
         if page is None:
             raise PluginError(error_message(reply))
         final_url = page.url or request.url
-        await request.vet(urlsplit(final_url).hostname or "")
+        await request.vet(host_of(final_url))
         await request.check_url(final_url)
         return page
 
@@ -89,7 +94,7 @@ class Jina:
         """Return a good page or nothing, in time for the first one to be used."""
         working = [key for key in keys if not key.cooldown_left(_FIRST_ENGINE)]
         with contextlib.suppress(PluginError, TimeoutError):
-            async with asyncio.timeout(request.remaining - _SECONDS_TO_EXTRACT):
+            async with asyncio.timeout(_time_left(request, keeping=_SECONDS_TO_EXTRACT)):
                 page = read_page(
                     await self._post_with_any_key(request, _SECOND_ENGINE, working), request.url
                 )
@@ -98,19 +103,22 @@ class Jina:
 
     async def _post_with_any_key(self, request: Request, engine: str, keys: list[Key]) -> Reply:
         refusal = None
-        for key in _usable_keys(keys, engine):
-            reply = await self._post(request, engine, key)
+        keyless_engine = engine if _takes_markdown(request) else _KEYLESS_HTML_ENGINE
+        engines = {key: engine if key.secret else keyless_engine for key in keys}
+        for key in _usable_keys(engines):
+            reply = await self._post(request, engines[key], key)
             if reply.status_code not in _COOLDOWN_SECONDS:
                 return reply
-            key.start_cooldown(engine, reply.retry_after or _COOLDOWN_SECONDS[reply.status_code])
+            seconds = reply.retry_after or _COOLDOWN_SECONDS[reply.status_code]
+            key.start_cooldown(engines[key], seconds)
             refusal = error_message(reply)
-        wait = min((key.cooldown_left(engine) for key in keys), default=0)
+        wait = min((key.cooldown_left(engines[key]) for key in keys), default=0)
         cause = refusal or "Jina Reader turned the last request down"
         remedy = "every key is resting" if self._secrets else "set JINA_API_KEY, or wait"
         raise PluginError(f"{cause}; {remedy} for {wait:.0f} s")
 
     async def _post(self, request: Request, engine: str, key: Key) -> Reply:
-        seconds = request.remaining - min(_SECONDS_TO_REPLY, request.remaining * 0.3)
+        seconds = _time_left(request, keeping=_SECONDS_TO_REPLY)
         headers = {
             "accept": "application/json",
             "x-engine": engine,
@@ -120,7 +128,7 @@ class Jina:
             "x-no-cache": "true",
             "dnt": "1",
         }
-        if "text/markdown" in request.media_types and request.options.selector is None:
+        if _takes_markdown(request):
             headers["x-remove-selector"] = "nav, footer, aside"
         else:
             headers["x-return-format"] = "html"
@@ -134,7 +142,15 @@ class Jina:
             raise PluginError(f"Jina Reader is out of reach: {error.message}") from None
 
 
-@attrs.define
+def _takes_markdown(request: Request) -> bool:
+    return "text/markdown" in request.media_types and request.options.selector is None
+
+
+def _time_left(request: Request, keeping: float) -> float:
+    return request.remaining - min(keeping, request.remaining * _RESERVED_SHARE)
+
+
+@attrs.define(eq=False)
 class Key:
     """An API key, and its state in this process: many programs make a `Fetch` for each call."""
 
@@ -156,9 +172,9 @@ def key_for(endpoint: str, secret: str) -> Key:
     return Key(secret)
 
 
-def _usable_keys(keys: Sequence[Key], engine: str) -> Iterator[Key]:
+def _usable_keys(engines: Mapping[Key, str]) -> Iterator[Key]:
     """Yield each key that is not cooling down: the longest unused first, anonymous use last."""
-    for key in sorted(keys, key=lambda key: (not key.secret, key.last_use)):
-        if not key.cooldown_left(engine):
+    for key in sorted(engines, key=lambda key: (not key.secret, key.last_use)):
+        if not key.cooldown_left(engines[key]):
             key.last_use = next(_use_counter)
             yield key

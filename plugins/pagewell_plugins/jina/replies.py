@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
+from datetime import date
 from typing import Any
 
 import attrs
@@ -10,7 +12,17 @@ import attrs
 from pagewell import InvalidUrlError, Page, PluginError, Reply, normalize_url
 
 _TARGET_ERROR = re.compile(r"Target URL returned error (\d{3})")
-_DOUBTFUL = re.compile(r"captcha|not (?:yet )?fully loaded", re.IGNORECASE)
+_UNFINISHED = re.compile(r"not (?:yet )?fully loaded", re.IGNORECASE)
+# A sentence with which a bot check addresses its visitor.
+_CHALLENGE = re.compile(
+    r"(?:^|[.!?] )\W{0,9}(?:please )?(?:just a moment|checking your browser|press (?:&|and) hold"
+    r"|(?:verify|confirm|prove)(?:ing)? (?:that )?you(?: are|.re) (?:not )?(?:a )?(?:human|r?o?bot)"
+    r"|(?:complete|solve) (?:the|this) (?:captcha|security check|challenge|action)"
+    r"|are you a (?:human|robot)|performing security verification)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ISO_DATE = re.compile(r"\s*(\d{4}-\d\d-\d\d)(?!\d)")
+_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z\d]{2,8}){0,3}")
 _PLACEHOLDER = re.compile(r"(?:enable|requires?|without) javascript|loading(?:\.\.\.|…)", re.I)
 _NOT_TEXT = re.compile(r"<[^<>]{0,500}>|\]\([^()]{0,500}\)")
 _HEADLINE = re.compile(r"^(?:# |=+$)", re.MULTILINE)
@@ -27,23 +39,40 @@ def read_page(reply: Reply, asked_url: str) -> Page:
             content_type = "text/markdown"
         case _:
             raise PluginError("the reply holds no content; is the endpoint a Jina Reader?")
+    page = Page(
+        _final_url(data.get("url"), asked_url), body, content_type, status_code=_target_status(data)
+    )
+    known = _metadata(data)
+    for warning in str(data.get("warning") or "").splitlines():
+        if _UNFINISHED.search(warning) or ("CAPTCHA" in warning and _is_challenge(page, known)):
+            page = attrs.evolve(page, doubt=f"Jina Reader warns: {warning[:300]}")
+    if page.is_html:
+        return page
+    return attrs.evolve(page, body=_with_headline(body, known.get("title")), known=known)
+
+
+def _is_challenge(page: Page, known: dict[str, str]) -> bool:
+    """Jina warns of any short page with "captcha" in its HTML, as a contact form has."""
+    text = _NOT_TEXT.sub("\n", page.text)
+    return len(text.strip()) < _MIN_TEXT or bool(
+        _CHALLENGE.search(f"{known.get('title', '')}\n{text}")
+    )
+
+
+def _metadata(data: dict[str, Any]) -> dict[str, str]:
+    tags = data["metadata"] if isinstance(data.get("metadata"), dict) else {}
     known = {
         name: " ".join(value.split())
         for name in ("title", "description")
         if isinstance(value := data.get(name), str) and value.strip()
     }
-    warnings = str(data.get("warning") or "").splitlines()
-    doubt = next((line for line in warnings if _DOUBTFUL.search(line)), None)
-    page = Page(
-        _final_url(data.get("url"), asked_url),
-        body,
-        content_type,
-        status_code=_target_status(data),
-        doubt=doubt and f"Jina Reader warns: {doubt[:300]}",
-    )
-    if page.is_html:
-        return page
-    return attrs.evolve(page, body=_with_headline(body, known.get("title")), known=known)
+    # A date in another form is the Last-Modified header, which Jina falls back on.
+    if day := _ISO_DATE.match(str(data.get("publishedTime"))):
+        with contextlib.suppress(ValueError):
+            known["published"] = date.fromisoformat(day[1]).isoformat()
+    if language := _LANGUAGE.fullmatch(str(tags.get("lang") or data.get("lang") or "").strip()):
+        known["language"] = language[0].replace("_", "-")
+    return known
 
 
 def is_poor(page: Page) -> bool:
