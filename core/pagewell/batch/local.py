@@ -15,11 +15,14 @@ from pagewell import (
     DeadlineError,
     Fetch,
     HttpStatusError,
+    NetworkError,
+    TlsError,
     UnknownHostError,
 )
+from pagewell.batch.hosts import Outcome
 from pagewell.batch.options import Settings
-from pagewell.batch.rows import failure_row
-from pagewell.batch.scheduler import OnPause, Outcome
+from pagewell.batch.rows import failure_row, is_postponed, postponed
+from pagewell.batch.scheduler import OnPause
 from pagewell.batch.sources import SavedPage
 from pagewell.toolkit.processes import ProcessPool, Task
 
@@ -27,9 +30,9 @@ log = logging.getLogger("pagewell.batch")
 
 # Time in the pool's queue counts against a page's timeout, so downloads wait while it is long.
 _BACKLOG_PER_PROCESS = 4
-_UNFAIR_SHARE_OF_TIME = 0.25
+_UNFAIR_SHARE = 0.25
 _TOO_MANY_REQUESTS = 429
-_UNSTATED_PAUSE = 2.0
+_PASSING_STATUSES = {408, 500, *range(502, 600)}
 
 
 class _TimedExecutor(Executor):
@@ -85,20 +88,11 @@ class LocalRunner:
             )
         except ConfigError:
             raise  # it would be every URL's row
-        except HttpStatusError as error:
-            if error.status_code == _TOO_MANY_REQUESTS and error.retry_after is None:
-                on_pause(url, _UNSTATED_PAUSE)
-            return Outcome(failure_row(url, error), try_again=bool(error.retry_after))
-        except DeadlineError as error:
-            queued = sum(task.seconds_queued for task in executor.tasks) if executor else 0
-            crowded_out = queued > settings.timeout * _UNFAIR_SHARE_OF_TIME
-            return Outcome(failure_row(url, error), try_again=crowded_out)
-        except (BlockedUrlError, UnknownHostError) as error:
-            return Outcome(
-                failure_row(url, error), contacted=any(a.get("hosts") for a in error.attempts)
-            )
         except Exception as error:
-            return Outcome(failure_row(url, error))
+            queued = sum(task.seconds_queued for task in executor.tasks) if executor else 0
+            if isinstance(error, DeadlineError) and queued > settings.timeout * _UNFAIR_SHARE:
+                return Outcome(failure_row(url, error), "ours")
+            return _failure(url, error)
         finally:
             if executor:
                 executor.tasks.clear()  # they hold the page, and the call's objects may linger
@@ -115,3 +109,23 @@ class LocalRunner:
             return Outcome(failure_row(page.url, error))
         result["url"] = page.url
         return Outcome(result)
+
+
+def _failure(url: str, error: Exception) -> Outcome:
+    """Tell a failure that may pass from an answer."""
+    row = failure_row(url, error)
+    steps = getattr(error, "attempts", [])
+    if isinstance(error, UnknownHostError):
+        return Outcome(row, "either", contacted=any(step.get("hosts") for step in steps))
+    silent = isinstance(error, NetworkError | DeadlineError) and not isinstance(error, TlsError)
+    if is_postponed(row) or (silent and any(step["hook"] == "check_url" for step in steps)):
+        return Outcome(postponed(row), "site")
+    if isinstance(error, HttpStatusError) and not error.bot_check:
+        if error.status_code == _TOO_MANY_REQUESTS:
+            return Outcome(row, "site")
+        if error.status_code in _PASSING_STATUSES:
+            return Outcome(row, "site" if error.retry_after else "either")
+    if silent and not any(step["hook"] == "fetch" and step["outcome"] == "ok" for step in steps):
+        return Outcome(row, "either")
+    refused = isinstance(error, BlockedUrlError) and not any(step.get("hosts") for step in steps)
+    return Outcome(row, contacted=not refused)

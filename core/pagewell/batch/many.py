@@ -13,7 +13,7 @@ from typing import Any, Unpack
 
 from pagewell import ConfigError, Fetch, ask_plugins
 from pagewell.batch.local import LocalRunner
-from pagewell.batch.options import BatchOptions, Settings, usable_cores
+from pagewell.batch.options import BatchOptions, OneSite, Settings, usable_cores
 from pagewell.batch.rows import Row
 from pagewell.batch.scheduler import Runner, Scheduler
 from pagewell.batch.sources import Job
@@ -42,7 +42,10 @@ def afetch_many(
 def _checked(urls: object, options: BatchOptions) -> Settings:
     if isinstance(urls, str | bytes) or not isinstance(urls, Iterable | AsyncIterable):
         raise ConfigError(f"urls must be a list or other iterable, not {type(urls).__name__}")
-    return Settings.of(options)
+    guard = OneSite(settings := Settings.of(options))
+    for url in urls if isinstance(urls, _IN_MEMORY) else ():
+        guard.check(url)
+    return settings
 
 
 async def _rows(

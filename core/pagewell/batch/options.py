@@ -9,7 +9,8 @@ from typing import Any
 
 import attrs
 
-from pagewell import ConfigError, ContentOptions, RequestOptions
+from pagewell import ConfigError, ContentOptions, RequestOptions, redact
+from pagewell.batch.rows import site_of
 
 
 class BatchOptions(RequestOptions, total=False):
@@ -26,7 +27,7 @@ class BatchOptions(RequestOptions, total=False):
     per_host: int
     #: Seconds between the starts of two pages on one host.
     delay: float
-    #: The longest pause that a site can ask for. Past it, the site's URLs fail instead of waiting.
+    #: The longest wait for a site that fails or asks for a pause. Past it, its URLs are postponed.
     max_wait: float
     #: Processes that extract. By default, one for each core. With 0, threads do.
     processes: int | None
@@ -73,6 +74,34 @@ class Settings:
         """The keywords that are passed on to `extract_content`."""
         names = {"strategy", "format", *ContentOptions.__optional_keys__}
         return {name: value for name, value in self.call.items() if name in names}
+
+    @property
+    def credentials(self) -> list[str]:
+        """The names of the headers that must not go to a second site."""
+        headers = self.call.get("headers")
+        return [
+            name
+            for name in (headers if isinstance(headers, Mapping) else ())
+            if str(name).lower().endswith(("authorization", "cookie"))
+            or redact(f"?{name}=x") != f"?{name}=x"
+        ]
+
+
+class OneSite:
+    """Refuses a second site, if the batch's headers hold credentials."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._credentials = settings.credentials
+        self._site: str | None = None
+
+    def check(self, job: object) -> None:
+        if self._credentials and isinstance(job, str) and (site := site_of(job)):
+            self._site = self._site or site
+            if site != self._site:
+                raise ConfigError(
+                    f"the header {self._credentials[0]} would go to both {self._site} and {site}. "
+                    "Give each site its own headers in the config, or list one site"
+                )
 
 
 def usable_cores() -> int:

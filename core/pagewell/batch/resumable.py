@@ -18,8 +18,8 @@ import attrs
 
 from pagewell import Fetch
 from pagewell.batch.many import afetch_many
-from pagewell.batch.options import BatchOptions, Settings
-from pagewell.batch.rows import Row, identity, site_of, user_digest
+from pagewell.batch.options import BatchOptions, OneSite, Settings
+from pagewell.batch.rows import Row, identity, is_postponed, site_of, user_digest
 from pagewell.batch.rows_file import RowsFile, shape_of, to_line
 from pagewell.batch.sources import Job
 
@@ -37,6 +37,8 @@ class Tally:
     low_quality: int = 0
     #: This run's failures, by `error_type`.
     failures: Counter[str] = attrs.Factory(Counter)
+    #: How many of those the next run takes up again.
+    postponed: int = 0
 
     @property
     def finished(self) -> int:
@@ -45,6 +47,7 @@ class Tally:
     def add(self, row: Mapping[str, Any]) -> None:
         if "error" in row:
             self.failures[row["error_type"]] += 1
+            self.postponed += is_postponed(row)
         else:
             self.results += 1
             self.low_quality += row["quality"] == "low"
@@ -63,8 +66,9 @@ async def afetch_to_file(
 
     `urls` is read to its end first. "-", a pipe or a device is only written, so it cannot resume.
     """
-    shape = shape_of(Settings.of(options).content)
-    with _job_table(urls) as jobs, contextlib.ExitStack() as stack:
+    settings = Settings.of(options)
+    shape = shape_of(settings.content)
+    with _job_table(urls, OneSite(settings)) as jobs, contextlib.ExitStack() as stack:
         write = _open(output, shape, lambda row: jobs.note(row, retry_failures), stack)
         on_progress(tally := jobs.tally())
         if tally.finished == tally.total:
@@ -117,7 +121,7 @@ class _JobTable:
         query = "SELECT rowid FROM jobs WHERE key = ? AND ? IN (user, '') ORDER BY rowid"
         wanted = _key(row["url"]), str(row.get("user_digest", ""))
         if found := self._db.execute(query, wanted).fetchone():
-            if retry_failures and "error" in row:
+            if (retry_failures and "error" in row) or is_postponed(row):
                 return False
             self._db.execute("UPDATE jobs SET failed = ? WHERE rowid = ?", ["error" in row, *found])
         return True
@@ -136,12 +140,13 @@ class _JobTable:
 
 
 @contextlib.contextmanager
-def _job_table(jobs: Iterable[Job]) -> Iterator[_JobTable]:
+def _job_table(jobs: Iterable[Job], guard: OneSite) -> Iterator[_JobTable]:
     try:
         # An empty name makes a private file that is deleted however the process ends.
         with contextlib.closing(sqlite3.connect("")) as db:
             table = _JobTable(db)
             for job in jobs:
+                guard.check(job)
                 table.add(job)
             yield table
     except sqlite3.OperationalError as error:

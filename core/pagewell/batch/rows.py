@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import re
-from typing import TypeAlias, TypedDict
+from collections.abc import Mapping
+from typing import Any, NotRequired, TypeAlias, TypedDict
 
 import pagewell
 from pagewell import FetchError, FetchResult, InvalidUrlError, normalize_url, redact
@@ -12,6 +13,9 @@ from pagewell.toolkit.urls import page_address
 
 # As lenient as URL parsers are about the slashes, since the text may be anything.
 _USER_INFO = re.compile(r"^([^/\\@:?#]*:[/\\]+|\W*https?:|//)?([^/\\?#]*)@", re.IGNORECASE)
+_NEVER_REQUESTED = re.compile(
+    r"not requested:|cannot read \S+/robots\.txt|.*/robots\.txt answers HTTP \d+, so the site"
+)
 
 
 class Failure(TypedDict):
@@ -24,6 +28,8 @@ class Failure(TypedDict):
     error_type: str
     #: The HTTP status, if the site answered with an error.
     status_code: int | None
+    #: The site was down or asked us to wait, so the next run takes this URL up again.
+    postponed: NotRequired[bool]
 
 
 Row: TypeAlias = FetchResult | Failure
@@ -37,6 +43,15 @@ def failure_row(url: str, error: Exception) -> Failure:
         kind, message = FetchError.__name__, redact(f"{type(error).__name__}: {error}")
     status = getattr(error, "status_code", None) or None
     return Failure(url=url, error=message, error_type=kind, status_code=status)
+
+
+def postponed(row: Any) -> Failure:
+    return {**row, "postponed": True}  # type: ignore[typeddict-item]
+
+
+def is_postponed(row: Mapping[str, Any]) -> bool:
+    """Version 0.1.0 did not mark such rows, and neither does a `RobotsError`: the words tell."""
+    return bool(row.get("postponed") or _NEVER_REQUESTED.match(str(row.get("error", ""))))
 
 
 def without_password(url: str) -> str:

@@ -9,12 +9,11 @@ from collections import OrderedDict, deque
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine
 from typing import Any, Protocol, TypeAlias
 
-import attrs
-
-from pagewell import HttpStatusError, InvalidUrlError
-from pagewell.batch.options import Settings
+from pagewell import InvalidUrlError
+from pagewell.batch.hosts import Host, Outcome, Turn
+from pagewell.batch.options import OneSite, Settings
 from pagewell.batch.rows import Row, failure_row, site_of
-from pagewell.batch.sources import Job, SavedPage
+from pagewell.batch.sources import Job, SavedPage, url_of
 
 # While every host in sight is busy, a lazy source is searched for others: so far, and so fast.
 _LOOKAHEAD = 10_000
@@ -23,15 +22,6 @@ _SECONDS_BETWEEN_READS = 0.1
 
 #: Told a URL, and the seconds for which its site asks to be left alone. Any thread may call it.
 OnPause: TypeAlias = Callable[[str, float], None]
-
-
-@attrs.frozen
-class Outcome:
-    row: Row
-    #: The failure was one of timing, so a second try is worth making.
-    try_again: bool = False
-    #: False if the site was never asked, so that its next URL need not wait.
-    contacted: bool = True
 
 
 class Runner(Protocol):
@@ -48,49 +38,6 @@ class Runner(Protocol):
     async def extract(self, page: SavedPage, body: bytes) -> Outcome: ...
 
 
-@attrs.define
-class RateLimit:
-    """When a host may next be asked: after our own delay, and any pause that it asked for."""
-
-    _settings: Settings
-    delayed_until: float = 0.0
-    paused_until: float = 0.0
-
-    @property
-    def wait(self) -> float:
-        return max(self.delayed_until, self.paused_until) - time.monotonic()
-
-    @property
-    def too_long(self) -> bool:
-        return self.paused_until - time.monotonic() > self._settings.max_wait
-
-    def delay(self) -> None:
-        self.delayed_until = time.monotonic() + self._settings.delay
-
-    def pause(self, seconds: float) -> None:
-        self.paused_until = max(self.paused_until, time.monotonic() + seconds)
-
-    def refusal(self, url: str) -> Outcome:
-        error = HttpStatusError(
-            f"not requested: the site asks for a wait of {self.wait:.0f} s, which is over "
-            f"max_wait ({self._settings.max_wait:g} s); try again later"
-        )
-        return Outcome(failure_row(url, error), contacted=False)
-
-
-@attrs.define(eq=False)
-class _Host:
-    #: None for the jobs that concern no site: files, and text that is not a URL.
-    name: str | None
-    limit: RateLimit
-    #: Each job, and whether it has been tried before.
-    waiting: deque[tuple[Job, bool]] = attrs.Factory(deque)
-    active: int = 0
-    #: A host gets one request at a time until it has answered one without asking for a pause.
-    trusted: bool = False
-    timer: asyncio.TimerHandle | None = None
-
-
 class Scheduler:
     """A row counts as under way until it is consumed, so a slow consumer slows the batch."""
 
@@ -98,8 +45,8 @@ class Scheduler:
         self._runner, self._settings = runner, settings
         self._loop = asyncio.get_running_loop()
         self._changed = asyncio.Event()
-        self._hosts: dict[str | None, _Host] = {}
-        self._ready: OrderedDict[_Host, None] = OrderedDict()
+        self._hosts: dict[str | None, Host] = {}
+        self._ready: OrderedDict[Host, None] = OrderedDict()
         self._waiting = self._running = 0
         self._finished: deque[Row] = deque()
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -108,7 +55,7 @@ class Scheduler:
     def add(self, job: Job) -> None:
         """Queue a job. This may be called until the last row has been consumed."""
         host = self._host(site_of(job) if isinstance(job, str) else None)
-        host.waiting.append((job, False))
+        host.waiting.append(Turn(job))
         self._waiting += 1
         self._review(host)
 
@@ -143,9 +90,10 @@ class Scheduler:
             within_reach = in_memory or self._waiting < _LOOKAHEAD
             return self._waiting < self._settings.concurrency or (starved and within_reach)
 
-        next_rest = _READ_AT_ONCE
+        next_rest, guard = _READ_AT_ONCE, OneSite(self._settings)
         try:
             async for job in source:
+                guard.check(job)
                 self.add(job)
                 # Only a growing backlog slows the reading, so a quick batch is never held back.
                 if self._waiting >= next_rest:
@@ -162,31 +110,29 @@ class Scheduler:
             host, _ = self._ready.popitem(last=False)
             self._waiting -= 1
             self._running += 1
-            host.active += 1
-            if host.name:
-                host.limit.delay()
-            self._spawn(self._run(host, *host.waiting.popleft()))
+            self._spawn(self._run(host, host.start()))
             self._review(host)
 
-    async def _run(self, host: _Host, job: Job, repeated: bool) -> None:
-        paused_until = host.limit.paused_until
-        outcome = await self._attempt(job, host.limit)
-        self._running -= 1
-        host.active -= 1
-        if outcome.contacted and host.name:
-            if not host.trusted:
-                host.limit.delay()  # robots.txt or a retry may have put the request off
-            host.trusted = host.limit.paused_until == paused_until
-        elif not host.active:
-            host.limit.delayed_until = 0.0
-        if outcome.try_again and not repeated and not host.limit.too_long:
-            host.waiting.appendleft((job, True))
-            self._waiting += 1
+    async def _run(self, host: Host, turn: Turn) -> None:
+        rest = None
+        if host.closed:
+            host.active -= 1
+            turn.row = host.refusal(turn, url_of(turn.job))
         else:
-            self._finished.append(outcome.row)
+            rest = host.finish(turn, await self._attempt(turn.job))
+        self._running -= 1
+        if rest is None:
+            self._finished.append(turn.row)
+        else:
+            self._waiting += 1
+            host.resting += 1
+            self._review(host)
+            await asyncio.sleep(rest)
+            host.resting -= 1
+            host.waiting.append(turn)
         self._review(host)
 
-    async def _attempt(self, job: object, limit: RateLimit) -> Outcome:
+    async def _attempt(self, job: object) -> Outcome:
         if isinstance(job, SavedPage):
             try:
                 body = await asyncio.to_thread(job.path.read_bytes)
@@ -196,7 +142,7 @@ class Scheduler:
         if not isinstance(job, str):
             fault = InvalidUrlError(f"a URL must be text, not {type(job).__name__}")
             return Outcome(failure_row(str(job), fault))
-        return limit.refusal(job) if limit.too_long else await self._runner.fetch(job, self._pause)
+        return await self._runner.fetch(job, self._pause)
 
     def _pause(self, url: str, seconds: float) -> None:
         def pause() -> None:
@@ -209,26 +155,26 @@ class Scheduler:
         with contextlib.suppress(RuntimeError):  # the batch and its loop have ended
             self._loop.call_soon_threadsafe(pause)
 
-    def _host(self, name: str | None) -> _Host:
+    def _host(self, name: str | None) -> Host:
         if name not in self._hosts:
-            self._hosts[name] = _Host(name, RateLimit(self._settings))
+            self._hosts[name] = Host(name, self._settings)
         return self._hosts[name]
 
-    def _review(self, host: _Host) -> None:
+    def _review(self, host: Host) -> None:
         """Mark a host as ready, or set a timer for when it may be, or forget it to bound memory."""
         self._changed.set()
         if host.timer:
             host.timer.cancel()
-        wait = host.limit.wait
+        wait = host.closed_until - time.monotonic() if host.closed else host.limit.wait
         places = self._settings.per_host if host.trusted else 1
         has_place = host.name is None or host.active < places
-        if host.waiting and has_place and (wait <= 0 or host.limit.too_long):
+        if host.waiting and has_place and (wait <= 0 or host.closed):
             self._ready[host] = None
             return
         self._ready.pop(host, None)
         if wait > 0:
             host.timer = self._loop.call_later(wait, self._review, host)
-        elif not host.waiting and not host.active:
+        elif not (host.waiting or host.active or host.resting):
             del self._hosts[host.name]
 
     def _has_room(self) -> bool:

@@ -31,6 +31,10 @@ class SavedPage:
 Job: TypeAlias = str | SavedPage
 
 
+def url_of(job: Job) -> str:
+    return job if isinstance(job, str) else job.url
+
+
 def read_url_list(
     data: bytes, name: str = "the list", column: str | None = None, fetcher: Fetch | None = None
 ) -> Iterator[str]:

@@ -33,7 +33,7 @@ def register_commands(cli: click.Group) -> None:
 @click.option("--concurrency", type=int, metavar="N", help="Pages at once.  [default: 64]")
 @click.option("--per-host", type=int, metavar="N", help="Pages at once on a host.  [default: 2]")
 @click.option("--delay", type=float, help="Seconds between a host's pages.  [default: 0.25]")
-@click.option("--max-wait", type=float, help="Longest pause a site can ask for.  [default: 120]")
+@click.option("--max-wait", type=float, help="Longest wait for a site.  [default: 120]")
 @click.option("--processes", type=int, metavar="N", help="To extract.  [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @content_options

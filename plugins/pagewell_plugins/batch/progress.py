@@ -71,6 +71,8 @@ def _summary(tally: Tally, seconds: float, *, resumable: bool) -> str:
     text = f"{tally.finished:,} of {tally.total:,} in {seconds:.1f} s: {', '.join(parts)}"
     if resumable and tally.finished < tally.total:
         return f"{text}. Run it again to resume."
+    if resumable and tally.postponed:
+        return f"{text}. Run it again later for the {tally.postponed:,} whose site was unavailable."
     if resumable and (tally.failures or tally.earlier_failures):
         return f"{text}. --retry-failures tries those again."
     return text

@@ -169,29 +169,26 @@ class _WorkerSide:
         asyncio.run(self.runner.start())
 
     def fetch(self, url: str) -> _Report:
-        paused: dict[str, RateLimit] = {}
+        paused: dict[str, float] = {}
 
         def on_pause(paused_url: str, seconds: float) -> None:
-            paused[paused_url] = self._limit(paused_url)
-            paused[paused_url].pause(seconds)
+            paused[paused_url] = time.monotonic() + seconds
+            self._limit(paused_url).pause(seconds)
 
-        outcome = self._wait_for_turn(url) or asyncio.run(self.runner.fetch(url, on_pause))
+        self._wait_for_turn(url)
+        outcome = asyncio.run(self.runner.fetch(url, on_pause))
         if not outcome.contacted:
             self._limit(url).delayed_until = 0.0
-        now = time.monotonic()
-        return outcome, {key: limit.paused_until - now for key, limit in paused.items()}
+        return outcome, {key: until - time.monotonic() for key, until in paused.items()}
 
-    def _wait_for_turn(self, url: str) -> Outcome | None:
+    def _wait_for_turn(self, url: str) -> None:
         """The client spaces its tasks, but they bunch on the way, and it hears of pauses late."""
         while site_of(url):
             with self._lock:
-                if (limit := self._limit(url)).too_long:
-                    return limit.refusal(url)
-                if (wait := limit.wait) <= 0:
+                if (wait := (limit := self._limit(url)).wait) <= 0:
                     limit.delay()
-                    break
+                    return
             time.sleep(wait)
-        return None
 
     def _limit(self, url: str) -> RateLimit:
         with self._lock:

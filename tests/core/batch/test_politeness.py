@@ -62,15 +62,6 @@ def test_a_wait_that_the_fetch_did_not_sit_out_is_taken_by_the_batch(server):
     assert site.starts[0] - refused[0] >= 1
 
 
-def test_a_very_long_wait_fails_the_hosts_urls_without_asking_for_them(fetcher, server):
-    site = Site(server)
-    refuse_once(site, "/page-0", retry_after=86_400)
-    first, *rest = fetcher.fetch_many(site.urls(4), **QUICK)
-    assert first["status_code"] == 429
-    assert [row["error"].split(":")[0] for row in rest] == ["not requested"] * 3
-    assert site.pages == ["/page-0"]
-
-
 def test_crawl_delay_is_kept(fetcher, server):
     site = Site(server)
     server.serve("/robots.txt", "User-agent: *\nCrawl-delay: 0.5", content_type="text/plain")
