@@ -15,11 +15,14 @@ from pathlib import Path
 from statistics import fmean
 
 import attrs
+import turbohtml
 
 from benchmarks.corpora import CORPORA, Sample, load, words
+from benchmarks.corpora.documentation import SITES
 from pagewell import Page
 
 FIELDS = ("title", "author", "published")
+SCORED = (*CORPORA, "documentation")
 
 
 @attrs.frozen
@@ -39,8 +42,19 @@ def labels_of(sample: Sample) -> dict[str, str]:
     if sample.corpus == "readability":
         expected = json.loads(sample.path.with_name("expected-metadata.json").read_bytes())
         title, author, date = expected["title"], expected["byline"], expected.get("publishedTime")
+    if sample.corpus == "documentation":
+        title = own_heading(sample)
     names = "; ".join(author) if isinstance(author, list) else author
     return {"title": title or "", "author": names or "", "published": (date or "")[:10]}
+
+
+def own_heading(sample: Sample) -> str:
+    """The first heading of a manual page's content. Doxygen has its own just above that."""
+    document = turbohtml.parse(sample.read().decode(errors="replace"))
+    document.remove("button, .headerlink, .ingroups, .mlabels")
+    content = SITES[sample.name.partition("/")[0]].content
+    heading = document.select_one(f".headertitle .title, :is({content}) :is(h1, h2, h3)")
+    return heading.text if heading else ""
 
 
 def read(sample: Sample) -> Reading:
@@ -69,11 +83,11 @@ def show_mistakes(readings: list[Reading], field: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--corpus", choices=CORPORA, action="append")
+    parser.add_argument("--corpus", choices=SCORED, action="append")
     parser.add_argument("--show", choices=FIELDS, help="list the tuning half's wrong answers")
     arguments = parser.parse_args()
     print("Share right of the labelled pages (+ unlabelled pages that got a value)")
-    for corpus in arguments.corpus or CORPORA:
+    for corpus in arguments.corpus or SCORED:
         readings = [read(sample) for sample in load(arguments.corpora, corpus)]
         parts = {"tuning": readings[::2], "unseen": readings[1::2], "all": readings}
         for name, part in parts.items():

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pagewell.errors import InvalidUrlError
-from pagewell.toolkit.urls import join_url, page_address, without_credentials
+import ada_url
+
+from pagewell.toolkit.urls import MAX_URL_LENGTH, page_address, without_credentials
 
 if TYPE_CHECKING:
     from pagewell.page import Page
@@ -21,6 +22,7 @@ def absolute_url(page: Page, reference: str) -> str | None:
 
 def _join(base: str | None, reference: str) -> str | None:
     try:
-        return join_url(base or "about:blank", reference)
-    except InvalidUrlError:
+        url = ada_url.join_url(base or "about:blank", reference)
+    except ValueError:
         return None
+    return url if url.startswith(("https://", "http://")) and len(url) <= MAX_URL_LENGTH else None

@@ -7,7 +7,10 @@ from collections.abc import Iterable, Iterator
 import turbohtml
 
 from pagewell_plugins.metadata.byline import Byline, short_text
-from pagewell_plugins.metadata.names import CREDIT, looks_like_person, names_in, visible_names_in
+from pagewell_plugins.metadata.dates import find_dates
+from pagewell_plugins.metadata.east_asian import east_asian_names
+from pagewell_plugins.metadata.labels import CREDIT, FIRM_CREDIT
+from pagewell_plugins.metadata.names import looks_like_person, names_in, visible_names_in
 from pagewell_plugins.metadata.site import Site
 from pagewell_plugins.metadata.stated import Stated, describes_something_else
 from pagewell_plugins.metadata.text import key, pattern, tidy
@@ -24,14 +27,25 @@ AUTHOR_TAGS = (
     "itemprop:author",
     "og:article:author",
     "article:author_name",
+    "cxenseparse:author",
+    "dable:author",
 )
 _MARKED = (
-    "[rel~=author], [itemprop~=author], [id*=author], a[href*='/author/'], a[href*='/autor/'], "
-    "[class*=author i], [class*=byline i], [class*=autor], [class*=auteur], .submitted"
+    "[rel~=author], [itemprop~=author], [id*=author], a[href*='/aut']:is([href*='/author/'], "
+    "[href*='/authors/'], [href*='/autor/'], [href*='/autoren/'])"
 )
+_CLASSES = ("author", "byline", "autor", "auteur", "verfasser", "submitted")
+_PROFILE = r"/(?:users?|u|members|[Pp]rofile?|staff)/(?!reg|log|sign|edit|account|settings)[^/?#]"
+#: Two words, unless they name a section or a city.
+_FULL_NAME = (
+    r"(?i)(?!.*\b(?:news?|blog|press|releases?|updates?|posts?|articles?|stories|read|comments?"
+    r"|events?|reviews?|guides?|reports?|san|los|aktuelles?)\b)[^\W\d]{2,}(?: \w\.)? [^\W\d][\w-]+"
+)
+MAX_SHORT_LINE = 60
 _NAME_WITHIN = "[itemprop=name], [rel~=author], .fn, [class*=name i]"
 # After a date or a separator, "by" still introduces the author: "3 May 2024 by Ana Ruiz".
-_CREDIT_IN_LINE = rf"(?i)(?:^|(?<=[\d|•·,–—-] )|(?<=Uhr ))(?:{CREDIT})"
+_CREDIT_IN_LINE = rf"(?i)(?:^|[\d|•·,–—-] |Uhr |ago )(?P<credit>{CREDIT})"
+_WRITTEN_BY = r"(?i)written by|author|verfasst von|geschrieben von|écrit par|escrito por"
 
 
 def read_author(stated: Stated, site: Site, byline: Byline | None) -> str | None:
@@ -48,15 +62,47 @@ def _candidates(stated: Stated, byline: Byline | None) -> Iterator[list[str]]:
     # A generator, so that the page is searched only when the cheap sources gave nothing.
     for values in stated.work_values("author"):
         yield _names_in_all(values)
-    for tag in AUTHOR_TAGS:
-        yield _names_in_all(stated.all_meta(tag))
-    if not byline:
-        return
+    for values in filter(None, map(stated.all_meta, AUTHOR_TAGS)):
+        yield _names_in_all(values)
+    if pattern(_WRITTEN_BY).fullmatch(stated.meta("twitter:label1") or ""):
+        yield _names_in_all(stated.all_meta("twitter:data1"))
+    if byline:
+        yield from _visible_candidates(byline)
+
+
+def _visible_candidates(byline: Byline) -> Iterator[list[str]]:
     for line in byline.lines():
-        yield list(filter(looks_like_person, _credited_in(line)))
-    for element in byline.marked(_MARKED):
+        yield _people_in(line)
+    yield from map(east_asian_names, byline.lines_after)
+    for element in byline.marked(_MARKED, _CLASSES):
         if not describes_something_else(element):
             yield _marked_names(element)
+    for line in byline.labelled(FIRM_CREDIT):
+        yield _people_in(line) if len(line.partition(",")[0]) <= MAX_SHORT_LINE else []
+    for link in byline.links_after():
+        if pattern(_PROFILE).search(link.attr("href") or "") and _is_first_writer(link, byline):
+            yield _marked_names(link)
+    for line in byline.lines_after[:3]:
+        yield _beside_date(line)
+
+
+def _is_first_writer(link: turbohtml.Element, byline: Byline) -> bool:
+    before = link.previous_sibling.text[-20:].lower() if link.previous_sibling else ""
+    return not ("last" in before or byline.is_elsewhere(link) or byline.is_in_index(link))
+
+
+def _people_in(line: str) -> list[str]:
+    return east_asian_names(line) or list(filter(looks_like_person, _credited_in(line)))
+
+
+def _beside_date(line: str) -> list[str]:
+    """A line of a date and a full name: "3 May 2024 | Ana Ruiz"."""
+    parts = pattern(r" [|•·/–-] ").split(line)
+    if len(parts) != 2 or len(line) > MAX_SHORT_LINE:
+        return []
+    others = [part for part in parts if not any(find_dates(part, "en-GB"))]
+    is_name = len(others) == 1 and pattern(_FULL_NAME).fullmatch(others[0])
+    return list(filter(looks_like_person, names_in(others[0]))) if is_name else []
 
 
 def _names_in_all(credits: Iterable[str]) -> list[str]:
@@ -70,7 +116,7 @@ def _marked_names(element: turbohtml.Element) -> list[str]:
     if names := _names_in_all(credits):
         return names
     text = short_text(element)
-    if names := _credited_in(text):
+    if names := east_asian_names(text) or _credited_in(text):
         return names
     # With no "by" to go on, one word is a name only if it is all that the element says.
     return [
@@ -82,4 +128,4 @@ def _marked_names(element: turbohtml.Element) -> list[str]:
 
 def _credited_in(line: str) -> list[str]:
     credit = pattern(_CREDIT_IN_LINE).search(line)
-    return visible_names_in(line[credit.start() :]) if credit else []
+    return visible_names_in(line[credit.start("credit") :]) if credit else []

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
+from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, chain, compress, filterfalse, islice
+from operator import attrgetter, methodcaller
 
 import attrs
 import turbohtml
 
+from pagewell.toolkit.nodes import names_of, text_nodes
 from pagewell.toolkit.tags import BLOCK_TAGS
-from pagewell_plugins.metadata.text import tidy
+from pagewell_plugins.metadata.labels import FIRM_CREDIT, FIRM_PUBLISHED, FIRM_UPDATED
+from pagewell_plugins.metadata.text import pattern, tidy
 
 #: How much is read on each side of the headline.
 NODES_AFTER, LEVELS_BEFORE = 160, 3
@@ -20,14 +25,24 @@ LINES_AFTER, LINES_BEFORE = 14, 4
 MAX_LINE = 130
 REGION_LEVELS = 5
 MAX_MARKED = 12
+EDGE, NODES_IN_LINE = 4000, 12
 INDEX_ENTRY_DEPTH = 6
 _LINKED_HEADING = ":is(h2, h3) > a[href]:not([href*='#']), a :is(h2, h3)"
 
-_BLOCKS = BLOCK_TAGS | {"br"}
+#: A definition stays on the line of its term, as in "Received 3 May 2024".
+_BLOCKS = (BLOCK_TAGS | {"br"}) - {"dd"}
+_LABEL_ENDINGS = (":", "：", " by", "By", "Von")
+_LABELS = frozenset({"Published", "Posted", "Updated", "Last updated", "Received", "Accepted"})
+_ANY_LABEL = f"{FIRM_CREDIT}|{FIRM_PUBLISHED}|{FIRM_UPDATED}"
+#: Quotations and embedded posts have authors and dates of their own.
+_QUOTED = "blockquote, [class*=embed], .twitter-tweet, .tweet, .instagram-media, .fb-post, .quote"
+_QUOTE_TAGS = frozenset({"blockquote", "div", "figure"})
+_COMMENT = ":is(div, li, ol, section):is(.comment, .comments, #comments, [class*=related])"
 _ELSEWHERE_TAGS = frozenset({"nav", "aside", "figure", "blockquote", "dialog"})
 _ELSEWHERE = re.compile(
     r"(?:^|[\s_-])(?:comments?|commentlist|kommentare?|related|recommend\w*|sidebar|widget-area"
-    r"|teasers?|recent|latest|popular|trending|reviews?|testimonials?|caption|credits?|next|prev)"
+    r"|teasers?|recent|latest|popular|trending|reviews?|testimonials?|caption|credits?|next|prev"
+    r"|embed\w*|tweet|quote)"
     r"(?:$|[\s_-])"
 )
 
@@ -57,8 +72,39 @@ class Byline:
     @cached_property
     def lines_after(self) -> list[str]:
         """The first lines after the headline, long ones too."""
-        nodes = islice(self.heading.following, NODES_AFTER) if self.heading else ()
-        return _lines(nodes)[:LINES_AFTER]
+        return list(islice(_lines(self._nodes_after()), LINES_AFTER))
+
+    def _nodes_after(self) -> Iterable[turbohtml.Node]:
+        return islice(self.heading.following, NODES_AFTER) if self.heading else ()
+
+    def links_after(self) -> Iterator[turbohtml.Element]:
+        """The links just after the headline."""
+        return (n for n in self._nodes_after() if isinstance(n, turbohtml.Element) and n.tag == "a")
+
+    def labelled(self, label: str) -> Iterator[str]:
+        """The page's own short lines that have one of the firm labels, from the label on."""
+        labelled = [(n, at) for n in self._labelled_nodes if (at := pattern(label).search(n.data))]
+        for node, found in labelled:
+            holder = node.parent
+            if not holder or holder.closest(_QUOTED) or self.is_in_index(node):
+                continue
+            # Some layouts have the page's own details in a sidebar. Others' come several at once.
+            if not self.is_elsewhere(holder) or (
+                len(labelled) == 1 and not holder.closest(_COMMENT)
+            ):
+                line = next(_lines([node, *islice(node.following, NODES_IN_LINE)]), "")
+                if len(line) <= MAX_LINE:
+                    yield line[max(0, line.find(found[0])) :]
+
+    @cached_property
+    def _labelled_nodes(self) -> list[turbohtml.Text]:
+        text, search = self.region.text, pattern(_ANY_LABEL).finditer
+        # Credits and dates open or close a page, so the middle of a long one is not read.
+        labels = chain(search(text, 0, EDGE), search(text, max(EDGE, len(text) - EDGE)))
+        starts = [label.start() for label in islice(labels, MAX_MARKED)]
+        nodes = text_nodes(self.region) if starts else []
+        ends = list(accumulate(map(len, map(attrgetter("data"), nodes))))
+        return [nodes[at] for at in sorted({bisect(ends, start) for start in starts})]
 
     @cached_property
     def _lines_before(self) -> list[str]:
@@ -69,14 +115,29 @@ class Byline:
         texts = (short_text(node) for node in before if not self.is_elsewhere(node))
         return list(islice(filter(None, texts), LINES_BEFORE))
 
-    def marked(self, selector: str) -> Iterator[turbohtml.Element]:
-        """The page's own elements that match, those nearest the headline first."""
-        found = self.region.select(selector)[: 10 * MAX_MARKED]
-        own = (element for element in found if not self.is_elsewhere(element))
-        nearest_first = sorted(islice(own, MAX_MARKED), key=self.distance)
+    def marked(self, selector: str, classes: Iterable[str] = ()) -> Iterator[turbohtml.Element]:
+        """The page's own elements that match or have such a class, nearest the headline first."""
+        own: list[turbohtml.Element] = []
+        for found in (self.region.select(selector), self._with_class(classes) if classes else []):
+            own += islice(filterfalse(self.is_elsewhere, found[: 10 * MAX_MARKED]), MAX_MARKED)
+        nearest_first = sorted(dict.fromkeys(own), key=self.distance)
         return (element for element in nearest_first if not self.is_in_index(element))
 
-    def is_in_index(self, element: turbohtml.Element) -> bool:
+    def _with_class(self, parts: Iterable[str]) -> list[turbohtml.Element]:
+        """Several times quicker than a selector of as many `[class*=...]`."""
+        elements, values = self._classed
+        distinct = {value: value.lower() for value in set(values)}
+        everything = " ".join(distinct.values())
+        used = [part for part in parts if part in everything]
+        wanted = {value for part in used for value, lower in distinct.items() if part in lower}
+        return list(compress(elements, map(wanted.__contains__, values))) if wanted else []
+
+    @cached_property
+    def _classed(self) -> tuple[list[turbohtml.Element], list[str]]:
+        elements = self.region.select("[class]")
+        return elements, list(map(methodcaller("attr", "class"), elements))
+
+    def is_in_index(self, element: turbohtml.Node) -> bool:
         """Whether the element belongs to one of a run of entries that each link to another page."""
         for entry in islice(element.ancestors, INDEX_ENTRY_DEPTH):
             if entry in self._headline_ancestors or not isinstance(entry, turbohtml.Element):
@@ -97,11 +158,16 @@ class Byline:
         while isinstance(node, turbohtml.Element) and node not in self._headline_ancestors:
             if node.tag == "body":
                 break
-            names = f"{node.attr('class') or ''} {node.attr('id') or ''}"[:200].lower()
+            names = names_of(node)[:200]
             if node.tag in _ELSEWHERE_TAGS or _ELSEWHERE.search(names):
-                return True
+                return not self._is_articles_margin(node, names)
             node = node.parent  # type: ignore[assignment]
         return False
+
+    def _is_articles_margin(self, element: turbohtml.Element, names: str) -> bool:
+        """Whether the element is the article's own box about its author."""
+        is_box = ("author" in names or "byline" in names) and "comment" not in names
+        return is_box and element.closest("article") in self._headline_ancestors
 
     @cached_property
     def _headline_ancestors(self) -> dict[turbohtml.Node, int]:
@@ -121,11 +187,23 @@ def _kind(node: turbohtml.Node) -> tuple[str, list[str]] | None:
     return node.tag, (node.attr("class") or "").split()[:1]
 
 
-def _lines(nodes: Iterable[turbohtml.Node]) -> list[str]:
-    parts = []
+def _lines(nodes: Iterable[turbohtml.Node]) -> Iterator[str]:
+    """The text of consecutive nodes, as lines. A label stays with what follows it."""
+    parts: list[str] = []
+    nodes = iter(nodes)
     for node in nodes:
         if isinstance(node, turbohtml.Text):
-            parts.append(node.data[: 4 * MAX_LINE].replace("\n", " "))
+            parts.append(node.data[: 4 * MAX_LINE])
         elif isinstance(node, turbohtml.Element):
-            parts.append("\n" if node.tag in _BLOCKS else "\t")
-    return [line for raw in "".join(parts).split("\n") if (line := tidy(raw))]
+            if node.tag in _BLOCKS:
+                line = "".join(parts).strip()
+                line = line and tidy(line)
+                is_label = len(line) < 20 and (line.endswith(_LABEL_ENDINGS) or line in _LABELS)
+                parts = [line] if is_label else []
+                if line and not is_label:
+                    yield line
+                if node.tag in _QUOTE_TAGS and node.matches(_QUOTED):
+                    deque(zip(node.descendants, nodes, strict=False), maxlen=0)  # Skips them.
+            parts.append(" ")
+    if line := tidy("".join(parts)):
+        yield line

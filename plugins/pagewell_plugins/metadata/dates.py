@@ -12,8 +12,10 @@ from pagewell_plugins.metadata.text import pattern
 #: Earlier years, and this day, are what templates print for "no date".
 FIRST_YEAR = 1800
 PLACEHOLDERS = (date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1), date(1899, 12, 30))
+LABEL_REACH = 35
 
-_DIGITS = re.compile(r"\d\d")
+#: Every form has one of these, and looking for them is far quicker.
+_YEAR_OR_NUMBERS = re.compile(r"\d(?:\d{3}| ?[-/.] ?\d\d? ?[-/.])")
 _NAME = r"[^\s\d.,/()|:-]{2,12}"
 _ORDINAL = r"(?:st|nd|rd|th|er|º|°)?"
 _FORMS = (
@@ -23,7 +25,9 @@ _FORMS = (
     r"(?!\d)",
     rf"(?<!\d)(?P<d3>\d\d?){_ORDINAL}[.,]?[ -/]?(?:de |of )?(?P<m3>{_NAME})[.,]{{0,2}} ?,?[ -/]?"
     r"(?:del? )?(?P<y3>\d{4})(?!\d)",
-    rf"(?<!\w)(?P<m4>{_NAME})\.? ?(?P<d4>\d\d?) ?{_ORDINAL} ?[,. ] ?(?P<y4>\d{{4}})(?!\d)",
+    # The C library's form has its time and zone between the day and the year.
+    rf"(?<!\w)(?P<m4>{_NAME})\.? ?(?P<d4>\d\d?) ?{_ORDINAL} ?[,. ] ?"
+    r"(?:\d\d:\d\d(?::\d\d)? (?:\S{3,5} (?=\d{4}))?)?(?P<y4>\d{4})(?!\d)",
     rf"(?<!\d)(?P<y5>\d{{4}})\.? (?P<m5>{_NAME})\.? (?P<d5>\d\d?)(?![\d:])",
     r"(?<!\d)(?P<d6>\d\d?) tháng (?P<m6>\d\d?),? (?:năm )?(?P<y6>\d{4})",
 )
@@ -42,14 +46,12 @@ def parse_date(value: str, language: str | None) -> date | None:
         return valid_date(moment.year, moment.month, moment.day)
     if compact := _COMPACT.fullmatch(value):
         return valid_date(*compact.groups())
-    # The C library's form has its time and zone between the day and the year.
-    value = re.sub(r" \d\d:\d\d:\d\d(?: \S{3,5})?(?= \d{4}$)", "", value)
     return next((found for found, _ in find_dates(value, language)), None)
 
 
 def find_dates(text: str, language: str | None) -> Iterator[tuple[date, int]]:
     """Each date in a line of text, with the offset at which it starts."""
-    if not _DIGITS.search(text):
+    if not _YEAR_OR_NUMBERS.search(text):
         return
     text, position = text.lower(), 0
     while match := pattern(_ANY_FORM).search(text, position):
@@ -57,6 +59,14 @@ def find_dates(text: str, language: str | None) -> Iterator[tuple[date, int]]:
         if found:
             yield found, match.start()
         position = match.end() if found else match.start() + 1
+
+
+def labelled_dates(line: str, language: str | None) -> Iterator[tuple[date, str]]:
+    """Each date in a line, with the words before it, in lower case."""
+    previous = 0
+    for found, start in find_dates(line, language):
+        yield found, line.lower()[max(previous, start - LABEL_REACH) : start]
+        previous = start
 
 
 def valid_date(year: str | int, month: str | int, day: str | int) -> date | None:

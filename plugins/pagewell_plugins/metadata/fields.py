@@ -6,16 +6,18 @@ from pagewell import Page
 from pagewell_plugins.metadata.author import read_author
 from pagewell_plugins.metadata.byline import Byline
 from pagewell_plugins.metadata.canonical import read_canonical_url
+from pagewell_plugins.metadata.language import read_language
+from pagewell_plugins.metadata.modified import read_modified
 from pagewell_plugins.metadata.published import read_published
-from pagewell_plugins.metadata.site import Site, read_language
+from pagewell_plugins.metadata.site import Site
 from pagewell_plugins.metadata.stated import Stated
 from pagewell_plugins.metadata.text import tidy
 from pagewell_plugins.metadata.title import read_title
 
 
 def read_fields(page: Page) -> dict[str, str | None]:
-    fields = _from_html(page) if page.is_html else {}
-    return {**fields, "canonical_url": read_canonical_url(page)}
+    fields = _from_html(page) if page.is_html else {"language": read_language(page, None)}
+    return {"modified": None, **fields, "canonical_url": read_canonical_url(page)}
 
 
 def _from_html(page: Page) -> dict[str, str | None]:
@@ -24,17 +26,19 @@ def _from_html(page: Page) -> dict[str, str | None]:
     site = Site.read(stated)
     # The fetcher or an earlier plugin may know the title better.
     title, heading = read_title(stated, site, dom, known=page.metadata.get("title"))
-    byline = None if stated.is_catalogue() else Byline(dom, heading and heading.element)
-    language = read_language(stated, source)
+    byline = None if stated.is_catalogue() else Byline(dom, heading.element if heading else None)
+    language = read_language(page, stated)
+    published = read_published(stated, byline, language)
     fields = {
         "title": title,
         "author": read_author(stated, site, byline),
-        "published": read_published(stated, byline, language),
+        "published": published,
+        "modified": read_modified(stated, byline, language, published),
         "language": language,
         "description": stated.meta("description", "og:description", "twitter:description")
         or stated.work_text("description")
         or stated.meta("dc.description", "dcterms.description", "dcterms.abstract"),
         "site_name": site.name,
-        "headline": heading and heading.text,
+        "headline": heading.text if heading else None,
     }
     return {name: tidy(value or "") or None for name, value in fields.items()}

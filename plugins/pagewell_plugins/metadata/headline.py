@@ -22,9 +22,9 @@ ALIKE, RELATED = 0.5, 0.25
 
 CONTENT = "main, article, [role=main]"
 #: Doxygen's title is no heading, while its sections are `h1`.
-_MAJOR = "h1, .headertitle > .title, [role=heading][aria-level='1']"
+_UNTAGGED = ".headertitle > .title, [role=heading][aria-level='1']"
 _LESSER = ("h2", "h3", "h4")
-_STYLED = ":is(div, p, td):is([class*=tit i], [id*=title i], [class*=headline i], .caption)"
+_STYLED = ":is(div, p, td, span):is([class*=tit i], [id*=title i], [class*=headline i], .caption)"
 _MARKS = (
     "a.headerlink, a.anchor, a.hash-link, a.header-anchor, a.anchor-link, a.permalink, "
     "[aria-hidden=true], .mw-editsection, .sr-only, [class*=visually], [class*=screen-reader], "
@@ -56,7 +56,7 @@ def choose_heading(
     """
     keys = set(map(key, titles))
     majors, banners = [], []
-    for heading in _headings(dom.select(_MAJOR), MAX_HEADINGS):
+    for heading in _headings(dom.iter_elements("h1"), MAX_HEADINGS):
         if _is_branding(heading, says_title=heading.key in keys) or is_site(heading.text):
             continue
         if heading.key in endings and not heading.element.closest(CONTENT):
@@ -65,16 +65,20 @@ def choose_heading(
             return heading
         elif not _is_furniture(heading.element):
             majors.append(heading)
-    best = max(majors, key=lambda heading: likeness(heading.text, titles), default=None)
-    best_likeness = likeness(best.text, titles) if best else 0.0
-    if best_likeness >= ALIKE:
+    within_content = [heading for heading in majors if heading.element.closest(CONTENT)]
+    for heading in () if within_content else _headings(dom.select(_UNTAGGED), 1):
+        if likeness(heading.text, titles) >= RELATED and not is_site(heading.text):
+            return heading
+    rated = ((likeness(heading.text, titles), heading) for heading in majors)
+    best_likeness, best = max(rated, key=lambda pair: pair[0], default=(0.0, None))
+    if best_likeness >= (RELATED if best in within_content else ALIKE):
         return best
     if lesser := _lesser_heading(dom, titles, keys - endings, stands_alone=not majors + banners):
         return lesser
     if best_likeness >= RELATED:
         return best
     choices = chain(
-        (heading for heading in majors if heading.element.closest(CONTENT)),
+        within_content,
         filter(_stands_outside_banner, majors),
         (h for h in banners if h.key in keys or _stands_outside_banner(h)),
     )
@@ -113,6 +117,8 @@ def likeness(text: str, titles: Sequence[str]) -> float:
 
 def _terms(text: str) -> set[str]:
     """Words, or single characters in the scripts that have no spaces."""
+    if text.isascii():
+        return set(words(text))
     return {term for word in words(text) for term in (word if is_wide(word[-1]) else [word])}
 
 

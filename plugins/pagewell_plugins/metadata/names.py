@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from pagewell.toolkit.text import is_wide
+from pagewell_plugins.metadata.labels import CREDIT
 from pagewell_plugins.metadata.months import MONTHS
 from pagewell_plugins.metadata.text import pattern
 
@@ -12,28 +13,19 @@ MAX_NAME_WORDS = 8
 MAX_NAME_LENGTH = 80
 MAX_CREDIT_LENGTH = 400
 
-#: What introduces an author's name, in many languages.
-CREDIT = (
-    r"(?:(?:written|posted|published|story|words|text|article|reporting|authored|submitted|started"
-    r"|geschrieben|verfasst|veröffentlicht|gepostet|gespeichert|erstellt|écrit|publié|rédigé|posté"
-    r"|(?:ein )?(?:beitrag|artikel|kommentar|interview|pressemitteilung)"
-    r"|escrito|publicado|scritto|geschreven|skrevet|skriven) )?"
-    r"(?:by|von|par|por|door|av|af|di|oleh|przez)(?: ?: ?| )"
-    r"|(?:authors?|autor(?:in|en|a|e)?|autor\W?in|auteure?|autrice|text|tekst|texte|yazar|автор"
-    r"|作者|撰文|记者|記者|著者|文|글) ?[:：/／] ?"
-)
 _LEADING_CREDIT = (
     rf"(?i)\W{{0,3}}(?:{CREDIT}|(?:author|autor|autorin) "
     r"|(?:\w+ ){0,2}(?:posts|articles|stories|more|beiträge|artikel|alles|mehr) (?:by|from|von) )"
 )
 _TRAILER = (
-    r" ?[|•·(\[→»]| [-–—/] | @|,? \S+@\S|,? \d{1,2}[\s.:/]|,? \d{4}\b| \w+:"
+    r" ?[|•·(\[→»]| [-–—/] | @|,? \S+@\S|,? \d{1,2}(?:st|nd|rd|th)?[\s.,:/]"
+    r"| <| [⋅—]| 기자| ?, \w+\.(?:com|org|net)\b|,? \d{4}\b| \w+:"
     r"|,? (?:on|am|le|el|em|il|op|at|um|vom)(?: \w+,?)? \d|,? (?:on|am)$"
     r"|,? (?i:published|posted|updated|last updated|reviewed|edited|veröffentlicht|aktualisiert"
-    r"|follow|share|photos?|fotos?)\b"
+    r"|erstellt|follow|share|search|photos?|fotos?|(?:staff|senior|contributing) \w+er)\b"
 )
 #: After a visible name, but not within an organisation's stated one, these start a new thought.
-_AFFILIATION = r" (?:on|am|in|at|für|for|from|with|mit) "
+_AFFILIATION = r" (?:on|am|in|at|für|for|from|with|mit|im) "
 _BETWEEN_NAMES = r",? (?:and|und|et|y|e|en|och|og|и|&) |, "
 _ROLE = (
     r"(?i)\b(?:editor|writer|reporter|correspondent|contributor|columnist|director|manager|founder"
@@ -42,9 +34,10 @@ _ROLE = (
 )
 _NOBODY = (
     r"(?i)admin\w*|webmaster|root|user|guest|unknown|an[oó]n[iy]m\w*|none|null|undefined|n/a"
-    r"|default|super user|name|by|von|posted|published|updated|home"
+    r"|佚名|未知|default|super user|name|by|von|posted|published|updated|home"
     r"|(?:\w+ ){0,2}aut(?:h?or|eur)(?:s|in|en)?|\w+(?:\.\w+){2,}"
-    r"|(?:about|view|see|more|all|read|alle|mehr|über|share|follow|(?:log|sign) ?(?:in|up))\b.*"
+    r"|(?:about|view|see|more|all|read|alle|mehr|über|share|follow|facebook|twitter|youtube|instagram"
+    r"|linkedin|(?:log|sign) ?(?:in|up))\b.*"
 )
 _NOT_IN_NAMES = r"://|www\.|^@|^\d+ |[{}<>=%$©!?]|\w@\w"
 _PARTICLE = "v[ao]n|de[lnr]?|della|d[aiu]|dos|l[ae]|[ae]l|b[ie]n|zu|ter"
@@ -58,7 +51,7 @@ def names_in(credit: str) -> list[str]:
     if trailer := pattern(_TRAILER).search(credit):
         credit = credit[: trailer.start()]
         before, _, last_word = credit.rpartition(" ")
-        if trailer[0][-2:-1].isdigit() and last_word.lower().strip(".") in MONTHS:
+        if any(map(str.isdigit, trailer[0])) and last_word.lower().strip(".") in MONTHS:
             credit = before.removesuffix(" on")
     groups = (group.strip(" ,:-–—/") for group in re.split("[;、]", credit))
     return [name for group in groups for name in _split(group) if _could_be_name(name)]
@@ -87,6 +80,8 @@ def _split(group: str) -> list[str]:
         is_tail = first_role > 2 and " " not in pieces[first_role - 2]
         pieces = pieces[: first_role - (3 if is_tail else 1)]
     names = pieces[::2]
+    if len(names) > 2 and pieces[-2] == ", " and " " not in names[-1]:
+        names.pop()  # A place or an agency: "Ana Ruiz and Li Wei, Madrid".
     return names if all(" " in name for name in names) else ["".join(pieces)]
 
 
@@ -95,6 +90,7 @@ def _could_be_name(text: str) -> bool:
         1 < len(text) <= MAX_NAME_LENGTH
         and len(text.split()) <= MAX_NAME_WORDS
         and any(map(str.isalpha, text))
+        and not (text[-1].isdigit() and text.split()[0].lower() in MONTHS)
         and not pattern(_NOBODY).fullmatch(text)
         and not pattern(_NOT_IN_NAMES).search(text)
     )

@@ -8,8 +8,10 @@ from itertools import islice
 
 import turbohtml
 
+from pagewell.toolkit.nodes import is_alone
 from pagewell_plugins.metadata.byline import Byline, short_text
-from pagewell_plugins.metadata.dates import find_dates, parse_date, valid_date
+from pagewell_plugins.metadata.dates import LABEL_REACH, labelled_dates, parse_date, valid_date
+from pagewell_plugins.metadata.labels import FIRM_PUBLISHED, OTHER_EVENT, PUBLISHED, UPDATED
 from pagewell_plugins.metadata.stated import Stated, describes_something_else
 from pagewell_plugins.metadata.text import pattern, tidy
 
@@ -28,32 +30,17 @@ _PUBLISHED_NAME = (
     r"publi\w{0,9}[-_.:]?(?:date|time|at$|on$)|pub[-_]?date|published|created|release_?date"
 )
 _DECLARED = "[itemprop*=datePublished], [property*=datePublished], time[pubdate], .published"
-_MARKED = (
-    "time, [class*=date i], [class*=datum], [class*=publish], [class*=meta], [class*=time], "
-    "[id*=date], .byline, .author, .submitted, .posted, .fecha"
+_MARKED = "time, [id*=date]"
+_CLASSES = (
+    *("date", "datum", "fecha", "time", "publish", "posted", "submitted"),
+    *("meta", "byline", "author"),
 )
-_UPDATED = (
-    r"updat|modif|edited|revis|reviewed|aktualis|geändert|bearbeitet|änderung|mise? à jour"
-    r"|actualiz|atualiz|aggiorna|bijgewerkt|uppdater|oppdater|aktualiz|обновл|更新|수정"
-    r"|joined|registered|registriert|member since|dabei seit"
-)
-_PUBLISHED = (
-    r"publi[scéck]|posted|written|created|asked|veröffentlich|erstellt|erschienen|geschrieben"
-    r"|verfasst|gepostet|pubblicat|geplaatst|opublikow|опублик|发布|發布|发表|公開|投稿|입력|등록"
-)
+_NOT_PUBLISHED = f"{UPDATED}|{OTHER_EVENT}"
 _URL_DATE = r"(?<!\d)((?:19|20)\d\d)([-/_]?)(\d\d)[-/_]?(\d\d)(?=[-/_.]|$)"
 _SCRIPTED_DATE = r'ublished(?:_at|At|Date)?\\?" ?: ?\\?"(\d{4}-\d\d-\d\d)'
-_YEAR = r"(?:19|20)\d\d"
 _DATELINE = r".{0,50}?\d{4}\)? ?(?:[-–—:|]|\. |\(|/)"
-_PUBLISHED_LABEL = (
-    r"(?:Published|Posted|Publication [Dd]ate|Veröffentlicht|Erstellt|Erschienen|Geschrieben"
-    r"|Verfasst|Publié|Publicado|Pubblicato|Gepubliceerd|Geplaatst|Opublikowano|Опубликовано"
-    r"|发布时间|发布日期|公開日|投稿日)(?: (?:on|the|am|le|el|em|il|op)){0,2}[ :：]*(?:\w+, )?$"
-)
-MAX_SEARCHED = 100_000
-MAX_YEARS = 30
+_AFTER_LABEL = r"(?i)\w+(?: date)?(?: (?:online|on|the|am|le|el|em|il|op)){0,2}[ :：|]*(?:\w+, )?"
 MAX_TIMES = 20
-_LABEL_REACH = 35
 
 
 def read_published(stated: Stated, byline: Byline | None, language: str | None) -> str | None:
@@ -104,13 +91,10 @@ def _date_in_path(path: str) -> date | None:
 
 
 def _date_in(line: str, language: str | None) -> date | None:
-    """The first date in the line that is not labelled as an update's."""
-    previous = 0
-    for found, start in find_dates(line, language):
-        label = line.lower()[max(previous, start - _LABEL_REACH) : start]
-        if not pattern(_UPDATED).search(label) or pattern(_PUBLISHED).search(label[-15:]):
+    """The first date in the line that is not labelled as another event's."""
+    for found, label in labelled_dates(line, language):
+        if not pattern(_NOT_PUBLISHED).search(label) or pattern(PUBLISHED).search(label[-18:]):
             return found
-        previous = start
     return None
 
 
@@ -121,17 +105,20 @@ def _date_of(element: turbohtml.Element, language: str | None) -> date | None:
     return _date_in(short_text(element), language)
 
 
-def _is_update(element: turbohtml.Element) -> bool:
+def _is_other_event(element: turbohtml.Element) -> bool:
     names = f"{element.attr('class') or ''} {element.attr('itemprop') or ''}".lower()
     if "publish" in names or "entry-date" in names:
         return False
-    before = "".join(node.text[-200:] for node in [*islice(element.previous_siblings, 2)][::-1])
-    label = tidy(before)[-_LABEL_REACH // 2 :].lower()
-    return bool(pattern(_UPDATED).search(names) or pattern(_UPDATED).search(label))
+    # The label may be in the cell or the term before the element's parent.
+    holder = element.parent if element.parent and is_alone(element) else element
+    before = "".join(node.text[-200:] for node in [*islice(holder.previous_siblings, 2)][::-1])
+    label = tidy(before)[-LABEL_REACH // 2 :].lower()
+    return bool(pattern(_NOT_PUBLISHED).search(f"{names} {label}"))
 
 
 def _marked_date(byline: Byline, language: str | None) -> date | None:
-    dates = (_date_of(e, language) for e in byline.marked(_MARKED) if not _is_update(e))
+    marked = byline.marked(_MARKED, _CLASSES)
+    dates = (_date_of(e, language) for e in marked if not _is_other_event(e))
     return next(filter(None, dates), None)
 
 
@@ -146,11 +133,9 @@ def _dateline(byline: Byline, language: str | None) -> date | None:
 
 def _labelled_date(byline: Byline, language: str | None) -> date | None:
     """A date on a short line of its own, anywhere, that is introduced as that of publication."""
-    text = byline.region.text[:MAX_SEARCHED]
-    for year in islice(pattern(_YEAR).finditer(text), MAX_YEARS):
-        line = tidy(text[max(0, year.start() - 60) : year.end() + 8])
-        for found, start in find_dates(line, language):
-            if pattern(_PUBLISHED_LABEL).search(line[:start]):
+    for line in byline.labelled(FIRM_PUBLISHED):
+        for found, label in islice(labelled_dates(line, language), 1):
+            if pattern(_AFTER_LABEL).fullmatch(label):
                 return found
     return None
 
@@ -159,7 +144,7 @@ def _only_time(source: turbohtml.Document, byline: Byline, language: str | None)
     """The day in the page's `time` elements, however far from the headline, if they agree."""
     # A document has an index of its tags, so asking it first is free.
     times = byline.dom.select("time")[:MAX_TIMES] if source.select_one("time") else []
-    own = (time for time in times if not byline.is_elsewhere(time) and not _is_update(time))
+    own = (time for time in times if not byline.is_elsewhere(time) and not _is_other_event(time))
     days = {_date_of(time, language) for time in own} - {None}
     return days.pop() if len(days) == 1 and not byline.is_in_index(times[0]) else None
 

@@ -1,4 +1,4 @@
-"""The site's name, and the page's language."""
+"""The site's name."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 
 import attrs
-import turbohtml
 
 from pagewell_plugins.metadata.stated import Stated
 from pagewell_plugins.metadata.text import key
@@ -15,8 +14,6 @@ from pagewell_plugins.metadata.text import key
 SEPARATOR = re.compile(
     r"( (?:[-–—―·•»«›>~/\\♥★‹⋆]|--|::|//|>>|:) | ?[|｜│]+ ?|(?<=[^\x00-\u2e7f])[_-])"
 )
-_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8}){0,3})")
-_NO_LANGUAGE = ("und", "zxx", "mul")
 _HOST_FILLERS = frozenset({"www", "com", "org", "net", "gov", "edu", "web"})
 MAX_NAME_LENGTH = 100
 
@@ -34,7 +31,9 @@ class Site:
         host = cls(None, frozenset(map(key, hosts)) - _HOST_FILLERS - {""})
         # Some templates state the page's own title as the site's name.
         opening, *rest = SEPARATOR.split(stated.title)
-        is_page = rest and host.is_mentioned_by(rest[-1]) and not host.is_mentioned_by(opening)
+        is_headline = len(opening.split()) > 3 and opening == stated.meta("og:title")
+        ends_with_host = rest and host.is_mentioned_by(rest[-1])
+        is_page = (ends_with_host or (rest and is_headline)) and not host.is_mentioned_by(opening)
         names = [
             name
             for name in _stated_names(stated)
@@ -72,27 +71,3 @@ def _stated_names(stated: Stated) -> Iterator[str]:
     if publisher := stated.work_text("publisher"):
         yield publisher
     yield from stated.each_meta("application-name", "citation_journal_title")
-
-
-def read_language(stated: Stated, source: turbohtml.Document) -> str | None:
-    """The declared language as a BCP 47 tag, such as `pt-BR`."""
-    return next(filter(None, map(_language_tag, _declared_languages(stated, source))), None)
-
-
-def _declared_languages(stated: Stated, source: turbohtml.Document) -> Iterator[str]:
-    if root := source.root:
-        yield root.attr("lang") or root.attr("xml:lang") or ""
-    yield from stated.each_meta(
-        "content-language", "og:locale", "dc.language", "dcterms.language", "language"
-    )
-    yield stated.work_text("inLanguage") or stated.meta("citation_language") or ""
-    if body := source.select_one("body"):
-        yield body.attr("lang") or ""
-
-
-def _language_tag(declared: str) -> str | None:
-    tag = _LANGUAGE_TAG.fullmatch(declared.partition(",")[0].strip().lower().replace("_", "-"))
-    if not tag or tag[1] in _NO_LANGUAGE:
-        return None
-    cased = {2: str.upper, 4: str.title}
-    return "-".join([tag[1], *(cased.get(len(s), str)(s) for s in tag[2].split("-")[1:])])

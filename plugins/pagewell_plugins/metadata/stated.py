@@ -1,4 +1,4 @@
-"""What a page states for machines, gathered in one pass: its title, meta tags and JSON-LD."""
+"""What a page states for machines: its title, meta tags and JSON-LD."""
 
 from __future__ import annotations
 
@@ -28,28 +28,26 @@ class Stated:
     @classmethod
     def read(cls, source: turbohtml.Document, url: str | None) -> Stated:
         tags: dict[str, list[str]] = {}
-        found: dict[str, list[turbohtml.Element]] = {"meta": [], "script": [], "title": []}
-        for element in source.iter_elements(found):
-            found[element.tag].append(element)
-        for meta in found["meta"]:
-            if content := meta.attr("content"):
-                for name in _names_of(meta):
-                    tags.setdefault(name, []).append(content)
-        scripts = [s.text for s in found["script"] if "ld+json" in (s.attr("type") or "").lower()]
-        titles = (t for t in found["title"] if t.namespace is turbohtml.Namespace.HTML)
+        # A document has an index of its tags, so a query for each is quicker than one walk.
+        for meta in source.select("meta[content]"):
+            for name in _names_of(meta):
+                tags.setdefault(name, []).append(meta.attr("content") or "")
+        scripts = [script.text for script in source.select("script[type*='ld+json' i]")]
+        titles = (t for t in source.select("title") if t.namespace is turbohtml.Namespace.HTML)
         title = next((tidy_stated(element.text) for element in titles), "")
         address = _split(url or next(iter(tags.get("og:url", ())), "") or _canonical(source))
         return cls(source, title, address, JsonLd.read(scripts), tags)
 
     def all_meta(self, name: str) -> list[str]:
         """The values of the meta tags with this name, property, itemprop or http-equiv."""
-        return [
-            text for raw in self._tags.get(name, ())[:MAX_REPEATS] if (text := tidy_stated(raw))
-        ]
+        return list(filter(None, map(tidy_stated, self._tags.get(name, ())[:MAX_REPEATS])))
 
     def meta(self, *names: str) -> str | None:
         """The first value of the first of these meta tags that the page has."""
-        return next(self.each_meta(*names), None)
+        for name in names:
+            if name in self._tags and (values := self.all_meta(name)):
+                return values[0]
+        return None
 
     def each_meta(self, *names: str) -> Iterator[str]:
         return (value for name in names if name in self._tags for value in self.all_meta(name))

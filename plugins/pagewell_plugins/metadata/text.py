@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from pagewell.toolkit.text import strip_unseen_marks
 
@@ -38,6 +38,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
+@lru_cache(maxsize=64)  # A page's few titles and names are compared many times.
 def key(text: str) -> str:
     """What two spellings of a name share: letters and digits, in one case."""
     return "".join(words(text))

@@ -27,7 +27,7 @@ def article(byline):
 
 
 def test_what_a_page_does_not_give_is_none():
-    assert set(Page(URL, PROSE).metadata.values()) == {None}
+    assert set(Page(URL, "<p>Ferries</p>").metadata.values()) == {None}
 
 
 def test_json_ld_graph_with_references():
@@ -52,7 +52,9 @@ def test_json_ld_graph_with_references():
         "language": "en-GB",
         "description": "When they sail.",
         "site_name": "Harbour News",
+        "modified": "2024-06-03",
         "canonical_url": None,
+        "next_url": None,
     }
 
 
@@ -104,6 +106,11 @@ def test_kicker_inside_the_heading_is_not_part_of_the_title():
             "Gauge (Harbour Tools 3.1 API)",
             "<main><h1>Interface Gauge&lt;T, U extends Reading&gt;</h1></main>",
             "Interface Gauge<T, U extends Reading>",
+        ),
+        (
+            "Pair (Harbour Tools 3.1 API)",
+            "<main><h1>Class Pair&lt;L,R&gt;</h1><h3>Pair</h3></main>",
+            "Class Pair<L,R>",
         ),
         ("Ebb (Harbour manual)", "<h3>4.2 Ebb</h3><h4>Notes</h4>", "4.2 Ebb"),
         (
@@ -191,6 +198,21 @@ def test_headline(body, headline):
         ('<p class="byline">By Ana Ruiz, Transport Editor</p>', "Ana Ruiz"),
         ('<a rel="author" href="/u/7">spokeshave</a>', "spokeshave"),
         ("<p>作者：李伟</p>", "李伟"),
+        ("<p>2024-05-03 08:30 来源：青禾日报 作者：李伟 责任编辑：何静</p>", "李伟"),
+        ("<p>本报记者 王海文 方 明 2024年05月03日</p>", "王海文; 方明"),
+        ("<p>青禾日报讯（记者 李伟、周明远）渡轮将于十一月起每天开行两班。</p>", "李伟; 周明远"),
+        ("<p>渡轮驶离码头。 新华社记者 李伟 摄</p>", None),
+        ("<p>记者从港务局了解到，渡轮每天开行两班。</p>", None),
+        ("<p>2024年5月3日 取材・文／山田 花子</p>", "山田 花子"),
+        ("<p>입력 2024.05.03 10:00 김하늘 기자</p>", "김하늘"),
+        ("<dl><dt>Author:</dt><dd>Ana Ruiz</dd></dl>", "Ana Ruiz"),
+        ("<p>By Ana Ruiz December 2, 2024</p>", "Ana Ruiz"),
+        ("<p>03.05.2024 - Ana Ruiz</p>", "Ana Ruiz"),
+        ("<p>3 May 2024 | Company News</p>", None),
+        (PROSE * 20 + "<p><b>Text:</b> Ana Ruiz</p>", "Ana Ruiz"),
+        ('<p>Thread starter <a href="/members/spokeshave.7/">spokeshave</a></p>', "spokeshave"),
+        ('<p>last post by <a href="/members/spokeshave.7/">spokeshave</a></p>', None),
+        ("<blockquote><p>By Tom Reader</p></blockquote>", None),
         ('<p class="byline">August 3, 2024</p>', None),
         ("<p>By the time you read this, it will have sailed</p>", None),
         ('<ol class="comments"><li><b class="author">Tom Reader</b></ol>', None),
@@ -269,7 +291,38 @@ def test_the_address_gives_the_publishers_own_day():
 
 
 def test_an_update_is_not_a_publication():
-    assert page(meta("article:modified_time", "2024-06-03")).metadata["published"] is None
+    found = page(meta("article:modified_time", "2024-06-03")).metadata
+    assert (found["published"], found["modified"]) == (None, "2024-06-03")
+
+
+@pytest.mark.parametrize(
+    ("markup", "published", "modified"),
+    [
+        ("<p>Published 3 May 2024, updated 9 June 2024</p>", "2024-05-03", "2024-06-09"),
+        ("<div>Last updated on:</div><div>June 9, 2024</div>", None, "2024-06-09"),
+        (PROSE * 20 + "<footer>Last updated on Jun 09, 2024.</footer>", None, "2024-06-09"),
+        ("<p>Published 3 May 2024</p><p>Updated 1 May 2024</p>", "2024-05-03", None),
+        ("<p>입력 2024.05.03 10:00 수정 2024.06.09 11:00</p>", "2024-05-03", "2024-06-09"),
+        ("<p>Received 1 March 2024; Accepted 2 April 2024</p>", None, None),
+        ("<p>收稿日期：2024-03-01 发布日期：2024-05-03</p>", "2024-05-03", None),
+        (
+            "<dl><dt>Received</dt><dd><time>1 March 2024</time></dd>"
+            "<dt>Available online</dt><dd><time>3 May 2024</time></dd></dl>",
+            "2024-05-03",
+            None,
+        ),
+        ("<blockquote><p>Posted on 2 August 2021</p></blockquote>", None, None),
+        (
+            '<div class="embed-post"><p>Ahoy</p><time>2 August 2021</time></div><p>3 May 2024</p>',
+            "2024-05-03",
+            None,
+        ),
+    ],
+    ids=range(10),
+)
+def test_each_date_is_read_by_its_label(markup, published, modified):
+    found = page(body=article(markup)).metadata
+    assert (found["published"], found["modified"]) == (published, modified)
 
 
 def test_an_index_does_not_take_its_first_entrys_author_or_date():
