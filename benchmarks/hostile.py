@@ -35,15 +35,19 @@ HTML: dict[str, Callable[[], str]] = {
     "reopened classes": lambda: "<p>" + each(f'<b class="#N{LONG[:300]}">', 16) + "<p>x" * 9000,
     "reopened attributes": lambda: f"<p><b {each('a#N ', 200)}>" + "<p>Stone" * 40_000,
     "reopened tags": lambda: "<p>" + each("<b id=#N>", 400) + "<p>x" * 90_000,
-    "attributes": lambda: f"<p {each('a#N ', 200_000)}>Stone",
+    "attributes": lambda: f"<p><b {each('a#N ', 200_000)}>Stone",
     "long base": lambda: f"<p>{PROSE}<a href=a>b</a><img src=c>" * 30_000,
     "prose": lambda: f"<p>{PROSE * 60}" * 3800,
+    "most prose": lambda: f"<p>{PROSE * 60}" * 1640 + "🌊",
+    "pictures": lambda: f"<p>{PROSE}<img src=data:,{LONG}>" * 195,
     "one word": lambda: f"<p>{LONG * 190}",
     "short words": lambda: "<p>" + "a b " * 4_900_000,
     "elements": lambda: "<p>Stone" * 499_000,
-    "paragraphs": lambda: each("<p>Stone #N was lifted.", 99_000),
+    "most elements": lambda: "<p>Stone" * 143_000,
+    "paragraphs": lambda: each("<p>Stone #N was lifted.", 79_000),
+    "mixed": lambda: "<div>a<p>b</p>c</div>" * 70_000,
     "emphasis": lambda: "<p>" + "<b>a</b> <i>b</i> " * 49_000,
-    "items": lambda: "<ul>" + each("<li><a href=/#N>Stone #N</a>", 49_000),
+    "items": lambda: "<ul>" + each("<li><a href=https://port.example/#N>Stone #N</a>", 49_000),
     "headings": lambda: each("<h2>Stone #N</h2><p>Lifted.", 49_000),
     "code": lambda: each("<pre><code>a = #N</code></pre>", 49_000),
     "tables": lambda: each("<table><tr><th>A<th>B<tr><td>#N<td>2</table>", 12_000),
@@ -51,7 +55,8 @@ HTML: dict[str, Callable[[], str]] = {
     "spans": lambda: "<table><tr>" + f"<td rowspan=0>{PROSE[:79]}" * 990 + "<tr><td>1" * 990,
     "nested quotes": lambda: "<blockquote>" * 190 + f"<p>{PROSE}" * 50_000,
     "nested lines": lambda: "<ul><li>" * 90 + "<pre>" + "a\n" * 2_000_000,
-    "deep": lambda: ("<div>a" * 500 + "</div>" * 500) * 190,
+    "numbered": lambda: "<ol start=999999999><li>" * 8 + "<p>a" * 155_000,
+    "deep": lambda: ("<div>a" * 500 + "</div>" * 500) * 120,
     "footnotes": lambda: (
         f"<p>{PROSE}<sup><a href=#n>1</a></sup>" * 10_000 + f"<ol><li id=n>{PROSE * 2000}</ol>"
     ),
@@ -75,7 +80,7 @@ PAGES: dict[str, tuple[str, Callable[[], str | bytes]]] = {
     **{name: ("text/markdown", make) for name, make in MARKDOWN.items()},
     "nested forms": ("application/pdf", nested_forms),
 }
-CROWDS = ("paragraphs", "prose", "cells", "stars")
+CROWDS = ("paragraphs", "most prose", "headings", "cells", "stars")
 
 
 def measure(name: str, format: str) -> tuple[float, float, str]:

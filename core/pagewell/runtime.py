@@ -15,8 +15,6 @@ T = TypeVar("T")
 
 # Most of these wait for their turn. Each that has begun holds its page's trees.
 _EXTRACTION_THREADS = 32
-_BYTES_A_SECOND = 20_000_000
-_SECONDS_BETWEEN_STOPS = 0.25
 
 
 class _Runtime:
@@ -69,23 +67,10 @@ def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
 async def in_thread(function: Callable[[], T], *, stoppable: bool = True) -> T:
     """Run blocking work off the loop. Cancelling the call stops the work."""
     job = Job(function)
-    return await (_outcome(job) if stoppable else asyncio.wrap_future(job.future))
+    return await (job.outcome() if stoppable else asyncio.wrap_future(job.future))
 
 
 async def in_extraction_thread(function: Callable[[], T], size: int = 0) -> T:
     """Like `in_thread`, for work on `size` bytes that needs the processor. Light work is first."""
     async with _runtime.extraction_slots:
-        return await _outcome(SharingJob(function, size / _BYTES_A_SECOND))
-
-
-async def _outcome(job: Job[T]) -> T:
-    try:
-        return await asyncio.wrap_future(job.future)
-    finally:
-        _stop(job)
-
-
-def _stop(job: Job[T]) -> None:
-    if not job.future.done():
-        job.stop()
-        asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_STOPS, _stop, job)
+        return await SharingJob(function, size).outcome()

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TypedDict
 
+import attrs
+
 from pagewell import ConfigError, FetchResult
 from pagewell.reading.blocks import Blocks, find_blocks
 from pagewell.reading.cutting import Cutter, Part
@@ -29,6 +31,8 @@ class Chunk(TypedDict):
     end: int
 
 
+# With attrs, cached properties take no lock. Python 3.11's has one for all documents.
+@attrs.define(init=False, eq=False, repr=False)
 class Document:
     """Lengths and offsets count characters. Nothing here uses the network.
 
@@ -37,6 +41,10 @@ class Document:
         url: The source of the chunks. By default, the result's final URL.
         format: The format that was asked for. Only Markdown has blocks and headings.
     """
+
+    content: str
+    url: str | None
+    _is_markdown: bool
 
     def __init__(
         self, source: FetchResult | str, url: str | None = None, *, format: str = "markdown"

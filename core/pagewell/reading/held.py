@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import asyncio
+import functools
 import hashlib
 import json
 from typing import Any
@@ -13,6 +13,7 @@ from cachetools import TTLCache
 from pagewell import Fetch, FetchResult, normalize_url
 from pagewell.reading.document import Document
 from pagewell.reading.views import Excerpt, View
+from pagewell.toolkit.threads import SharingJob
 
 HELD_SECONDS = 15 * 60
 _HELD_CHARACTERS = 32_000_000
@@ -48,7 +49,7 @@ class HeldPages:
             result = await fetcher.afetch_content(url, format=format, **options)
             page = HeldPage(result, Document(result, format=format))
         self.put(key, page, view)
-        excerpt = await asyncio.to_thread(view.of, page.document)
+        excerpt = await SharingJob(functools.partial(view.of, page.document), _size(page)).outcome()
         if view.start_index and earlier is None:
             excerpt = attrs.evolve(excerpt, note=f"{excerpt.note or ''} {_FETCHED_ANEW}".strip())
         return page, excerpt

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 # The parser reopens unclosed formatting tags in each new block, so one tag can make this many.
 _MOST_ELEMENTS_A_TAG = 18
-_TAGS_A_STEP = 100_000
+_REOPENED = "a,b,big,code,em,font,i,nobr,s,small,strike,strong,tt,u"
+#: So many characters of text take as much memory as an element does.
+_TEXT_AN_ELEMENT = 40
+_TAGS_A_STEP = 50_000
 _STEP = re.compile(rf"(?:[^<]*+<){{{_TAGS_A_STEP}}}+")
 # Markup in scripts and attributes makes no elements, so tags alone condemn only a huge page.
 _FEWEST_TAGS_REFUSED = 2_000_000
@@ -44,7 +47,7 @@ def parse(html: str, limits: Limits) -> Document:
             end = step.end()
             _check_size(_build(html[:end]), limits)
     document = _build(html)
-    if (tags + 3) * _MOST_ELEMENTS_A_TAG > limits.max_elements:
+    if (tags + 3) * _MOST_ELEMENTS_A_TAG + len(html) // _TEXT_AN_ELEMENT > limits.max_elements:
         _check_size(document, limits)
     depth = min(max(limits.max_depth, 3), _PARSER_DEPTH - 1)
     if _at_depth(document, depth + 1):
@@ -52,6 +55,8 @@ def parse(html: str, limits: Limits) -> Document:
             # That deep, the parser spills a script's source into the page as text.
             document = _build(_RAW_TEXT.sub("", html))
         _flatten(document, depth)
+        _check_size(document, limits)  # flattening adds elements
+    _check_reopened(document, html, limits)
     return document
 
 
@@ -64,13 +69,28 @@ def _build(html: str) -> Document:
 
 
 def _check_size(document: Document, limits: Limits) -> None:
-    if document.xpath(f"count(//*) + count(//comment()) > {limits.max_elements}"):
+    unread = sum(len(element.text) for element in document.select("script, style"))
+    room = limits.max_elements - max(len(document.text) - unread, 0) // _TEXT_AN_ELEMENT
+    if document.xpath(f"count(//*) + count(//comment()) + count(//text()) div 4 > {room}"):
         raise _too_many(limits)
+
+
+def _check_reopened(document: Document, html: str, limits: Limits) -> None:
+    """The parser shares a reopened tag's attributes, but every reader pays for each copy."""
+    room = len(html) + limits.max_body_bytes // 10
+    for element in document.select(_REOPENED):
+        for name, value in element.attrs.items():
+            room -= len(name) + len(" ".join(value) if isinstance(value, list) else value or "")
+        if room < 0:
+            raise LimitError(
+                "the page's unclosed tags repeat their attributes in too many blocks; "
+                "to read it, raise max_body_bytes under [limits]"
+            )
 
 
 def _too_many(limits: Limits) -> LimitError:
     return LimitError(
-        f"the page has more than {limits.max_elements:,} elements; "
+        f"the page has more than {limits.max_elements:,} elements, or their worth of text; "
         "to read it, raise max_elements under [limits]"
     )
 

@@ -7,6 +7,7 @@ pauses each while a cheaper one is at work. A job that runs alone is never watch
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import contextvars
 import os
@@ -16,11 +17,14 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from types import FrameType
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
 _SLICE_SECONDS = 0.005
+_SECONDS_BETWEEN_STOPS = 0.25
+_BYTES_A_SECOND = 20_000_000
 #: How long the oldest job has the processor to itself. An ordinary page needs less.
 _PATIENCE_SECONDS = 0.05
 #: A job that has not worked for this long is blocked, perhaps by a paused one, and delays nobody.
@@ -29,6 +33,8 @@ _BLOCKED_SECONDS = 0.25
 _HEAVY_SECONDS = 0.5
 #: An exception at a random place in these can leave a lock held, or a module half made.
 _FRAGILE_MODULES = ("importlib._bootstrap", "logging", "threading")
+#: A pause in these holds a lock that others need. Python 3.11 has one in `cached_property`.
+_LOCKING_MODULES = (*_FRAGILE_MODULES, "functools")
 
 _sharing: list[SharingJob[Any]] = []  # the oldest first
 if hasattr(os, "register_at_fork"):
@@ -50,6 +56,18 @@ class Job(Generic[T]):
         )
         self._thread.start()
 
+    async def outcome(self) -> T:
+        """Return what the function returns, or raise what it raises. Cancelling stops the job."""
+        try:
+            return await asyncio.wrap_future(self.future)
+        finally:
+            self._keep_stopping()
+
+    def _keep_stopping(self) -> None:
+        if not self.future.done():
+            self.stop()
+            asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_STOPS, self._keep_stopping)
+
     def stop(self) -> None:
         """Raise an exception in the thread, as Ctrl-C would, if it is at a safe place.
 
@@ -60,13 +78,9 @@ class Job(Generic[T]):
         if self.future.cancel() or self.future.done():
             return
         thread = self._thread.ident or 0
-        frame = sys._current_frames().get(thread)
-        while frame and not str(frame.f_globals.get("__name__")).startswith(_FRAGILE_MODULES):
-            if frame.f_code is Job._call.__code__:
-                raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
-                raise_in(ctypes.c_ulong(thread), ctypes.py_object(_Stopped))
-                return
-            frame = frame.f_back
+        if _is_at_work(sys._current_frames().get(thread), outside=_FRAGILE_MODULES):
+            raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
+            raise_in(ctypes.c_ulong(thread), ctypes.py_object(_Stopped))
 
     def _work(self, function: Callable[[], T]) -> None:
         if not self.future.set_running_or_notify_cancel():
@@ -83,11 +97,19 @@ class Job(Generic[T]):
         return self._context.run(function)
 
 
-class SharingJob(Job[T]):
-    """A job that needs the processor. `seconds` is a low guess at how much."""
+def _is_at_work(frame: FrameType | None, outside: tuple[str, ...]) -> bool:
+    while frame and not str(frame.f_globals.get("__name__")).startswith(outside):
+        if frame.f_code is Job._call.__code__:
+            return True
+        frame = frame.f_back
+    return False
 
-    def __init__(self, function: Callable[[], T], seconds: float = 0.0) -> None:
-        self._guess, self._used = seconds, 0.0
+
+class SharingJob(Job[T]):
+    """A job that needs the processor. `size`, the bytes that it reads, hints at how much."""
+
+    def __init__(self, function: Callable[[], T], size: int = 0) -> None:
+        self._guess, self._used = size / _BYTES_A_SECOND, 0.0
         self._seen = self._looked = time.monotonic()
         self._free_since: float | None = None
         self._wake: queue.SimpleQueue[None] = queue.SimpleQueue()
@@ -114,12 +136,12 @@ class SharingJob(Job[T]):
             sys.setprofile(self._watch)
         return function()
 
-    def _watch(self, *_: object) -> None:
+    def _watch(self, frame: FrameType, *_: object) -> None:
         if time.monotonic() - self._looked < _SLICE_SECONDS:
             return
         if (used := time.thread_time()) - self._used > _SLICE_SECONDS / 2:
             self._used = used
-            if not self._give_way():
+            if _is_at_work(frame, outside=_LOCKING_MODULES) and not self._give_way():
                 sys.setprofile(self._hosts_profiler)
         self._looked = time.monotonic()
 

@@ -24,6 +24,8 @@ _MIN_LINKS, _LINKS_LEFT = 8, 3
 _MAX_LETTERS_A_LINK = 40
 #: On a page with less other text than this, a `nav` may be the content.
 _MIN_REST = 300
+#: The network takes about 2.5 kB for each. A larger page is left to the other extractors.
+_MOST_UNITS = 80_000
 
 
 @attrs.frozen(eq=False)
@@ -66,12 +68,14 @@ class MeasuredPage:
 
 
 def measure(page: Page) -> MeasuredPage | None:
-    """Return None for a page with no text. Edits `page.dom`."""
+    """Return None for a page with no text, or too many parts. Edits `page.dom`."""
     _shorten_menus(page.dom)
     nodes = Nodes(page.dom)
     if not len(nodes.pieces):
         return None
     tree, types = UnitTree(nodes), _declared_types(page)
+    if tree.size > _MOST_UNITS:
+        return None
     blocks = Blocks(tree, {**page.metadata, "title": page.headline or page.metadata.get("title")})
     return MeasuredPage(tree, blocks, features_of(tree, blocks, types), types.lower())
 

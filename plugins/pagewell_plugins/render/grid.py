@@ -15,6 +15,7 @@ _LABEL = re.compile(r"\D{0,30}")
 _WIDEST_SPAN = 1000
 #: A longer text is not repeated down the rows that it spans.
 _LONGEST_REPEATED = 80
+_CHARACTERS_A_CELL = 10
 
 
 class Grid(NamedTuple):
@@ -65,6 +66,7 @@ class GridMaker:
     ) -> None:
         """A spanning cell is said again in each row, and a group's header over each column."""
         echo = text if self._repeat and len(text) <= _LONGEST_REPEATED else ""
+        self._spend(len(echo) // _CHARACTERS_A_CELL * len(rows) * (width if across else 1))
         for row in rows:
             row.update(dict.fromkeys(range(left, left + width), echo if across else ""))
             row[left] = echo

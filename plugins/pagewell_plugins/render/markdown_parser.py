@@ -15,9 +15,10 @@ from pagewell import LimitError, Limits
 
 _DEEPEST = 40
 # What each step costs, in elements.
-_CHARACTER, _LINE, _BLOCK, _CELL, _SPAN = 1 / 120, 0.15, 0.8, 2.5, 1.0
+_CHARACTER, _LINE, _BLOCK, _CELL, _SPAN = 1 / 300, 0.1, 0.45, 1.5, 0.5
+_ADDRESS = 1 / 40
 #: Some inline rules copy the rest of their paragraph.
-_CHARACTER_COPIED = 1 / 50_000
+_CHARACTER_COPIED = 1 / 100_000
 _INTERRUPTS = ["paragraph", "reference", "blockquote"]
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+")
 _RULER = re.compile(r"[-:| \t]++")
@@ -59,7 +60,7 @@ class Parser:
                 )
                 for child in token.children:
                     # Each use of a reference repeats its address and title.
-                    self.spend(_CHARACTER * sum(len(str(v)) for v in child.attrs.values()))
+                    self.spend(_ADDRESS * sum(len(str(v)) for v in child.attrs.values()))
                     for part in (child, *(child.children or ())):
                         part.type = "text" if part.type == "text_special" else part.type
         return str(self._markdown.renderer.render(tokens, self._markdown.options, found))

@@ -44,7 +44,7 @@ def render(extraction: Extraction, page: Page, options: Options) -> Rendered:
 def _from_elements(extraction: Extraction, page: Page, options: Options) -> Rendered:
     headline = page.headline
     root = gather(extraction.elements)
-    resolver = Resolver(page.url, page.source if page.is_html else None)
+    resolver = Resolver(page.url, page.source if page.is_html else None, page.limits)
     _normalise(root, page, resolver, options)
     if headline and (root.text.strip() or root.select_one("img")):
         headings.open_with(root, headline)
@@ -54,7 +54,7 @@ def _from_elements(extraction: Extraction, page: Page, options: Options) -> Rend
 def _from_markdown(markdown: str, page: Page, options: Options) -> Rendered:
     from pagewell_plugins.render.foreign_markdown import ForeignMarkdown
 
-    resolver = Resolver(page.url, None)
+    resolver = Resolver(page.url, None, page.limits)
     foreign = ForeignMarkdown(page.limits, options, resolver if page.url else None)
     markdown = foreign.edited(strip_controls(markdown))
     # Parsing is slow. For classifiers, the rest of a long text may as well keep its markup.

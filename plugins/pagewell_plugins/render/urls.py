@@ -7,6 +7,7 @@ from urllib.parse import quote, urljoin
 
 from turbohtml import Document
 
+from pagewell import LimitError, Limits
 from pagewell.toolkit.nodes import attribute
 from pagewell.toolkit.text import strip_invisible
 
@@ -23,7 +24,8 @@ _LONGEST_BASE = 2000
 class Resolver:
     """Resolves against the page's `<base>` and URL. With neither, addresses stay relative."""
 
-    def __init__(self, url: str | None, source: Document | None) -> None:
+    def __init__(self, url: str | None, source: Document | None, limits: Limits) -> None:
+        self._room = limits.max_body_bytes // 2
         self._set_base(url or "")
         element = source.select_one("base[href]") if source else None
         if element and (base := self.resolve(attribute(element, "href"))) and _ORIGIN.match(base):
@@ -39,6 +41,12 @@ class Resolver:
             return None
         if address.startswith(("https://", "http://")):
             return address
+        self._room -= len(self._base)
+        if self._room < 0:
+            raise LimitError(
+                "the page's links repeat its long address too often; "
+                "to read it, raise max_body_bytes under [limits]"
+            )
         if address[0] == "#":
             return self._base + address
         if address[0] == "/" and address[:2] != "//" and "/." not in address:

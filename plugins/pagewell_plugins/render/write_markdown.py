@@ -8,7 +8,7 @@ import textwrap
 
 from turbohtml import Element, Markdown
 
-from pagewell import Limits
+from pagewell import LimitError, Limits
 from pagewell.toolkit.nodes import node_before, parent_of
 from pagewell.toolkit.tags import BLOCKS, FORMULA, HEADINGS
 from pagewell_plugins.render import emphasis
@@ -33,6 +33,7 @@ def write_markdown(root: Element, limits: Limits) -> str:
     """The tree is used up."""
     text = root.text
     _limit_nesting(root)
+    _check_indented_lines(root, limits)
     if root.select_one("br"):
         drop_empty_emphasis(root)
         tidy_line_breaks(root)
@@ -59,6 +60,13 @@ def _limit_nesting(root: Element) -> None:
         if outer >= _DEEPEST:
             for part in (container, *container.select(":scope > li")):
                 part.tag = "div"
+
+
+def _check_indented_lines(root: Element, limits: Limits) -> None:
+    """Each line of code repeats the margin of the lists and quotes around it."""
+    blocks = root.select("li pre, blockquote pre, dd pre")
+    if sum(block.text.count("\n") for block in blocks) > limits.max_elements:
+        raise LimitError("the page has too many lines of code; raise max_elements under [limits]")
 
 
 def _embolden_terms(root: Element) -> None:

@@ -46,14 +46,25 @@ def test_the_depth_is_configurable():
         "<!-- -->" * 2000,
         # Each paragraph reopens all the unclosed tags.
         "<p>" + "".join(f"<b id={n}>" for n in range(16)) + "<p>x" * 200,
+        "<p>x" * 600 + "word " * 6000,
         "<p>" * 150_000,
         "<p>" * 3_000_000,
     ],
-    ids=["siblings", "comments", "reopened", "large", "huge"],
+    ids=["siblings", "comments", "reopened", "with text", "large", "huge"],
 )
 def test_too_many_elements_is_an_error_that_names_the_setting(html):
     with pytest.raises(LimitError, match=r"1,000 elements.*max_elements under \[limits\]"):
         _ = Page(None, html, limits=Limits(max_elements=1000)).source
+
+
+@pytest.mark.parametrize(
+    "tag", [f"<a href={'x' * 5000}>", f"<b class='{'x ' * 2000}'>", f"<i {'x' * 3000}>"], ids=len
+)
+def test_a_large_unclosed_tag_is_refused_only_before_many_blocks(tag):
+    assert Page(None, f"<p>{tag}" + "<p>x" * 100).source.text == "x" * 100
+    assert Page(None, f"<p>{tag[:2]}>" + "<p>x" * 5000).source.text == "x" * 5000
+    with pytest.raises(LimitError, match="unclosed tags"):
+        _ = Page(None, f"<p>{tag}" + "<p>x" * 5000).source
 
 
 def test_markup_in_a_script_is_not_counted():
@@ -80,7 +91,7 @@ def test_odd_markup_loses_nothing(html):
 
 
 def test_a_huge_text_node_reaches_lxml_whole():
-    page = Page(None, f"<p>{'a' * 11_000_000}</p><p>end</p>")
+    page = Page(None, f"<p>{'a' * 11_000_000}</p><p>end</p>", limits=Limits(max_elements=500_000))
 
     assert len(page.tree.text_content()) == 11_000_003
     assert (page.tree.tag, page.tree.getparent().tag) == ("body", "html")

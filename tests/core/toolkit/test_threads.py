@@ -72,7 +72,7 @@ def test_heavy_jobs_pause_while_a_light_one_works():
         spin(0.1)
         return sum(then != now for then, now in zip(before, rounds, strict=True))
 
-    heavy = [SharingJob(lambda number=number: count(number), 1.0) for number in range(8)]
+    heavy = [SharingJob(lambda number=number: count(number), 20_000_000) for number in range(8)]
     try:
         assert SharingJob(light).future.result(60) <= 2
     finally:
