@@ -145,3 +145,15 @@ class ClassIndex:
             likely = self._distinct
         values = {value for value in likely if not used.isdisjoint(value.split())}
         return list(compress(self._elements, map(values.__contains__, self._values)))
+
+    def by_name(self, names: Set[str]) -> dict[str, list[Element]]:
+        """The elements with each of these classes."""
+        found: dict[str, list[Element]] = {}
+        wanted: dict[str, set[str]] = {}
+        for element in self.having(names):
+            value = element.attr("class") or ""
+            if value not in wanted:
+                wanted[value] = {name for name in value.split() if name in names}
+            for name in wanted[value]:
+                found.setdefault(name, []).append(element)
+        return found

@@ -14,6 +14,12 @@ _CONTROLS = frozenset({"a", "button", "label", "time"})
 # Shorter stems are more often the halves of a name: "JavaScript", "YouTube".
 _WORD_END = re.compile(r"[^\W\d_][a-z]{4}|.{0,2}[a-z]{2}[.:!?]")
 _CAPITALISED = re.compile(r"[A-Z](?:[a-z]| )")
+#: Declarations in the reference pages of Sphinx, Javadoc, rustdoc, Doxygen, DocBook and TypeDoc.
+_SIGNATURES = (
+    ".sig, dt:has(> .sig-paren, > .descname), .signature, [class*=-signature], .code-header, .fqn, "
+    ".memproto, .memItemLeft, .memItemRight, .memTemplItemRight, .methodsynopsis, .funcsynopsis"
+)
+_EXACT = f"code, pre, tt, kbd, samp, {_SIGNATURES}"
 _EMPHASIS = ("strong", "em", "del", "code")
 _INLINE = (*_EMPHASIS, "sup", "sub", "q")
 _REDUNDANT = (
@@ -65,9 +71,10 @@ def separate_neighbours(root: Element) -> None:
             beside = (element.previous_sibling, element.next_sibling)
             if not any(isinstance(node, Text) and node.data.strip() for node in beside):
                 element.tag = "div"
-    for element in root.select("span:is(.block, .d-block, [style*='display:block'])"):
-        element.insert_before(Text(" "))
-        element.insert_after(Text(" "))
+    for stress in list(root.iter_elements(("em", "i"))):
+        # Markers inside a signature would defeat a search for it.
+        if stress.closest(_SIGNATURES):
+            stress.tag = "span"
 
 
 def _is_echo(left: Element, right: Element) -> bool:
@@ -81,7 +88,7 @@ def _starts_anew(before: str, following: Node, box: Element) -> bool:
     """Whether a whole word runs straight into a capitalised one at the edge of a box."""
     if before[-1:].isspace() or not _WORD_END.fullmatch(before[-5:]):
         return False
-    return bool(_CAPITALISED.match(following.text)) and box.closest("code, pre") is None
+    return bool(_CAPITALISED.match(following.text)) and box.closest(_EXACT) is None
 
 
 def _are_apart(left: Element, right: Element) -> bool:
@@ -89,8 +96,10 @@ def _are_apart(left: Element, right: Element) -> bool:
     last, first = before[-1:], after[:1]
     if not last.strip() or not (first.isalnum() or first in ("$", "€", "£", "(")):
         return False
-    if max(last, first) >= _FIRST_UNSPACED or right.closest("code, pre"):
+    if max(last, first) >= _FIRST_UNSPACED or right.closest(_EXACT):
         return False
+    if (last == "." and first.islower()) or (first == "(" and not after[1:2].isdigit()):
+        return False  # A dotted name, or a call.
     if not (last.isalnum() or last in ".:!?)%,;") or (last in ".,:" and first.isdigit()):
         return last == ":" and not before[-2:-1].isdigit()
     if left.tag in _CONTROLS and right.tag in _CONTROLS:

@@ -25,6 +25,10 @@ _RENAMED = (
     | {"b": "strong", "i": "em", "s": "del", "strike": "del", "menu": "ul", "dir": "ul"}
 )
 _UNKNOWN = f":not({','.join(sorted(TAGS))},span[{FORMULA}],li > input:first-child)"
+_ACCORDION_TITLE = (
+    ":is([aria-expanded][aria-controls], [data-toggle=collapse], [data-bs-toggle=collapse], "
+    "[class*=accordion i], .collapsible):not([aria-haspopup], [class*=navbar])"
+)
 #: A label longer than this is a sentence of the page: a question, a card.
 _LONGEST_COMMAND = 28
 
@@ -45,7 +49,7 @@ def _is_content(button: Element) -> bool:
         return True
     if button.closest(f"{HEADINGS},p,dt,th,summary"):
         return True
-    return button.matches("[aria-expanded][aria-controls]:not([aria-haspopup])")
+    return button.matches(_ACCORDION_TITLE)
 
 
 def restrict_tags(root: Element) -> None:

@@ -1,4 +1,7 @@
-"""Removes text that no reader sees. It is how instructions get smuggled to agents."""
+"""Makes the page read as its styles show it: its lines, its emphasis, and no hidden text.
+
+Hidden text is how instructions get smuggled to agents.
+"""
 
 from __future__ import annotations
 
@@ -14,8 +17,6 @@ class Visible:
 
     @hookimpl
     def edit_dom(self, dom: Element, page: Page) -> None:
-        from pagewell_plugins.visible.collapsed import label_tabs
-        from pagewell_plugins.visible.hidden import drop_hidden
+        from pagewell_plugins.visible.reading import show_as_styled
 
-        drop_hidden(page.source, dom)
-        label_tabs(dom)
+        show_as_styled(page.source, dom)

@@ -25,10 +25,15 @@ _PANEL = re.compile(
     r"|(?:full|long).?(?:text|desc|review|content|bio)|carousel|gallery|slide|transcript|footnote"
 )
 _PANEL_GROUP = re.compile(r"accordi[oa]n|collaps|expand|faq|spoiler|toggle|tab.?pan[a-z]+s|tabs")
-_OVERLAY = re.compile(r"menu|(?<![a-z])nav|modal|pop.?(?:up|over)|cookie|consent|tooltip|search")
+OVERLAY = re.compile(r"menu|(?<![a-z])nav|modal|pop.?(?:up|over)|cookie|consent|tooltip|search")
 _OVERLAY_ROLES = frozenset({"dialog", "alertdialog", "menu", "listbox", "tooltip", "navigation"})
 _OPENER = re.compile(r"\W{0,4}(?:(?:read|show|see|view) (?:more|all|full)|more\W{0,4}$)", re.I)
+_COMMAND = re.compile(r"(?:read|show|see|view|hide|open|close|menu|more|less|sort|filter)\b", re.I)
 _TARGET_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target")
+_ROW_CONTROLS = (
+    "[aria-expanded]:not([aria-haspopup]), [onclick], [data-toggle=collapse], "
+    "[data-bs-toggle=collapse], [class*=toggle i], [class*=expand i], [class*=collaps i]"
+)
 _LONGEST_LABEL = 80
 
 
@@ -44,7 +49,7 @@ class Panels:
         if role == "tabpanel" or element.attr("hidden") == "until-found":
             return True
         names = f"{names_of(element)} {attribute(element, 'data-testid')}"
-        if role in _OVERLAY_ROLES or element.tag in ("nav", "dialog") or _OVERLAY.search(names):
+        if role in _OVERLAY_ROLES or element.tag in ("nav", "dialog") or OVERLAY.search(names):
             return False
         if _PANEL.search(names) or element.attr("data-state") in ("closed", "inactive"):
             return True
@@ -52,7 +57,23 @@ class Panels:
             return True
         if (identifier := element.attr("id")) and identifier in self._targets:
             return True
+        if element.tag in ("tr", "tbody") and self._is_folded_row(element):
+            return True
         return _has_opener(element) or self._is_in_group(element)
+
+    def _is_folded_row(self, row: Element) -> bool:
+        """Whether its table has something to click that would show more rows."""
+        if (table := row.closest("table")) is None:
+            return False
+        if table not in self._groups:
+            after = node_after(table)
+            self._groups[table] = bool(
+                _PANEL_GROUP.search(names_of(table))
+                or table.select_one(_ROW_CONTROLS)
+                or (after and _OPENER.match(flat_text(after)))
+                or any(_OPENER.match(flat_text(each)) for each in table.select("a, button"))
+            )
+        return self._groups[table]
 
     def _is_in_group(self, element: Element) -> bool:
         parent, before = parent_of(element), node_before(element)
@@ -99,6 +120,18 @@ def _is_trigger(element: Element) -> bool:
         return False
     text = element.text.rstrip(" \t\n+")
     return text.endswith("?") and len(text.lstrip()) <= 3 * _LONGEST_LABEL
+
+
+def open_buttons(body: Element) -> None:
+    """Make plain content of an accordion's button, where it sums up its panel in several parts."""
+    for button in list(body.iter_elements("button")):
+        if button.attr("aria-expanded") is None or button.attr("aria-haspopup"):
+            continue
+        parts = set(button.stripped_strings)
+        if len(parts) < 2 or button.closest(f"nav, {HEADINGS}") or OVERLAY.search(names_of(button)):
+            continue
+        if not any(map(_COMMAND.match, parts)):
+            button.tag = "span" if button.closest("p") else "div"
 
 
 def label_tabs(body: Element) -> None:

@@ -1,95 +1,160 @@
-"""Decides which elements are hidden for good, from their attributes, classes and styles."""
+"""Decides which elements are hidden for good, from their attributes and styles."""
 
 from __future__ import annotations
 
 import re
 from itertools import islice
+from typing import TypeGuard
 
-from turbohtml import Document, Element
+from turbohtml import Document, Element, Text
 
-from pagewell.toolkit.nodes import ClassIndex, attribute, names_of, outermost, text_length
+from pagewell.toolkit.nodes import ClassIndex, attribute, names_of
 from pagewell.toolkit.tags import HEADINGS
+from pagewell_plugins.visible.cascade import Cascade, Rule
+from pagewell_plugins.visible.cloaks import find_cloak
 from pagewell_plugins.visible.collapsed import Panels
+from pagewell_plugins.visible.declarations import Style, read_block
 from pagewell_plugins.visible.duplicates import drop_duplicates, variants_by_class
-from pagewell_plugins.visible.styles import Look, look_of
-from pagewell_plugins.visible.stylesheet import hidden_by_rules
+from pagewell_plugins.visible.looks import HIDING_PROPERTIES, Look, look_of, may_hide
+from pagewell_plugins.visible.selectors import Selector, read_selector
+from pagewell_plugins.visible.stylesheet import split_selectors
+from pagewell_plugins.visible.utilities import HIDING_CLASSES
 
-_GONE_CLASSES = frozenset(
-    {"hidden", "hide", "d-none", "is-hidden", "u-hidden", "invisible", "display-none", "ng-hide"}
-    | {"w-condition-invisible", "w-hidden", "uk-hidden", "tw-hidden"}
-)
-_CONCEALED_CLASSES = frozenset(
-    {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "screen-reader-only"}
-    | {"element-invisible", "show-for-sr", "offscreen", "a-offscreen", "assistive-text"}
-    | {"u-visually-hidden", "govuk-visually-hidden", "usa-sr-only", "is-sr-only", "hidden-visually"}
-    # Icon fonts draw a picture in place of the word.
-    | {"material-icons", "material-icons-outlined", "material-symbols-outlined"}
-    | {"material-symbols-rounded"}
-)
-_HIDING_CLASSES = _GONE_CLASSES | _CONCEALED_CLASSES
 #: A utility class that shows the element again: at some width, or in some state.
 _SHOWN_AGAIN = re.compile(
-    r"[:_](?:tw-|!)?(?:block|flex|grid|inline|table|contents|visible|not-sr-only)"
+    r"[:_](?:tw-|!)?(?:block|flex|grid|inline|table|contents|visible|not-sr-only|opacity-100)"
     r"|\bd-(?:sm|md|lg|xl|xxl)-(?!none)|@(?:sm|md|lg|medium|large)|\b(?:show|visible)-"
 )
 _ANIMATION = re.compile(
     r"trans(?:ition|late)|matrix|anim|will-ch|fade|reveal|data-(?:w-id|aos|fram)"
 )
-#: With less text than this outside its links, a page has not shown its content yet.
-_LEAST_CONTENT = 250
 _LONGEST_ICON_NAME = 20
 
 
-def drop_hidden(source: Document, body: Element) -> None:
-    classes = ClassIndex(body)
-    by_rule, variants = hidden_by_rules(source, body, classes, _HIDING_CLASSES)
-    looks = dict(by_rule)
-    for element in classes.having(_HIDING_CLASSES):
-        names = attribute(element, "class")
-        if _SHOWN_AGAIN.search(names):
-            looks.pop(element, None)
-        else:
-            concealed = not _CONCEALED_CLASSES.isdisjoint(names.split())
-            looks[element] = Look.CONCEALED if concealed else Look.GONE
-    looks.update(_hidden_by_attributes(body))
-
-    panels = Panels(body)
-    hidden = [element for element, look in looks.items() if _stays_hidden(element, look, panels)]
-    if cloak := _cloak(hidden, body):
+def drop_hidden(source: Document, body: Element, cascade: Cascade, classes: ClassIndex) -> None:
+    judge = _Judge(body, cascade)
+    for element in body.select("[hidden], dialog:not([open])"):
+        judge.consider_gone(element)
+    for element in cascade.given(lambda style: may_hide(style, cascade.possible_values)):
+        judge.consider(element)
+    hidden = judge.hidden
+    if cloak := find_cloak(hidden, body, source, cascade):
         # One rule may cloak every section of the page.
-        shared = set(attribute(cloak, "class").split()) - _GONE_CLASSES
-        alike = set(classes.having(shared)).intersection(by_rule) if cloak in by_rule else set()
-        hidden = [element for element in hidden if element != cloak and element not in alike]
-    for element in hidden:
-        element.extract()
-    drop_duplicates(body, variants + variants_by_class(body, classes))
+        shared = hidden.pop(cloak)
+        hidden = {each: rule for each, rule in hidden.items() if not shared or rule is not shared}
+    for node in (*hidden, *judge.illegible):
+        node.extract()
+    drop_duplicates(body, judge.variants + variants_by_class(body, classes))
 
 
-def _hidden_by_attributes(body: Element) -> dict[Element, Look]:
-    looks = {}
-    known: dict[str, Look] = {}
-    for element in body.select("[style]"):
-        style = element.attr("style") or ""
-        look = known.get(style) or known.setdefault(style, look_of(style))
-        if look is not Look.SHOWN:
-            looks[element] = look
-    return looks | dict.fromkeys(body.select("[hidden], dialog:not([open])"), Look.GONE)
+class _Judge:
+    def __init__(self, body: Element, cascade: Cascade) -> None:
+        #: Each element to remove, with the rule of the page that hides it, if one does.
+        self.hidden: dict[Element, Rule | None] = {}
+        self.illegible: list[Text] = []
+        #: Elements that a rule shows in some other state.
+        self.variants: list[Element] = []
+        self._cascade = cascade
+        self._panels = Panels(body)
+        self._showing: dict[tuple[str, str], list[Selector]] = {}
 
+    def consider_gone(self, element: Element) -> None:
+        if self._stays_hidden(element, Look.GONE):
+            self.hidden[element] = None
 
-def _stays_hidden(element: Element, look: Look, panels: Panels) -> bool:
-    if next(element.stripped_strings, None) is None:
-        # Lazy pictures wait unseen until they have loaded.
-        return look is Look.GONE and element.tag == "img" and "lazy" not in element.html
-    if look is Look.TINY:
-        return element.select_one("[class], [style]") is None
-    if look is Look.CONCEALED:
-        if _stands_for_icon(element):
+    def consider(self, element: Element) -> None:
+        if element in self.hidden or not (element.tag == "img" or _has_text(element)):
+            return
+        cascade = self._cascade
+        style = dict(cascade.of(element))
+        for name in HIDING_PROPERTIES.intersection(style):
+            if "var(" in style[name]:
+                style[name] = cascade.value(element, name)
+        look, cause = look_of(style)
+        if look is Look.SHOWN or (look is Look.FADED and _is_animated(style)):
+            return
+        names = attribute(element, "class")
+        by_class = not HIDING_CLASSES.isdisjoint(names.split())
+        by_rule = not by_class and cause not in attribute(element, "style").lower()
+        if (by_class or by_rule) and _SHOWN_AGAIN.search(names):
+            return
+        if by_class and "clip" in style:
+            look = Look.CONCEALED
+        if by_rule and element.tag == "img":
+            return  # Galleries and themes show one picture of several.
+        if look is Look.ILLEGIBLE and self._is_restyled_inside(element, cause):
+            self.illegible += [node for node in element.children if _is_words(node)]
+        elif self._stays_hidden(element, look):
+            rule = self._rule_for(element, cause) if by_rule else None
+            if rule and self._is_shown_in_some_state(element, rule, cause):
+                self.variants.append(element)
+            else:
+                self.hidden[element] = rule
+
+    def _stays_hidden(self, element: Element, look: Look) -> bool:
+        if not _has_text(element):
+            # Lazy pictures wait unseen until they have loaded.
+            return look is Look.GONE and element.tag == "img" and "lazy" not in element.html
+        if look is Look.ILLEGIBLE:
+            return True
+        if look is Look.CONCEALED:
+            if _stands_for_icon(element):
+                return False
+            # Carousels slide their track sideways.
+            return not re.search("track|slide|swiper|carousel|stage", names_of(element))
+        if look is Look.FADED and _fades_in(element):
             return False
-        # Carousels slide their track sideways.
-        return not re.search("track|slide|swiper|carousel|stage", names_of(element))
-    if look is Look.FADED and _fades_in(element):
+        return element not in self._panels
+
+    def _is_restyled_inside(self, element: Element, cause: str) -> bool:
+        """A class may be styled by a sheet that is not at hand."""
+        if element.select_one("[class]"):
+            return True
+        inside = (self._cascade.of(each) for each in element.iter_elements() if each != element)
+        return any(cause in style and look_of(style)[0] is Look.SHOWN for style in inside)
+
+    def _rule_for(self, element: Element, cause: str) -> Rule | None:
+        rules = reversed(self._cascade.rules_of(element))
+        return next((rule for rule in rules if any(cause in part for part in rule.block)), None)
+
+    def _is_shown_in_some_state(self, element: Element, rule: Rule, cause: str) -> bool:
+        """Whether a rule like the one that hides it would show it: when open, say, or hovered."""
+        hiding = rule.selector
+        for key in (*hiding.subject, f"#{element.attr('id')}"):
+            for showing in self._selectors_showing(key, cause):
+                related = key[0] in ".#[" or not set(hiding.needs).isdisjoint(showing.needs)
+                if not self._cascade.matches(element, showing) and related:
+                    return True
         return False
-    return element not in panels
+
+    def _selectors_showing(self, key: str, cause: str) -> list[Selector]:
+        if (key, cause) not in self._showing:
+            found = self._showing[key, cause] = []
+            self._cascade.spend(len(self._cascade.sheet) // 20)
+            name = key.rstrip("]")
+            for selectors, declarations, _ in self._cascade.sheet:
+                if name in selectors and cause in declarations and _undoes(declarations, cause):
+                    read = filter(None, map(read_selector, split_selectors(selectors)))
+                    found += [selector for selector in read if key in selector.subject]
+        return self._showing[key, cause]
+
+
+def _undoes(declarations: str, cause: str) -> bool:
+    normal, important = read_block(declarations)
+    value = important.get(cause) or normal.get(cause)
+    return value is not None and not may_hide({cause: value}, lambda _: ())
+
+
+def _has_text(element: Element) -> bool:
+    return next(element.stripped_strings, None) is not None
+
+
+def _is_words(node: object) -> TypeGuard[Text]:
+    return isinstance(node, Text) and not node.data.isspace()
+
+
+def _is_animated(style: Style) -> bool:
+    return style.get("animation", style.get("animation-name", "none")) != "none"
 
 
 def _stands_for_icon(element: Element) -> bool:
@@ -104,28 +169,3 @@ def _fades_in(element: Element) -> bool:
     if _ANIMATION.search(opening.lower()):
         return True
     return element.matches(HEADINGS) or element.select_one(f"{HEADINGS}, img") is not None
-
-
-def _cloak(hidden: list[Element], body: Element) -> Element | None:
-    """Find the wrapper with which a page hides its whole content until a script has run."""
-    large = outermost(element for element in hidden if len(element.text) > _LEAST_CONTENT)
-    if not large:
-        return None
-    cloak = max(large, key=text_length)
-    size = text_length(cloak)
-    if size <= _LEAST_CONTENT or len(cloak.select("p, li, div, br")) < 2:
-        return None
-    doomed = set(hidden)
-    if any(doomed.isdisjoint((h1, *h1.ancestors)) for h1 in body.select("h1")):
-        # A page that shows its headline has shown its content, unless the rest is next to nothing.
-        spare = size > 20 * _LEAST_CONTENT and _shown_length(body, hidden) < _LEAST_CONTENT
-    elif cloak.matches("main") or cloak.select_one("h1, main"):
-        spare = size > _shown_length(body, hidden)
-    else:
-        spare = _shown_length(body, hidden) < min(_LEAST_CONTENT, size / 10)
-    return cloak if spare else None
-
-
-def _shown_length(body: Element, hidden: list[Element]) -> int:
-    aside = outermost([*hidden, *body.select("a, nav, header, footer")])
-    return text_length(body) - sum(map(text_length, aside))

@@ -1,0 +1,95 @@
+"""The ways in which a style can hide an element."""
+
+from __future__ import annotations
+
+import enum
+import re
+from collections.abc import Callable, Iterable
+
+from pagewell_plugins.visible.declarations import Style, pixels
+
+
+class Look(enum.Enum):
+    SHOWN = enum.auto()
+    #: Not displayed, or folded flat. Tabs and accordions hide their panels so.
+    GONE = enum.auto()
+    #: Transparent. Animations start so.
+    FADED = enum.auto()
+    #: Type too small to read, or the colour of its background. Elements inside may set their own.
+    ILLEGIBLE = enum.auto()
+    #: Moved off the screen, or clipped away.
+    CONCEALED = enum.auto()
+
+
+_OFFSETS = frozenset({"left", "right", "top", "text-indent", "margin-left", "margin-top"})
+_SIZES = frozenset({"height", "max-height", "width", "max-width"})
+_OFF_SCREEN = -990
+_SMALLEST_TYPE = 2
+_FAINTEST = 0.05
+_CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)|circle\(0(?![.\d])")
+_SHRUNK = re.compile(r"scale[xy]?\(0(?:, ?0)?\)|opacity\(0%?\)")
+_SHIFTED = re.compile(r"translate[xy]?\(-?\d{4,9}px")
+_CLEAR = re.compile(r"transparent|rgba\([\d, ]{5,15}, ?0(?:\.0+)?\)|#[\da-f]{6}00|#[\da-f]{3}0")
+_COLOUR_NAMES = {"white": "#ffffff", "#fff": "#ffffff", "black": "#000000", "#000": "#000000"}
+#: The look that each property can give by itself, and the test of its value.
+_HIDING: dict[str, tuple[Look, Callable[[str], object]]] = {
+    "display": (Look.GONE, "none".__eq__),
+    "visibility": (Look.GONE, ("hidden", "collapse").__contains__),
+    "content-visibility": (Look.GONE, "hidden".__eq__),
+    **dict.fromkeys(_SIZES, (Look.GONE, lambda size: pixels(size) <= (0 if "%" in size else 1))),
+    **dict.fromkeys(
+        _OFFSETS, (Look.CONCEALED, lambda shift: "-" in shift and pixels(shift) <= _OFF_SCREEN)
+    ),
+    "clip": (Look.CONCEALED, _CLIPPED.match),
+    "clip-path": (Look.CONCEALED, _CLIPPED.match),
+    "font-size": (Look.ILLEGIBLE, lambda size: pixels(size) <= _SMALLEST_TYPE),
+    "color": (Look.ILLEGIBLE, _CLEAR.fullmatch),
+    "opacity": (Look.FADED, lambda share: pixels(share) <= _FAINTEST),
+    "scale": (Look.FADED, "0".__eq__),
+    "filter": (Look.FADED, _SHRUNK.search),
+    "transform": (Look.FADED, _SHRUNK.search),
+}
+HIDING_PROPERTIES = frozenset(_HIDING)
+
+
+def may_hide(style: Style, variables: Callable[[str], Iterable[str]]) -> bool:
+    """Whether these declarations could hide an element, given what their variables can be."""
+    for name, value in style.items():
+        if name in _HIDING:
+            hides = _HIDING[name][1]
+            if any(map(hides, variables(value))) if "var(" in value else hides(value):
+                return True
+    return _is_shifted(style) or _is_camouflaged(style)
+
+
+def look_of(style: Style) -> tuple[Look, str]:
+    """Return the element's look, and the property that gives it."""
+    if _is_shifted(style) and style.get("display") != "none":
+        return Look.CONCEALED, "transform"
+    for name, (look, hides) in _HIDING.items():
+        if name in style and hides(style[name]) and not _is_harmless(name, style):
+            return look, name
+    return (Look.ILLEGIBLE, "color") if _is_camouflaged(style) else (Look.SHOWN, "")
+
+
+def _is_harmless(name: str, style: Style) -> bool:
+    if name in _SIZES:
+        overflow = style.get("overflow") or style.get("overflow-y") or style.get("overflow-x")
+        # A box of no height with padding keeps a picture's or a video's proportions.
+        padding = style.get("padding-bottom", "") + style.get("padding-top", "")
+        return overflow not in ("hidden", "clip") or "%" in padding
+    # Gradient lettering is transparent text over a clipped background.
+    return name == "color" and any("background" in each for each in style)
+
+
+def _is_shifted(style: Style) -> bool:
+    return "transform" in style and bool(_SHIFTED.search(style["transform"]))
+
+
+def _is_camouflaged(style: Style) -> bool:
+    if not (colour := style.get("color")) or "background-image" in style:
+        return False
+    background = style.get("background-color") or style.get("background", "")
+    if colour in ("inherit", "initial", "unset", "revert", "transparent"):
+        return False
+    return _COLOUR_NAMES.get(colour, colour) == _COLOUR_NAMES.get(background, background)

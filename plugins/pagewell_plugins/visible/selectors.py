@@ -1,0 +1,76 @@
+"""Takes a CSS selector apart: what it needs of a page, where to look for it, and its weight."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from pagewell_plugins.visible.declarations import unescape
+
+_IDENTIFIER = r"(?:[\w\x80-\U0010ffff-]++|\\[\da-fA-F]{1,6}\s?|\\.)++"
+_TOKEN = re.compile(rf"(?:[.#]|::?)?{_IDENTIFIER}|\[[^\]]*+\]?|[()]|[\s>+~]++")
+_PLAIN = re.compile(r"[.#][\w-]++")
+_ATTRIBUTE = re.compile(r"\[\s*+([a-zA-Z][\w-]*+)\s*+[\]=~|^$*]")
+#: Boxes that are no element, and attributes and states that last only until a script has run.
+_NEVER = re.compile(r"::|:(?:before|after|first-l|defined)|cloak\]|\.no-?js\b")
+_CLASS, _ID = 1 << 10, 1 << 20
+
+
+class Selector(NamedTuple):
+    text: str
+    #: The classes and ids that a page must have, as `.name` and `#name`.
+    needs: list[str]
+    #: The tag, classes, ids and attributes of the styled element, as `a`, `.b`, `#c`, `[d]`.
+    subject: list[str]
+    specificity: int
+
+    @classmethod
+    def of_name(cls, name: str) -> Selector:
+        return cls(name, [name], [name], _CLASS if name[0] == "." else _ID)
+
+    @property
+    def key(self) -> str:
+        """The part of the subject that fewest elements are likely to have."""
+        if len(self.subject) == 1:
+            return self.subject[0]
+        return max(self.subject, key=lambda part: "[.#".find(part[0]), default="*")
+
+
+def read_selector(text: str) -> Selector | None:
+    text = text.strip()
+    if _PLAIN.fullmatch(text):
+        return Selector.of_name(text)
+    if not text or _NEVER.search(text):
+        return None
+    needs: list[str] = []
+    subject: list[str] = []
+    specificity = depth = 0
+    # Of the arguments of `:is()` and its like, the heaviest name counts.
+    heaviest, counts = 0, True
+    for token in _TOKEN.findall(text):
+        first = token[0]
+        weight = _ID if first == "#" else _CLASS if first in ".[:" else int(first.isalpha())
+        if first in "()":
+            depth += 1 if first == "(" else -1
+            if not depth:
+                specificity, heaviest = specificity + heaviest * counts, 0
+        elif depth:
+            heaviest = max(heaviest, weight)
+        elif first == ":":
+            counts = token != ":where"
+            specificity += 0 if token in (":where", ":is", ":not", ":has") else weight
+        elif not weight:
+            subject = []
+        else:
+            specificity += weight
+            if first in ".#":
+                token = unescape(token) if "\\" in token else token
+                needs.append(token)
+                subject.append(token)
+            elif first != "[":
+                subject.append(token.lower())
+            elif name := _ATTRIBUTE.match(token):
+                subject.append(f"[{name[1].lower()}]")
+    if text.startswith(":root") and not subject and " " not in text:
+        subject = ["html"]
+    return Selector(text.replace(":root", "html"), needs, subject, specificity)
