@@ -18,10 +18,14 @@ from pagewell.toolkit.nodes import (
     replace,
     unwrap,
 )
+from pagewell.toolkit.parsing import parse
 from pagewell.toolkit.tags import UNREAD
 
 _SWAP_CALL = re.compile(r"""\$R[CRS]\(["']([\w:-]{1,40})["'],\s*["']([\w:-]{1,40})["']""")
-_LONGEST_PICTURE = 5000
+_SWALLOWERS = ("iframe", "script", "textarea", "title", "video", "audio", "object", "canvas")
+_SWALLOWER_TAG = re.compile(rf"<(/?)({'|'.join(_SWALLOWERS)})(?=[\s/>])[^<>]*+>", re.IGNORECASE)
+#: A fallback with more is no single picture.
+_MOST_PICTURE_TAGS = 50
 _SEGMENT_ID = re.compile(r"[\w-]{0,20}S:[\da-f]{1,8}")
 _UNREAD_TAGS = UNREAD.split(", ")
 
@@ -31,6 +35,8 @@ class Assembly:
 
     @hookimpl
     def edit_dom(self, dom: Element, page: Page) -> None:
+        if dom.tag == "body" and any(map(_has_swallowed, page.source.iter_elements(_SWALLOWERS))):
+            _close_self_closed(dom, page)
         if next(dom.iter_elements("template"), None):
             _place_streamed_parts(page.source, dom)
             _flatten_shadow_roots(dom)
@@ -43,6 +49,32 @@ class Assembly:
         for player in list(dom.iter_elements(("iframe", "video", "audio"))):
             _empty(player)
         drop_invisible_characters(dom)
+
+
+def _has_swallowed(element: Element) -> bool:
+    if element.tag == "script" and not element.attr("src"):
+        return False
+    return "</" in element.text or element.select_one("p, div, h1, h2") is not None
+
+
+def _close_self_closed(body: Element, page: Page) -> None:
+    """HTML takes `<iframe/>` to be left open, and the rest of the page for its content."""
+    html = page.text
+    tags = list(_SWALLOWER_TAG.finditer(html))
+    is_closed: dict[str, bool] = {}
+    ends = []
+    for tag in reversed(tags):
+        name = tag[2].lower()
+        if tag[0].endswith("/>") and not is_closed.get(name):
+            ends.append((tag.end(), f"</{name}>"))
+        is_closed[name] = bool(tag[1])
+    pieces, start = [], 0
+    for end, closing in reversed(ends):
+        pieces += (html[start:end], closing)
+        start = end
+    if ends and (whole := parse("".join(pieces) + html[start:], page.limits).select_one("body")):
+        body.clear()
+        body.extend(list(whole.children))
 
 
 def _is_formula(element: Element) -> bool:
@@ -122,12 +154,14 @@ def _place_fallback_pictures(body: Element, fallbacks: list[Element]) -> None:
     """Lazy loaders put the real picture in a `noscript` beside its placeholder."""
     for fallback in fallbacks:
         markup = fallback.text
-        if "<img" not in markup or len(markup) > _LONGEST_PICTURE or fallback.parent == body:
+        if "<img" not in markup or fallback.parent == body:
             continue
         placeholder = node_before(fallback)
         if placeholder is None and node_after(fallback) is None:
             placeholder = fallback
         elif not _lacks_address(placeholder):
+            continue
+        if markup.count("<") > _MOST_PICTURE_TAGS:
             continue
         content = parse_fragment(markup, positions=False)
         if (picture := content.select_one("img[src]")) and placeholder and not content.text.strip():

@@ -44,5 +44,8 @@ def test_case(page):
         assert result["quality"] == case["quality"]
 
 
-def test_every_case_is_present():
-    assert len(PAGES) == 35
+def test_pages_and_expectations_pair_up():
+    expectations = Path(__file__).with_name("pages").glob("*.json")
+
+    assert PAGES
+    assert {page.stem for page in PAGES} == {each.stem for each in expectations}

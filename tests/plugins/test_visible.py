@@ -1,6 +1,6 @@
 import pytest
 
-from pagewell import Page
+from pagewell import LimitError, Page
 
 PROSE = "<p>The ferry leaves at seven and comes back before the evening tide turns.</p>" * 6
 
@@ -140,3 +140,103 @@ def test_invisible_characters_go_but_joiners_and_flags_stay():
     html = f"a{tags}\u200b\xad\u202e&#27;[31mb\U000e0101\U000e0102 می\u200cرود {wales}"
 
     assert Page(None, html).dom.text == f"ab می\u200cرود {wales}"
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        "[data-x] {display:none}",
+        "aside {display:none}",
+        "body > aside[data-x='1']:not(.y) {display:none}",
+        ":root .x {display:none}",
+        "@media (min-width: 768px) { .x {display:none} }",
+        "@media screen and (400px <= width) { @supports (color:red) { .x {opacity:0} } }",
+        ".x {display:none} @media (max-width: 600px) { .x {display:block} }",
+        ":root {--a:none; --b:var(--a)} .x {display:var(--b)}",
+        ".x {font-size:var(--unset, 0)}",
+        ".x {display:block} .x {display:none}",
+        "#i {display:none} .x.x {display:block}",
+        ".x {display:none !important} #i {display:block}",
+        ".x {height:0} aside {overflow:hidden}",
+        "a {content:'}{/*'} .x {display:none}",
+        "body { color:red; .x { @media (width > 40rem) {display:none} } }",
+        r".\78 {displ\61y:none}",
+        "".join(f"body p:nth-child({n + 50}) {{display:none}}" for n in range(99))
+        + "body .x {display:none}",
+    ],
+)
+def test_any_rule_that_holds_on_a_desktop_hides(css):
+    assert "secret" not in seen("<aside class=x id=i data-x=1>secret</aside>", css)
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        "@media (max-width: 600px) { .x {display:none} }",
+        "@media (prefers-color-scheme: dark) { .x {display:none} }",
+        ".x {display:none} @media (min-width: 60em) { .x {display:block} }",
+        "aside {display:none} .x {display:block}",
+        "@layer base { #i {display:none} } .x {display:block}",
+        ":root {--a:none} .x {--a:block; display:var(--a)}",
+        ".x {--a:var(--a); display:var(--a)}",
+        "@keyframes k { aside {opacity:0} } .x:bad( {display:none}",
+    ],
+)
+def test_a_rule_that_loses_or_does_not_hold_hides_nothing(css):
+    assert "wanted" in seen("<aside class=x id=i>wanted</aside>", css)
+
+
+@pytest.mark.parametrize("hiding", ["class=d-none", "class=x", "style=opacity:0"])
+def test_text_stays_hidden_in_a_flattened_branch(hiding):
+    html = f"{'<div>' * 250}wanted <div {hiding}>{'<div>' * 30}secret"
+
+    assert seen(html, "div > .x {display:none}").split()[-1].endswith("wanted")
+
+
+def test_text_stays_hidden_past_the_parsers_own_depth():
+    text = seen(f"{'<div>' * 900}<p class=d-none>secret</p><p>wanted")
+
+    assert text.endswith("turns.wanted")
+
+
+def test_rules_too_costly_to_apply_refuse_the_page():
+    with pytest.raises(LimitError, match="style rules"):
+        seen("<p class=x>secret", ".x {" + "&& {" * 40 + "display:none")
+
+
+def test_tiny_type_is_dropped_beside_what_sets_a_size_again():
+    text = seen("<div style=font-size:0>secret<p style=font-size:14px>wanted</p></div>")
+
+    assert text.endswith("turns.wanted")
+
+
+def test_rows_are_kept_only_if_something_opens_them():
+    table = "<table><tr {}><td>Order 7<tr style=display:none><td>two ropes</table>"
+
+    assert "two ropes" in seen(table.format("onclick=more(this)"))
+    assert "two ropes" not in seen(table.format(""))
+
+
+@pytest.mark.parametrize("tag", ["iframe src=/a", "script src=/a", "textarea", "video", "canvas"])
+def test_a_self_closed_tag_swallows_nothing(tag):
+    assert seen(f"<{tag} /><p>wanted</p><script>secret</script>").endswith("turns.wanted")
+
+
+def test_a_self_closed_frame_with_an_end_tag_keeps_its_content_hidden():
+    assert "secret" not in seen("<iframe/><p>secret</p></iframe>")
+
+
+@pytest.mark.parametrize(
+    ("shown", "opening", "is_kept"),
+    [
+        ("", "div class=post-body style=opacity:0", True),
+        ("<script>show('story')</script>", "div id=story style=display:none", True),
+        ("", "div id=story style=display:none", False),
+        ("", "aside class=content style=visibility:hidden", False),
+        ("<p>No sailings today.</p>", "div class=content style=visibility:hidden", False),
+    ],
+)
+def test_a_hidden_body_is_read_only_under_a_bare_headline(shown, opening, is_kept):
+    html = f"<h1>Ferries</h1><span>By Ann Rowe</span>{shown}<{opening}>{PROSE}"
+
+    assert ("The ferry leaves" in Page(None, html).dom.text) is is_kept

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 import turbohtml
-from turbohtml import Document, Element
+from turbohtml import Document, Element, Node
 
 from pagewell.errors import LimitError
 from pagewell.toolkit.nodes import attribute
@@ -28,7 +28,9 @@ _STEP = re.compile(rf"(?:[^<]*+<){{{_TAGS_A_STEP}}}+")
 # Markup in scripts and attributes makes no elements, so tags alone condemn only a huge page.
 _FEWEST_TAGS_REFUSED = 2_000_000
 #: Where the parser itself stops nesting.
-_PARSER_DEPTH = 510
+PARSER_DEPTH = 510
+#: The attribute of `html` that says that some branch was flattened.
+FLATTENED = "data-pagewell-flattened"
 #: Levels of structure kept at the bottom of a flattened branch: enough for a list in a table.
 _LEVELS_KEPT = 12
 _UNDISPLAYED = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.I)
@@ -37,6 +39,15 @@ _RAW_TEXT = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)", re.IGNORECASE | r
 
 def parse(html: str, limits: Limits) -> Document:
     """Parse as a browser would. Nesting past `max_depth` is flattened, and its text kept."""
+    document = parse_unflattened(html, limits)
+    if (root := document.select_one("html")) and flatten(root, limits.max_depth):
+        root.attrs[FLATTENED] = ""
+        _check_size(document, limits)  # flattening adds elements
+    return document
+
+
+def parse_unflattened(html: str, limits: Limits) -> Document:
+    """Parse as a browser would, nesting as deep as `PARSER_DEPTH`."""
     tags = html.count("<")
     if tags > max(_FEWEST_TAGS_REFUSED, 4 * limits.max_elements):
         raise _too_many(limits)
@@ -49,13 +60,9 @@ def parse(html: str, limits: Limits) -> Document:
     document = _build(html)
     if (tags + 3) * _MOST_ELEMENTS_A_TAG + len(html) // _TEXT_AN_ELEMENT > limits.max_elements:
         _check_size(document, limits)
-    depth = min(max(limits.max_depth, 3), _PARSER_DEPTH - 1)
-    if _at_depth(document, depth + 1):
-        if any(e.select_one("script, style") for e in _at_depth(document, _PARSER_DEPTH)):
-            # That deep, the parser spills a script's source into the page as text.
-            document = _build(_RAW_TEXT.sub("", html))
-        _flatten(document, depth)
-        _check_size(document, limits)  # flattening adds elements
+    if any(e.select_one("script, style") for e in _at_depth(document, PARSER_DEPTH)):
+        # That deep, the parser spills a script's source into the page as text.
+        document = _build(_RAW_TEXT.sub("", html))
     _check_reopened(document, html, limits)
     return document
 
@@ -95,14 +102,20 @@ def _too_many(limits: Limits) -> LimitError:
     )
 
 
-def _at_depth(document: Document, depth: int) -> list[Element]:
-    return document.xpath("/*" * depth)  # type: ignore[return-value]
+def _at_depth(root: Node, depth: int) -> list[Element]:
+    return root.xpath("." + "/*" * depth)  # type: ignore[return-value]
 
 
-def _flatten(document: Document, max_depth: int) -> None:
-    """Unwrap the middle of each overlong branch. Its leaves keep their links, lists and code."""
+def flatten(root: Element, max_depth: int) -> bool:
+    """Unwrap the middle of each overlong branch, and say whether there was one.
+
+    A branch's leaves keep their links, lists and code. `root` counts as the first level.
+    """
+    max_depth = min(max(max_depth, 3), PARSER_DEPTH - 1)
+    if not _at_depth(root, max_depth):
+        return False
     kept = min(_LEVELS_KEPT, max_depth - 2)
-    for floor in _at_depth(document, max_depth - kept):
+    for floor in _at_depth(root, max_depth - kept - 1):
         elements = floor.select("*")
         heights: dict[object, int] = {}
         for element in reversed(elements):
@@ -111,6 +124,7 @@ def _flatten(document: Document, max_depth: int) -> None:
         for element in elements:
             if heights[element] > kept:
                 _dissolve(element)
+    return True
 
 
 def _dissolve(element: Element) -> None:

@@ -6,6 +6,7 @@ import html
 import json
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from turbohtml import Document
@@ -39,7 +40,6 @@ _SHORTEST_BODY = 150
 # Parsing Markdown is slow, and brackets slowest. More than this is taken as plain lines.
 _LONGEST_MARKDOWN, _BRACKET_COST = 500_000, 100
 _DEEPEST = 40
-_MOST_ASSIGNMENTS = 4
 
 
 class Embedded(NamedTuple):
@@ -108,14 +108,17 @@ def _states(source: Document) -> Iterator[Any]:
         if attribute(script, "type").lower() == "application/json":
             yield _decode(text.strip())
             continue
-        for _, found in zip(range(_MOST_ASSIGNMENTS), _ASSIGNMENT.finditer(text), strict=False):
-            value = _decode(text, found.end())
+        # Each value is read no further than the next assignment, which keeps the work linear.
+        for found, following in pairwise([*_ASSIGNMENT.finditer(text), None]):
+            if found is None:
+                break
+            value = _decode(text[found.end() : following.start() if following else None])
             yield _decode(value) if found[1] and isinstance(value, str) else value
 
 
-def _decode(text: str, start: int = 0) -> Any:
+def _decode(text: str) -> Any:
     try:
-        return json.JSONDecoder(strict=False).raw_decode(text, start)[0]
+        return json.JSONDecoder(strict=False).raw_decode(text)[0]
     except (ValueError, RecursionError):
         return None
 
@@ -158,8 +161,11 @@ def _body_of(value: Any) -> str:
 
 def _rich_text(node: Any, depth: int) -> str:
     """Write the document trees of headless CMSs and editors: typed nodes over leaves of text."""
-    if depth > _DEEPEST or not isinstance(node, dict | list):
+    if not isinstance(node, dict | list):
         return ""
+    if depth > _DEEPEST:
+        leaves = (record.get("text") or record.get("value") for _, record in _records(node))
+        return html.escape(" ".join(reversed([leaf for leaf in leaves if isinstance(leaf, str)])))
     if isinstance(node, list):
         return "".join(_rich_text(child, depth + 1) for child in node)
     text = node.get("text") or node.get("value")

@@ -71,6 +71,12 @@ def separate_neighbours(root: Element) -> None:
             beside = (element.previous_sibling, element.next_sibling)
             if not any(isinstance(node, Text) and node.data.strip() for node in beside):
                 element.tag = "div"
+    _tidy_signatures(root)
+
+
+def _tidy_signatures(root: Element) -> None:
+    for clause in root.select(".code-header > .where"):
+        clause.insert_before(Text(" "))  # rustdoc's style sheet starts a line here.
     for stress in list(root.iter_elements(("em", "i"))):
         # Markers inside a signature would defeat a search for it.
         if stress.closest(_SIGNATURES):

@@ -5,6 +5,7 @@ Hidden text is how instructions get smuggled to agents.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from turbohtml import Element
@@ -16,7 +17,7 @@ class Visible:
     priority: ClassVar[int] = -300
 
     @hookimpl
-    def edit_dom(self, dom: Element, page: Page) -> None:
+    def edit_dom(self, dom: Element, page: Page, clean: Callable[[Element], None]) -> None:
         from pagewell_plugins.visible.reading import show_as_styled
 
-        show_as_styled(page.source, dom)
+        show_as_styled(page, dom, clean)

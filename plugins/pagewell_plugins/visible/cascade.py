@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Set
 from functools import cache, cached_property
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -21,8 +23,11 @@ from pagewell_plugins.visible.stylesheet import UNLAYERED, RawRule, split_select
 from pagewell_plugins.visible.utilities import UTILITIES
 
 _FIRST_CLASS = re.compile(r"[^.(\[\\]*+\.([\w-]++)(?![\\\x80-\U0010ffff])")
+_PLAIN_START = re.compile(r"[ -'*-Z^-~\s]*+(?![\\\x80-\U0010ffff])")
+_CLASS = re.compile(r"\.([\w-]++)")
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
-_INHERIT = (None, "inherit", "unset")
+_INHERIT = ("", "inherit", "unset")
+_EMPTY = Block({}, {})
 #: No index makes every selector cheap to match. Past this much CPU time, the page is refused.
 _MOST_SECONDS = 1.5
 _STEPS_A_CHECK = 200
@@ -45,72 +50,90 @@ class Cascade:
         self._roots = [body, *filter(None, [parent_of(body)])]
         self._started, self._steps = time.thread_time(), 0
         self._read = cache(read_block)
-        self._styles: dict[Element, Style] = {}
         self._inherited: dict[str, dict[Element, str]] = {}
         self._possible: dict[str, set[str]] = {}
+        self._lookups: dict[str, dict[str, list[Rule]]] = {}
+        self._keyed: dict[str, list[Element]] = {}
         self._inline: dict[str, list[Element]] = {}
         for element in (*self._roots, *body.select("[style]")):
             self._inline.setdefault(element.attr("style") or "", []).append(element)
         self._blocks = {text: read_block(without_noise(text)) for text in self._inline}
-        self._rules: dict[str, list[Rule]] = {}
-        for rule in (*self._page_rules(), *self._utility_rules()):
-            self._rules.setdefault(rule.key, []).append(rule)
+        self._rules = [*self._page_rules(), *self._utility_rules()]
+        #: For each property and value, the rules and the `style` attributes that declare it.
+        self._declared: dict[str, dict[str, list[Rule | str]]] = {}
+        sources: list[tuple[Rule | str, Block]] = [(rule, rule.block) for rule in self._rules]
+        for source, (normal, important) in (*sources, *self._blocks.items()):
+            self.spend(len(normal) + len(important))
+            for name, value in ({**normal, **important} if important else normal).items():
+                self._declared.setdefault(name, {}).setdefault(value, []).append(source)
 
-    def given(self, is_wanted: Callable[[Style], bool]) -> list[Element]:
-        """The elements to which some such declarations apply, whether or not they win."""
-
-        def wanted(block: Block) -> bool:
-            normal, important = block
-            return bool(normal and is_wanted(normal)) or bool(important and is_wanted(important))
-
-        found = [
-            element
-            for text, elements in self._inline.items()
-            if wanted(self._blocks[text])
-            for element in elements
-        ]
-        chosen = {
-            key: kept
-            for key, rules in self._rules.items()
-            if (kept := [rule for rule in rules if wanted(rule.block)])
-        }
-        for key, elements in self._elements_by_key(chosen).items():
-            for rule in chosen[key]:
-                if rule.selector.text == key:
-                    found += elements
-                    break
-                found += [each for each in elements if self.matches(each, rule.selector)]
+    def given(
+        self, tests: Mapping[str, Callable[[str], object]], tags: Set[str] | None = None
+    ) -> list[Element]:
+        """The elements to which a value that passes its property's test applies, winning or not."""
+        found: list[Element] = []
+        chosen: dict[int, Rule] = {}
+        for name, test in tests.items():
+            for value, sources in self._declared.get(name, {}).items():
+                if any(map(test, self._possible_values(value))) if "var(" in value else test(value):
+                    for source in sources:
+                        if isinstance(source, str):
+                            found += self._inline[source]
+                        else:
+                            chosen[id(source)] = source
+        found = [each for each in found if each.tag in tags] if tags else found
+        for rule in chosen.values():
+            found += self._matched_by(rule, tags)
         return [each for each in dict.fromkeys(found) if each not in self._roots]
 
-    def of(self, element: Element) -> Style:
-        """The declarations that win on the element itself. Variables are left as written."""
-        if (known := self._styles.get(element)) is not None:
-            return known
-        blocks = [rule.block for rule in self.rules_of(element)]
-        if text := element.attr("style"):
-            blocks.append(self._blocks.get(text) or self._read(without_noise(text)))
-        style: dict[str, str] = {}
-        for block in blocks:
-            style.update(block.normal)
-        for block in blocks:
-            if block.important:
-                style.update(block.important)
-        self.spend(len(style) // 50)
-        self._styles[element] = style
-        return style
+    def given_together(self, test: Callable[[Style], bool]) -> list[Element]:
+        """The elements to which a block applies whose declarations pass the test as a whole."""
+        styles = [text for text, block in self._blocks.items() if any(map(test, block))]
+        found = [element for text in styles for element in self._inline[text]]
+        for rule in self._rules:
+            if test(rule.block.normal):
+                found += self._matched_by(rule, None)
+        return [each for each in found if each not in self._roots]
+
+    def _matched_by(self, rule: Rule, tags: Set[str] | None) -> list[Element]:
+        key = rule.key
+        if tags and key[0] not in ".#[*" and key not in tags:
+            return []
+        elements = self._having(key)
+        self.spend(len(elements))
+        if tags:
+            elements = [each for each in elements if each.tag in tags]
+        if rule.selector.text == key:
+            return elements
+        return [each for each in elements if self.matches(each, rule.selector)]
 
     def value(self, element: Element, name: str) -> str:
         """One property of the element itself, with its variables filled in."""
-        value = self.of(element).get(name, "")
+        value = self.winner(element, name)[0]
         return self._filled(value, element, ()) if "var(" in value else value
 
-    def possible_values(self, value: str) -> set[str]:
+    def winner(self, element: Element, name: str) -> tuple[str, Rule | None]:
+        """The value that wins on the element, and its rule unless it is set inline."""
+        if name not in self._declared:
+            return "", None
+        inline = self._blocks.get(element.attr("style") or "", _EMPTY)
+        if name in inline.important:
+            return inline.important[name], None
+        rules = self._rules_of(element, name)
+        for rule in reversed(rules):
+            if name in rule.block.important:
+                return rule.block.important[name], rule
+        if name in inline.normal or not rules:
+            return inline.normal.get(name, ""), None
+        return rules[-1].block.normal[name], rules[-1]
+
+    def _possible_values(self, value: str) -> set[str]:
         """All that the variables in a value are set to, anywhere on the page."""
         if value not in self._possible:
             found, waiting = {value}, [value]
             while waiting:
                 for name, fallback in _VARIABLE.findall(waiting.pop()):
-                    new = {fallback.strip(), *self._variables.get(name, ())} - found
+                    new = {fallback.strip(), *self._declared.get(name, ())} - found
                     self.spend(1 + len(new))
                     found |= new
                     waiting += new
@@ -124,8 +147,8 @@ class Cascade:
         holder: Element | None = element
         while holder is not None and holder not in known:
             path.append(holder)
-            if (own := self.of(holder).get(name)) not in _INHERIT:
-                value = own or ""
+            if (own := self.winner(holder, name)[0]) not in _INHERIT:
+                value = own
                 break
             holder = parent_of(holder)
         else:
@@ -134,20 +157,26 @@ class Cascade:
         known.update(dict.fromkeys(path, value))
         return value
 
-    def rules_of(self, element: Element) -> list[Rule]:
-        """The rules that match the element, the weakest first."""
-        keys = [f".{name}" for name in (element.attr("class") or "").split()]
-        keys += (element.tag, f"#{element.attr('id')}", "*")
-        if self._attribute_keys:
-            keys += [f"[{name}]" for name in element.attrs]
+    def _rules_of(self, element: Element, name: str) -> list[Rule]:
+        """The rules that give the element this property, the weakest first."""
+        if (lookup := self._lookups.get(name)) is None:
+            lookup = self._lookups[name] = {}
+            for rule in chain.from_iterable(self._declared[name].values()):
+                if not isinstance(rule, str):
+                    lookup.setdefault("[" if rule.key[0] == "[" else rule.key, []).append(rule)
+        if not lookup:
+            return []
+        keys = [f".{each}" for each in (element.attr("class") or "").split()]
+        keys += (element.tag, f"#{element.attr('id')}", "*", "[")
         found = [
             rule
-            for key in keys
-            for rule in self._rules.get(key, ())
+            for key in lookup.keys() & keys
+            for rule in lookup[key]
             if rule.selector.text == key or self.matches(element, rule.selector)
         ]
-        self.spend(len(found))
-        found.sort(key=lambda rule: rule.rank)
+        if len(found) > 1:
+            self.spend(len(found))
+            found.sort(key=itemgetter(0))
         return found
 
     def matches(self, element: Element, selector: Selector) -> bool:
@@ -183,6 +212,8 @@ class Cascade:
                 # Most rules are for other pages of the site, as their first class shows.
                 if (first := _FIRST_CLASS.match(text)) and first[1] not in classes:
                     continue
+                if first and _is_for_other_pages(text, classes):
+                    continue
                 self.spend(1)
                 if (selector := read_selector(text)) is None:
                     continue
@@ -210,31 +241,19 @@ class Cascade:
         return ids
 
     @cached_property
-    def _variables(self) -> dict[str, set[str]]:
-        blocks = {id(rule.block): rule.block for rules in self._rules.values() for rule in rules}
-        found: dict[str, set[str]] = {}
-        for block in (*blocks.values(), *self._blocks.values()):
-            for name, value in (*block.normal.items(), *block.important.items()):
-                if name[0] == "-":
-                    found.setdefault(name, set()).add(value)
-        return found
+    def _by_class(self) -> dict[str, list[Element]]:
+        return self._classes.by_name({rule.key[1:] for rule in self._rules if rule.key[0] == "."})
 
-    @cached_property
-    def _attribute_keys(self) -> bool:
-        return any(key[0] == "[" for key in self._rules)
+    def _having(self, key: str) -> list[Element]:
+        if key[0] in ".#":
+            return (self._by_class if key[0] == "." else self._ids).get(key[1:], [])
+        if key not in self._keyed:
+            self.spend(_STEPS_A_CHECK // 10)
+            find = self._body.select if key[0] in "[*" else self._body.iter_elements
+            self._keyed[key] = list(find(key))
+        return self._keyed[key]
 
-    def _elements_by_key(self, keys: Iterable[str]) -> dict[str, list[Element]]:
-        found: dict[str, list[Element]] = {}
-        classes = set()
-        for key in keys:
-            if key[0] == ".":
-                classes.add(key[1:])
-            elif key[0] == "#":
-                found[key] = self._ids[key[1:]]
-            else:
-                self.spend(_STEPS_A_CHECK // 10)
-                is_tag = key[0] not in "[*"
-                found[key] = list(
-                    self._body.iter_elements(key) if is_tag else self._body.select(key)
-                )
-        return found | {f".{name}": each for name, each in self._classes.by_name(classes).items()}
+
+def _is_for_other_pages(selector: str, classes: Set[str]) -> bool:
+    plain = _PLAIN_START.match(selector)
+    return plain is not None and not classes >= set(_CLASS.findall(plain[0]))

@@ -81,8 +81,8 @@ def _fills_a_gap(cloak: Element, hidden: Collection[Element], body: Element) -> 
 
 def _awaits_script(cloak: Element, source: Document, cascade: Cascade) -> bool:
     """Its room on the page is kept for it, or it is marked as the article, or a script names it."""
-    style = cascade.of(cloak)
-    keeps_room = style.get("display") != "none" and ("visibility" in style or "opacity" in style)
+    display, *unseen = (cascade.value(cloak, name) for name in ("display", "visibility", "opacity"))
+    keeps_room = display != "none" and any(unseen)
     if keeps_room or cloak.matches(_BODIES):
         return True
     names = [attribute(cloak, "id"), *attribute(cloak, "class").split()[:1]]

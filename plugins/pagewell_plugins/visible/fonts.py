@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from turbohtml import Element, Text
 
-from pagewell.toolkit.nodes import attribute, outermost
+from pagewell.toolkit.nodes import outermost
 from pagewell.toolkit.tags import BLOCKS, HEADINGS
 from pagewell_plugins.visible.cascade import Cascade
 from pagewell_plugins.visible.layout import VERBATIM
@@ -51,13 +51,13 @@ def _settings(cascade: Cascade, face: _Face) -> dict[Element, bool]:
     """Whether the face is on, for each element that says otherwise than its tag."""
     name, native = face.property, ",".join(face.tags)
     settings = {}
-    for element in cascade.given(lambda s: s.get(name) in face.on or "var(" in s.get(name, "")):
-        if element.tag not in _STRESSED_TAGS or element.closest(_UNSTRESSED):
+    for element in cascade.given({name: face.on.__contains__}, _STRESSED_TAGS):
+        if element.closest(_UNSTRESSED):
             continue
         if _own_value(cascade, element, name) in face.on and not element.select_one(BLOCKS):
             settings[element] = True
     stressed = set(settings)
-    for element in cascade.given(lambda style: style.get(name) in face.off):
+    for element in cascade.given({name: face.off.__contains__}, {"span", "font", *face.tags}):
         holder = element.closest(native)
         if holder is None and (not stressed or stressed.isdisjoint(element.ancestors)):
             continue
@@ -70,11 +70,13 @@ def _settings(cascade: Cascade, face: _Face) -> dict[Element, bool]:
 
 def _own_value(cascade: Cascade, element: Element, name: str) -> str:
     """Rules for bare tags are left out: they are resets, or the site's type for all its text."""
-    value = cascade.value(element, name)
-    if "font" in attribute(element, "style").lower():
-        return value
-    rules = (rule for rule in cascade.rules_of(element) if any(name in part for part in rule.block))
-    return value if any(rule.key[0] in ".#[" for rule in rules) else ""
+    rule = cascade.winner(element, name)[1]
+    is_general = (
+        rule is not None
+        and rule.key[0] not in ".#["
+        and (not rule.selector.needs or element.tag == "p")
+    )
+    return "" if is_general else cascade.value(element, name)
 
 
 def _mark(root: Element, face: _Face, settings: dict[Element, bool]) -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from typing import TypeGuard
 
@@ -13,9 +15,9 @@ from pagewell.toolkit.tags import HEADINGS
 from pagewell_plugins.visible.cascade import Cascade, Rule
 from pagewell_plugins.visible.cloaks import find_cloak
 from pagewell_plugins.visible.collapsed import Panels
-from pagewell_plugins.visible.declarations import Style, read_block
+from pagewell_plugins.visible.declarations import read_block
 from pagewell_plugins.visible.duplicates import drop_duplicates, variants_by_class
-from pagewell_plugins.visible.looks import HIDING_PROPERTIES, Look, look_of, may_hide
+from pagewell_plugins.visible.looks import MAY_HIDE, Look, is_camouflaged, look_of
 from pagewell_plugins.visible.selectors import Selector, read_selector
 from pagewell_plugins.visible.stylesheet import split_selectors
 from pagewell_plugins.visible.utilities import HIDING_CLASSES
@@ -35,8 +37,12 @@ def drop_hidden(source: Document, body: Element, cascade: Cascade, classes: Clas
     judge = _Judge(body, cascade)
     for element in body.select("[hidden], dialog:not([open])"):
         judge.consider_gone(element)
-    for element in cascade.given(lambda style: may_hide(style, cascade.possible_values)):
-        judge.consider(element)
+    suspects = {element: {"color"} for element in cascade.given_together(is_camouflaged)}
+    for name, test in MAY_HIDE.items():
+        for element in cascade.given({name: test}):
+            suspects.setdefault(element, set()).add(name)
+    for element, properties in suspects.items():
+        judge.consider(element, properties)
     hidden = judge.hidden
     if cloak := find_cloak(hidden, body, source, cascade):
         # One rule may cloak every section of the page.
@@ -62,30 +68,26 @@ class _Judge:
         if self._stays_hidden(element, Look.GONE):
             self.hidden[element] = None
 
-    def consider(self, element: Element) -> None:
+    def consider(self, element: Element, suspects: set[str]) -> None:
         if element in self.hidden or not (element.tag == "img" or _has_text(element)):
             return
-        cascade = self._cascade
-        style = dict(cascade.of(element))
-        for name in HIDING_PROPERTIES.intersection(style):
-            if "var(" in style[name]:
-                style[name] = cascade.value(element, name)
-        look, cause = look_of(style)
-        if look is Look.SHOWN or (look is Look.FADED and _is_animated(style)):
+        value = partial(self._cascade.value, element)
+        look, cause = look_of(value, suspects)
+        if look is Look.SHOWN or (look is Look.FADED and _is_animated(value)):
             return
         names = attribute(element, "class")
         by_class = not HIDING_CLASSES.isdisjoint(names.split())
-        by_rule = not by_class and cause not in attribute(element, "style").lower()
+        rule = None if by_class else self._cascade.winner(element, cause)[1]
+        by_rule = rule is not None
         if (by_class or by_rule) and _SHOWN_AGAIN.search(names):
             return
-        if by_class and "clip" in style:
+        if by_class and "clip" in suspects:
             look = Look.CONCEALED
         if by_rule and element.tag == "img":
             return  # Galleries and themes show one picture of several.
         if look is Look.ILLEGIBLE and self._is_restyled_inside(element, cause):
             self.illegible += [node for node in element.children if _is_words(node)]
         elif self._stays_hidden(element, look):
-            rule = self._rule_for(element, cause) if by_rule else None
             if rule and self._is_shown_in_some_state(element, rule, cause):
                 self.variants.append(element)
             else:
@@ -110,12 +112,8 @@ class _Judge:
         """A class may be styled by a sheet that is not at hand."""
         if element.select_one("[class]"):
             return True
-        inside = (self._cascade.of(each) for each in element.iter_elements() if each != element)
-        return any(cause in style and look_of(style)[0] is Look.SHOWN for style in inside)
-
-    def _rule_for(self, element: Element, cause: str) -> Rule | None:
-        rules = reversed(self._cascade.rules_of(element))
-        return next((rule for rule in rules if any(cause in part for part in rule.block)), None)
+        inside = (partial(self._cascade.value, each) for each in element.select("*"))
+        return any(value(cause) and look_of(value, [cause])[0] is Look.SHOWN for value in inside)
 
     def _is_shown_in_some_state(self, element: Element, rule: Rule, cause: str) -> bool:
         """Whether a rule like the one that hides it would show it: when open, say, or hovered."""
@@ -142,7 +140,7 @@ class _Judge:
 def _undoes(declarations: str, cause: str) -> bool:
     normal, important = read_block(declarations)
     value = important.get(cause) or normal.get(cause)
-    return value is not None and not may_hide({cause: value}, lambda _: ())
+    return value is not None and not MAY_HIDE[cause](value)
 
 
 def _has_text(element: Element) -> bool:
@@ -153,8 +151,8 @@ def _is_words(node: object) -> TypeGuard[Text]:
     return isinstance(node, Text) and not node.data.isspace()
 
 
-def _is_animated(style: Style) -> bool:
-    return style.get("animation", style.get("animation-name", "none")) != "none"
+def _is_animated(value: Callable[[str], str]) -> bool:
+    return (value("animation") or value("animation-name")) not in ("", "none")
 
 
 def _stands_for_icon(element: Element) -> bool:

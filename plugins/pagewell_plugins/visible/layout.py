@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from itertools import pairwise
 
 from turbohtml import Element, Node, Text
@@ -17,7 +18,7 @@ from pagewell.toolkit.nodes import (
 )
 from pagewell.toolkit.tags import BLOCK_TAGS, BLOCKS, FORMULA, HEADINGS
 from pagewell_plugins.visible.cascade import Cascade
-from pagewell_plugins.visible.declarations import Style, pixels
+from pagewell_plugins.visible.declarations import pixels
 
 #: Elements whose text is exact as it stands.
 VERBATIM = f"pre, code, xmp, listing, plaintext, math, [{FORMULA}]"
@@ -25,9 +26,8 @@ VERBATIM = f"pre, code, xmp, listing, plaintext, math, [{FORMULA}]"
 _LINES = frozenset({"block", "flex", "grid", "list-item", "table", "table-row", "flow-root"})
 _CONTAINERS = frozenset({"flex", "inline-flex", "grid", "inline-grid"})
 _IN_LINE = frozenset({"inline", "inline-block", "inline-flex"})
-_KEEPS_LINES = ("pre", "break-spaces")
 _GAPS = ("margin-left", "padding-left", "margin-right", "padding-right")
-_SPACED_TAGS = frozenset({"span", "a", "label", "time", "small", "b", "strong", "em", "i"})
+_SPACED_TAGS = frozenset({"span", "a", "label", "time", "small", "b", "strong", "em", "i", "cite"})
 _BREAKS = BLOCK_TAGS | {"br"}
 _NARROWEST_GAP = 3
 _MONOSPACE = re.compile(r"mono|courier|consolas|menlo")
@@ -47,15 +47,15 @@ class Layout:
 
     def plan(self) -> None:
         cascade = self._cascade
-        for element in cascade.given(_lays_out_children):
+        for element in cascade.given({"display": _CONTAINERS.__contains__}):
             self._plan_children(element)
-        for element in cascade.given(_sets_apart):
-            if element.tag not in BLOCK_TAGS:
-                self._plan_inline(element)
-        for element in cascade.given(lambda style: style.get("display") in _IN_LINE):
-            if element.tag == "div":
-                self._plan_run_in(element)
-        for element in outermost(each for each in cascade.given(_keeps_lines) if "\n" in each.text):
+        apart = {"display": (_LINES | {"table-cell"}).__contains__} | dict.fromkeys(_GAPS, _is_gap)
+        for element in cascade.given(apart, _SPACED_TAGS):
+            self._plan_inline(element)
+        for element in cascade.given({"display": _IN_LINE.__contains__}, {"div"}):
+            self._plan_run_in(element)
+        with_lines = cascade.given({"white-space": _keeps_lines})
+        for element in outermost(each for each in with_lines if "\n" in each.text):
             self._plan_lines(element)
 
     def apply(self) -> None:
@@ -88,15 +88,18 @@ class Layout:
             edge, before, after = parent, node_before(parent), node_after(parent)
         if not (_is_inline(before) or _is_inline(after)) or (parent := parent_of(edge)) is None:
             return
-        display = self._cascade.value(element, "display")
-        style = self._cascade.of(element)
+        value = partial(self._cascade.value, element)
+        display = value("display")
         is_line = display in _LINES and self._cascade.value(parent, "display") not in _CONTAINERS
         for left, right, names in ((before, edge, _GAPS[:2]), (edge, after, _GAPS[2:])):
             if left is None or right is None or not (_is_inline(left) and _is_inline(right)):
                 continue
-            padded = any(pixels(style.get(name)) >= _NARROWEST_GAP for name in names)
-            if is_line or display == "table-cell" or (padded and element.tag in _SPACED_TAGS):
-                self._part(left, right, ends_line=is_line)
+            if is_line:
+                self._part(left, right, ends_line=True)
+            elif _would_fuse(left, right) and (
+                display == "table-cell" or any(_is_gap(value(name)) for name in names)
+            ):
+                self._part(left, right, ends_line=False)
 
     def _part(self, left: Node, right: Node, *, ends_line: bool) -> None:
         before, after = left.text, right.text
@@ -109,9 +112,7 @@ class Layout:
             and (after[0].islower() or len(after) == 1)
         ):
             return
-        if not ends_line and (
-            left.next_sibling != right or not _APART.match(before[-1] + after[0])
-        ):
+        if not (ends_line or _would_fuse(left, right)):
             return
         if (parent := parent_of(right)) and not parent.closest(VERBATIM):
             self._gaps[right] = ends_line or self._gaps.get(right, False)
@@ -123,9 +124,14 @@ class Layout:
             node is not None and getattr(node, "tag", "span") == "span" and node.text.strip()
             for node in beside
         )
-        if in_sentence and self._cascade.value(box, "display") in _IN_LINE:
-            if not box.select_one(BLOCKS) and not box.closest(VERBATIM):
-                self._retagged[box] = "span"
+        if not in_sentence or box.select_one(BLOCKS) or box.closest(VERBATIM):
+            return
+        parent = parent_of(box) or box
+        if (
+            self._cascade.value(box, "display") in _IN_LINE
+            and self._cascade.value(parent, "display") not in _CONTAINERS
+        ):
+            self._retagged[box] = "span"
 
     def _plan_lines(self, element: Element) -> None:
         if element.closest(VERBATIM):
@@ -140,7 +146,7 @@ class Layout:
                 _is_inline(node_before(node)) and _is_inline(node_after(node))
             ):
                 continue
-            keeps = self._cascade.inherited(parent, "white-space").startswith(_KEEPS_LINES)
+            keeps = _keeps_lines(self._cascade.inherited(parent, "white-space"))
             if keeps and not parent.closest(f"{VERBATIM}, {HEADINGS}"):
                 self._with_lines.append(node)
 
@@ -148,23 +154,19 @@ class Layout:
         if element.tag != "div" or "\n" not in element.text.strip() or element.select_one(BLOCKS):
             return False
         monospaced = _MONOSPACE.search(self._cascade.value(element, "font-family"))
-        return bool(monospaced) and _keeps_lines(self._cascade.of(element))
+        return bool(monospaced) and _keeps_lines(self._cascade.value(element, "white-space"))
 
 
-def _lays_out_children(style: Style) -> bool:
-    return style.get("display") in _CONTAINERS
+def _would_fuse(left: Node, right: Node) -> bool:
+    return left.next_sibling == right and bool(_APART.match(left.text[-1:] + right.text[:1]))
 
 
-def _sets_apart(style: Style) -> bool:
-    if style.get("display") in _LINES or style.get("display") == "table-cell":
-        return True
-    return any(
-        pixels(style[name]) >= _NARROWEST_GAP for name in _GAPS if style.get(name, "0") != "0"
-    )
+def _is_gap(length: str) -> bool:
+    return length != "0" and pixels(length) >= _NARROWEST_GAP
 
 
-def _keeps_lines(style: Style) -> bool:
-    return style.get("white-space", "").startswith(_KEEPS_LINES)
+def _keeps_lines(white_space: str) -> bool:
+    return white_space.startswith(("pre", "break-spaces"))
 
 
 def _is_inline(node: Node | None) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container
 
 from pagewell_plugins.visible.declarations import Style, pixels
 
@@ -30,6 +30,7 @@ _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)|cir
 _SHRUNK = re.compile(r"scale[xy]?\(0(?:, ?0)?\)|opacity\(0%?\)")
 _SHIFTED = re.compile(r"translate[xy]?\(-?\d{4,9}px")
 _CLEAR = re.compile(r"transparent|rgba\([\d, ]{5,15}, ?0(?:\.0+)?\)|#[\da-f]{6}00|#[\da-f]{3}0")
+_COLOURS = ("color", "background", "background-color", "background-image")
 _COLOUR_NAMES = {"white": "#ffffff", "#fff": "#ffffff", "black": "#000000", "#000": "#000000"}
 #: The look that each property can give by itself, and the test of its value.
 _HIDING: dict[str, tuple[Look, Callable[[str], object]]] = {
@@ -49,44 +50,36 @@ _HIDING: dict[str, tuple[Look, Callable[[str], object]]] = {
     "filter": (Look.FADED, _SHRUNK.search),
     "transform": (Look.FADED, _SHRUNK.search),
 }
-HIDING_PROPERTIES = frozenset(_HIDING)
+#: A test of each property's value, for whether it can help to hide an element.
+MAY_HIDE = {name: test for name, (_, test) in _HIDING.items()} | {
+    "transform": lambda value: _SHRUNK.search(value) or _SHIFTED.search(value)
+}
 
 
-def may_hide(style: Style, variables: Callable[[str], Iterable[str]]) -> bool:
-    """Whether these declarations could hide an element, given what their variables can be."""
-    for name, value in style.items():
-        if name in _HIDING:
-            hides = _HIDING[name][1]
-            if any(map(hides, variables(value))) if "var(" in value else hides(value):
-                return True
-    return _is_shifted(style) or _is_camouflaged(style)
-
-
-def look_of(style: Style) -> tuple[Look, str]:
-    """Return the element's look, and the property that gives it."""
-    if _is_shifted(style) and style.get("display") != "none":
-        return Look.CONCEALED, "transform"
+def look_of(value: Callable[[str], str], suspects: Container[str]) -> tuple[Look, str]:
+    """Return an element's look, and which of the suspected properties gives it."""
     for name, (look, hides) in _HIDING.items():
-        if name in style and hides(style[name]) and not _is_harmless(name, style):
+        if name in suspects and hides(value(name)) and not _is_harmless(name, value):
             return look, name
-    return (Look.ILLEGIBLE, "color") if _is_camouflaged(style) else (Look.SHOWN, "")
+    if "transform" in suspects and _SHIFTED.search(value("transform")):
+        return Look.CONCEALED, "transform"
+    if "color" in suspects and is_camouflaged({n: v for n in _COLOURS if (v := value(n))}):
+        return Look.ILLEGIBLE, "color"
+    return Look.SHOWN, ""
 
 
-def _is_harmless(name: str, style: Style) -> bool:
+def _is_harmless(name: str, value: Callable[[str], str]) -> bool:
     if name in _SIZES:
-        overflow = style.get("overflow") or style.get("overflow-y") or style.get("overflow-x")
+        overflow = value("overflow") or value("overflow-y") or value("overflow-x")
         # A box of no height with padding keeps a picture's or a video's proportions.
-        padding = style.get("padding-bottom", "") + style.get("padding-top", "")
-        return overflow not in ("hidden", "clip") or "%" in padding
+        return overflow not in ("hidden", "clip") or "%" in value("padding-bottom") + value(
+            "padding-top"
+        )
     # Gradient lettering is transparent text over a clipped background.
-    return name == "color" and any("background" in each for each in style)
+    return name == "color" and any(map(value, (*_COLOURS[1:], "background-clip")))
 
 
-def _is_shifted(style: Style) -> bool:
-    return "transform" in style and bool(_SHIFTED.search(style["transform"]))
-
-
-def _is_camouflaged(style: Style) -> bool:
+def is_camouflaged(style: Style) -> bool:
     if not (colour := style.get("color")) or "background-image" in style:
         return False
     background = style.get("background-color") or style.get("background", "")

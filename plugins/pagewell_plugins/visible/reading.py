@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-from turbohtml import Document, Element
+import copy
+from collections.abc import Callable
 
+from turbohtml import Document, Element, Text
+
+from pagewell import Page
 from pagewell.toolkit.nodes import ClassIndex, attribute
+from pagewell.toolkit.parsing import FLATTENED, PARSER_DEPTH, flatten, parse_unflattened
 from pagewell_plugins.visible.cascade import Cascade
 from pagewell_plugins.visible.collapsed import label_tabs, open_buttons
 from pagewell_plugins.visible.fonts import plan_fonts
@@ -12,8 +17,34 @@ from pagewell_plugins.visible.hidden import drop_hidden
 from pagewell_plugins.visible.layout import Layout
 from pagewell_plugins.visible.stylesheet import read_rules
 
+_VOID = frozenset({"br", "hr", "img", "input", "wbr", "link", "meta", "source", "embed"})
 
-def show_as_styled(source: Document, body: Element) -> None:
+
+def show_as_styled(page: Page, dom: Element, clean: Callable[[Element], None]) -> None:
+    root = page.source.select_one("html")
+    if dom.tag != "body" or root is None or root.attr(FLATTENED) is None:
+        _apply_styles(page.source, dom)
+        return
+    # Flattening took away elements that rules may hide, so they are judged in the whole tree.
+    source = parse_unflattened(page.text, page.limits)
+    body = copy.deepcopy(source.select_one("body") or dom)
+    _refill_deepest(body)
+    clean(body)
+    _apply_styles(source, body)
+    flatten(body, page.limits.max_depth - 1)
+    dom.clear()
+    dom.extend(list(body.children))
+
+
+def _refill_deepest(body: Element) -> None:
+    """At its limit, the parser puts an element's text after it, where no style would reach it."""
+    deepest: list[Element] = body.xpath("." + "/*" * (PARSER_DEPTH - 2) + "//*[not(node())]")  # type: ignore[assignment]
+    for element in deepest:
+        if isinstance(text := element.next_sibling, Text) and element.tag not in _VOID:
+            element.append(text)
+
+
+def _apply_styles(source: Document, body: Element) -> None:
     sheet = read_rules(source)
     root = source.select_one("html")
     # Selectors may start at `html`, which a copy of the body lacks.

@@ -40,8 +40,12 @@ def read_selector(text: str) -> Selector | None:
     text = text.strip()
     if _PLAIN.fullmatch(text):
         return Selector.of_name(text)
-    if not text or _NEVER.search(text):
-        return None
+    if text.isalnum():
+        return Selector(text.lower(), [], [text.lower()], 1)
+    return None if not text or _NEVER.search(text) else _take_apart(text.replace(":root", "html"))
+
+
+def _take_apart(text: str) -> Selector:
     needs: list[str] = []
     subject: list[str] = []
     specificity = depth = 0
@@ -71,6 +75,4 @@ def read_selector(text: str) -> Selector | None:
                 subject.append(token.lower())
             elif name := _ATTRIBUTE.match(token):
                 subject.append(f"[{name[1].lower()}]")
-    if text.startswith(":root") and not subject and " " not in text:
-        subject = ["html"]
-    return Selector(text.replace(":root", "html"), needs, subject, specificity)
+    return Selector(text, needs, subject, specificity)
