@@ -10,6 +10,11 @@ from tests.support.pages import ARTICLE, OPENING, SHELL
 URL = "http://quay.example.org/"
 
 
+@pytest.fixture(autouse=True)
+def _public_name(dns):
+    dns["quay.example.org"] = ["93.184.215.14"]  # looked up, and never connected to
+
+
 def fetchers_tried(result):
     steps = result["metadata"]["attempts"]
     return [(step["plugin"], step["outcome"]) for step in steps if step["hook"] == "fetch"]

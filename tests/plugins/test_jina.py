@@ -172,8 +172,12 @@ def test_a_refusal_of_html_without_a_key_does_not_stop_markdown(jina):
             "en-GB",
         ),
         ({"publishedTime": "Fri, 03 May 2024 10:00:00 GMT", "lang": "de"}, None, "de"),
-        ({"publishedTime": "2024-13-45", "metadata": {"lang": "{{ lang }}"}}, None, None),
-        ({"publishedTime": 7, "metadata": []}, None, None),
+        (
+            {"publishedTime": "2024-13-45", "metadata": {"lang": "{{ lang }}"}},
+            None,
+            "en",
+        ),  # detected
+        ({"publishedTime": 7, "metadata": []}, None, "en"),
     ],
 )
 def test_the_date_and_language_are_kept(jina, data, published, language):
@@ -283,4 +287,50 @@ def test_a_url_with_a_token_is_sent_only_by_name(jina, tail):
     ],
 )
 def test_an_ordinary_query_is_sent(jina, tail):
+    assert read_automatically(jina, URL + tail)["strategy"] == "jina"
+
+
+def test_a_name_that_does_not_resolve_here_is_sent_only_by_name(jina):
+    url = "https://wiki.quay.example.org/salaries"
+    with pytest.raises(PluginError, match="does not resolve here"):
+        read_automatically(jina, url)
+    assert jina.requests == []
+    assert read(jina, url=url)["quality"] == "high"
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [
+        "/document/d/1Qx7-Lm2Zr9_KpT4vWb8NcYs3HfJ6gDa0EuRi5oXtBn/edit",
+        "/share/3f2b8c1e-9d4a-4f6b-8a2c-7e5d1b9c0a34",
+        "/Mooring-plans-3f2b8c1e9d4a4f6b8a2c7e5d1b9c0a34",
+        "/s/k3x9q2mz7w1bv5t/plans.pdf",
+        "/file/QxLmZrKpTvWbNcYsHfJgDa",
+        "/paste#Zr9KpT4vWb8NcYs3HfJ6gD",
+    ],
+)
+def test_an_unlisted_link_is_sent_only_by_name(jina, tail):
+    with pytest.raises(PluginError, match="unlisted link"):
+        read_automatically(jina, URL + tail)
+    assert jina.requests == []
+    assert read(jina, url=URL + tail)["quality"] == "high"
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [
+        "/2024/05/03/how-the-harbour-wall-was-rebuilt",
+        "/status/1786543210987654321098",
+        "/news/A2024050312300004567",
+        "/20240503T123000Z",
+        "/galaxy-s24-vs-iphone-15-a17-5g-m3-2x-4k",
+        "/the-wall-3f2b8c1e9d4a",
+        "/wiki/Influenza_A_virus_subtype_H5N1",
+        "/api/Base64EncodingOutputStream.html#toByteArray",
+        "/articles/s41586-020-2649-2",
+        "/Donaudampfschifffahrtsgesellschaft",
+        "/%E6%B8%AF%E5%8F%A3%E7%9A%84%E5%A2%99%E5%A3%81%E9%87%8D%E5%BB%BA",
+    ],
+)
+def test_an_ordinary_path_is_sent(jina, tail):
     assert read_automatically(jina, URL + tail)["strategy"] == "jina"

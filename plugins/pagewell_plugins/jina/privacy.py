@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote, urlsplit
 
-from pagewell import Request
+from pagewell import NetworkError, Request
+from pagewell.toolkit.urls import host_of
+from pagewell_plugins.jina.unlisted import looks_unlisted
 
 _PARAMETER = re.compile(r"[?&;#]([^?&;#=]{1,100})=([^?&;#]*)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -30,8 +32,20 @@ async def reason_to_withhold(request: Request) -> str | None:
         return "it has credentials in it"
     if not await request.is_public(url.hostname or ""):
         return "its host is not public"
-    if request.options.strategy != "jina" and carries_secret(request.url):
-        return 'it looks signed or carries a token; strategy="jina" sends it regardless'
+    if request.options.strategy != "jina" and (reason := await _reason_to_doubt(request)):
+        return f'{reason}; strategy="jina" sends it regardless'
+    return None
+
+
+async def _reason_to_doubt(request: Request) -> str | None:
+    if carries_secret(request.url):
+        return "it looks signed or carries a token"
+    if looks_unlisted(request.url):
+        return "its long random path may be an unlisted link"
+    try:
+        await request.resolve(host_of(request.url))
+    except NetworkError:
+        return "its host does not resolve here, and may belong to a private network"
     return None
 
 
