@@ -1,12 +1,12 @@
 import ipaddress
 import os
-import shutil
 import socket
 
 import pytest
 from hypothesis import settings
 
 from pagewell import Fetch
+from tests.support.browsers import browser_starts
 from tests.support.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -22,10 +22,11 @@ _VARIABLES = (
 
 
 def pytest_runtest_setup(item):
-    browsers = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-    missing = item.get_closest_marker("browser") and not any(map(shutil.which, browsers))
-    if missing and not os.environ.get("CI"):
-        pytest.skip("needs Chrome or Chromium on PATH")
+    is_optional = (
+        item.get_closest_marker("browser") and "PAGEWELL_REQUIRE_BROWSER" not in os.environ
+    )
+    if is_optional and not browser_starts():
+        pytest.skip("needs a Chrome or Chromium that can start here")
 
 
 @pytest.fixture(autouse=True)

@@ -1,17 +1,21 @@
 """A Chromium for tests to treat as remote, and pages that only a browser can read."""
 
 import contextlib
+import functools
 import json
 import os
 import signal
 import subprocess
+import tempfile
 import threading
 import time
+from pathlib import Path
 
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 from websockets.sync.server import serve
 
+from pagewell import PluginError
 from pagewell_plugins.cdp.launch import find_program
 from tests.support.pages import PARAGRAPHS
 
@@ -70,7 +74,16 @@ class Chromium:
             start_new_session=True,
         )
         announced = folder / "DevToolsActivePort"
-        eventually(lambda: announced.exists() and "/devtools/" in announced.read_text(), 60)
+
+        def is_listening():
+            assert self.process.poll() is None, "the browser exited"
+            return announced.exists() and "/devtools/" in announced.read_text()
+
+        try:
+            eventually(is_listening, 60)
+        except AssertionError:
+            self.kill()
+            raise
         self.port, path = announced.read_text().split()
         self.endpoint = f"ws://127.0.0.1:{self.port}"
         self.debugger = self.endpoint + path
@@ -89,6 +102,17 @@ class Chromium:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
+
+
+@functools.cache
+def browser_starts():
+    """A program on PATH may be an installer's stub, or unable to set up its sandbox."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        try:
+            Chromium(Path(folder)).kill()
+        except (PluginError, AssertionError):
+            return False
+    return True
 
 
 @contextlib.contextmanager
