@@ -96,6 +96,8 @@ def test_hidden_text_stays_out(html, css):
         ("<p class=x>wanted</p>", ".x {display:none} .open .x {display:block}"),
         ("<p class=x>wanted</p>", ".x::before {display:none} .y .x {display:none}"),
         ("<p class=x style='display:block'>wanted</p>", ".x {display:none}"),
+        ("<div class=faq><h3>Fares</h3><p>wanted</p></div>", ".faq p {display:none}"),
+        ("<div class=x>wanted</div>", ".x {flex:1 0 0; width:1px; overflow:hidden}"),
     ],
 )
 def test_what_a_reader_can_see_or_open_stays_in(html, css):

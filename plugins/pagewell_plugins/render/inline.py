@@ -16,8 +16,9 @@ _WORD_END = re.compile(r"[^\W\d_][a-z]{4}|.{0,2}[a-z]{2}[.:!?]")
 _CAPITALISED = re.compile(r"[A-Z](?:[a-z]| )")
 #: Declarations in the reference pages of Sphinx, Javadoc, rustdoc, Doxygen, DocBook and TypeDoc.
 _SIGNATURES = (
-    ".sig, dt:has(> .sig-paren, > .descname), .signature, [class*=-signature], .code-header, .fqn, "
-    ".memproto, .memItemLeft, .memItemRight, .memTemplItemRight, .methodsynopsis, .funcsynopsis"
+    ".sig-object, dt.sig, dt:has(> .sig-paren, > .descname), .member-signature, .type-signature, "
+    ".code-header, .fqn, .memproto, .memItemLeft, .memItemRight, .memTemplItemRight, "
+    ".methodsynopsis, .funcsynopsis, .tsd-signature"
 )
 _EXACT = f"code, pre, tt, kbd, samp, {_SIGNATURES}"
 _EMPHASIS = ("strong", "em", "del", "code")

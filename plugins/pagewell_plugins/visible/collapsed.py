@@ -98,6 +98,13 @@ class Panels:
         return targets.union(attribute(link, "href")[1:] for link in links)
 
 
+def selects_panels(selector: str) -> bool:
+    """Whether a selector, such as `.faq dd`, picks out the bodies of an accordion."""
+    group, _, subject = selector.lower().rpartition(" ")
+    is_body = subject.isalpha() or re.search("content|body|text|panel", subject)
+    return bool(is_body and _PANEL_GROUP.search(group)) and not OVERLAY.search(selector)
+
+
 def _has_opener(element: Element) -> bool:
     before, after = node_before(element), node_after(element)
     for neighbour in (before, after):

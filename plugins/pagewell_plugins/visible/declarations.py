@@ -16,9 +16,11 @@ _PROPERTIES = frozenset(
     | {"margin-left", "margin-right", "margin-top", "padding-left", "padding-right"}
     | {"padding-top", "padding-bottom", "flex-direction", "white-space"}
     | {"font-size", "font-weight", "font-style", "font-family"}
-    | {"font", "margin", "padding", "flex-flow", "white-space-collapse"}
+    | {"flex", "min-width", "min-height"}
+    | {"font", "margin", "padding", "flex-flow", "flex-grow", "white-space-collapse"}
 )
 _ALIASES = {"flex-flow": "flex-direction", "white-space-collapse": "white-space"}
+_ALIASES |= {"flex-grow": "flex"}
 _NOISE = re.compile(
     r"""(?=[/"'\\])(?:/\*.*?(?:\*/|\Z)|(\\[^{};]|"[^"\\\n{};]*+"|'[^'\\\n{};]*+')"""
     r"""|\\.|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)""",

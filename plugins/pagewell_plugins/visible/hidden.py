@@ -14,7 +14,7 @@ from pagewell.toolkit.nodes import ClassIndex, attribute, names_of
 from pagewell.toolkit.tags import HEADINGS
 from pagewell_plugins.visible.cascade import Cascade, Rule
 from pagewell_plugins.visible.cloaks import find_cloak
-from pagewell_plugins.visible.collapsed import Panels
+from pagewell_plugins.visible.collapsed import Panels, selects_panels
 from pagewell_plugins.visible.declarations import read_block
 from pagewell_plugins.visible.duplicates import drop_duplicates, variants_by_class
 from pagewell_plugins.visible.looks import MAY_HIDE, Look, is_camouflaged, look_of
@@ -118,6 +118,8 @@ class _Judge:
     def _is_shown_in_some_state(self, element: Element, rule: Rule, cause: str) -> bool:
         """Whether a rule like the one that hides it would show it: when open, say, or hovered."""
         hiding = rule.selector
+        if selects_panels(hiding.text):
+            return True
         for key in (*hiding.subject, f"#{element.attr('id')}"):
             for showing in self._selectors_showing(key, cause):
                 related = key[0] in ".#[" or not set(hiding.needs).isdisjoint(showing.needs)

@@ -30,6 +30,7 @@ _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)|cir
 _SHRUNK = re.compile(r"scale[xy]?\(0(?:, ?0)?\)|opacity\(0%?\)")
 _SHIFTED = re.compile(r"translate[xy]?\(-?\d{4,9}px")
 _CLEAR = re.compile(r"transparent|rgba\([\d, ]{5,15}, ?0(?:\.0+)?\)|#[\da-f]{6}00|#[\da-f]{3}0")
+_GROWS = re.compile(r"[1-9]|0?\.\d|auto")
 _COLOURS = ("color", "background", "background-color", "background-image")
 _COLOUR_NAMES = {"white": "#ffffff", "#fff": "#ffffff", "black": "#000000", "#000": "#000000"}
 #: The look that each property can give by itself, and the test of its value.
@@ -70,6 +71,11 @@ def look_of(value: Callable[[str], str], suspects: Container[str]) -> tuple[Look
 
 def _is_harmless(name: str, value: Callable[[str], str]) -> bool:
     if name in _SIZES:
+        least = value(f"min-{name.removeprefix('max-')}")
+        if least not in ("", "0", "0px", "auto") or (
+            "max" not in name and _GROWS.match(value("flex"))
+        ):
+            return True  # The box grows from there.
         overflow = value("overflow") or value("overflow-y") or value("overflow-x")
         # A box of no height with padding keeps a picture's or a video's proportions.
         return overflow not in ("hidden", "clip") or "%" in value("padding-bottom") + value(

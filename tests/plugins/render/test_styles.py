@@ -26,7 +26,7 @@ from tests.plugins.render.support import write
         ("<p><b>Note: <span style=font-weight:400>plain</span></b>", "**Note:** plain"),
         ("<style>b{font-weight:normal}</style><p>A <b>reset</b>", "A **reset**"),
         (
-            "<div class=sig><span>str.</span><span class=n>Split</span><span>(</span>"
+            "<div class=sig-object><span>str.</span><span class=n>Split</span><span>(</span>"
             "<em><span>sep</span><span class=o>=</span><span>None</span></em>)</div>",
             "str.Split(sep=None)",
         ),
