@@ -73,6 +73,8 @@ MARKDOWN: dict[str, Callable[[], str]] = {
     "lines": lambda: "- a\n" * 490_000,
     "quoted lines": lambda: "> " * 30 + "a\n" + "b\n" * 100_000,
     "open tags": lambda: "a <!-- <a b='<div hidden> " * 100_000,
+    "open fence": lambda: "---\na: b\n---\nStone\n```json" + "\n" * 1_000_000,
+    "entities": lambda: "[" + "&aa" * 6_000_000,
     "long text": lambda: f"{PROSE * 60}`<script>`\n\n" * 3700,
 }
 PAGES: dict[str, tuple[str, Callable[[], str | bytes]]] = {

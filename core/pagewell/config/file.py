@@ -34,7 +34,7 @@ class Limits:
     max_table_cells: int = attrs.field(default=1_000_000, validator=_positive)
     #: For the child process that reads a binary file.
     max_file_memory_bytes: int = attrs.field(default=350_000_000, validator=_positive)
-    max_file_seconds: float = attrs.field(default=20.0, validator=_positive)
+    max_file_seconds: float = attrs.field(default=20.0, validator=attrs.validators.gt(0.0))
 
 
 @attrs.frozen(kw_only=True)

@@ -22,7 +22,7 @@ _INDEX_WORDS = re.compile(
     r"|all (?:available )?pages|for (?:ai |llm )?(?:agents|llms)\b|are you an (?:llm|ai)",
     re.IGNORECASE,
 )
-_FINAL_JSON = re.compile(r"```json(?:-?ld)?\s*\n(?:(?!```).*+\n)*+```\s*+")
+_FINAL_JSON = re.compile(r"```json(?:-?ld)?[ \t\r]*+\n(?:(?!```).*+\n)*+```\s*+")
 _ABOUT_JSON_LD = re.compile(r"json-ld|schema\.org|structured data|:\s*\Z", re.IGNORECASE)
 _HEADING = re.compile(r"^#.*", re.MULTILINE)
 _FIELD = re.compile(

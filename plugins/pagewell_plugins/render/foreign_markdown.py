@@ -22,6 +22,8 @@ _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?---\n")
 # Stands in for each piece of code while the rest is edited. Controls have been removed by now.
 _CODE = re.compile("\x01([0-9]+)\x01")
 _MARGIN = re.compile(r"[ \t>]*")
+#: What it costs to edit each, in elements.
+_COSTS = {"<": 1, "[": 1, "&": 0.5, "\\": 0.1}
 _MARKUP = re.compile(r"[<\[]|\{/\*")
 
 
@@ -33,7 +35,7 @@ class ForeignMarkdown:
         """Drop what is hidden, escape what could run, and resolve or drop the links."""
         if not _MARKUP.search(markdown):
             return markdown
-        self._parser.spend(markdown.count("<") + markdown.count("["))
+        self._parser.spend(sum(markdown.count(mark) * cost for mark, cost in _COSTS.items()))
         markdown = self._outside_code(markdown, self._edit)
         # Each remedy is blunter than the one before. The parser says when one has been enough.
         if self._is_live(markdown):

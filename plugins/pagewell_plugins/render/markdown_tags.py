@@ -70,7 +70,7 @@ class Tags:
         self._last_comment_end = text.rfind("-->")
         self._tags = {tag.start(): tag for tag in TAG.finditer(text)}
         self._ends: dict[int, int] = {}
-        unclosed = defaultdict(list)
+        unclosed: dict[str, list[int]] = defaultdict(list)
         for start, tag in self._tags.items():
             opened = unclosed[tag["name"].lower()]
             if not tag["end"]:
