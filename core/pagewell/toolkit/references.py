@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 def absolute_url(page: Page, reference: str) -> str | None:
     """The http or https page that a link in this one names, without credentials."""
-    element = page.source.select_one("base[href]") if page.is_html else None
+    is_relative = not reference.startswith(("https://", "http://"))
+    element = page.source.select_one("base[href]") if is_relative and page.is_html else None
     base = _join(page.url, element.attr("href") or "") if element else None
     url = _join(base or page.url, reference) if reference.strip() else None
     return url and page_address(without_credentials(url))

@@ -79,8 +79,9 @@ def _visible_candidates(byline: Byline) -> Iterator[list[str]]:
             yield _marked_names(element)
     for line in byline.labelled(FIRM_CREDIT):
         yield _people_in(line) if len(line.partition(",")[0]) <= MAX_SHORT_LINE else []
+    is_profile = pattern(_PROFILE).search
     for link in byline.links_after():
-        if pattern(_PROFILE).search(link.attr("href") or "") and _is_first_writer(link, byline):
+        if is_profile(link.attr("href") or "") and _is_first_writer(link, byline):
             yield _marked_names(link)
     for line in byline.lines_after[:3]:
         yield _beside_date(line)

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, chain, compress, filterfalse, islice
-from operator import attrgetter, methodcaller
+from operator import attrgetter
 
 import attrs
 import turbohtml
@@ -125,17 +125,17 @@ class Byline:
 
     def _with_class(self, parts: Iterable[str]) -> list[turbohtml.Element]:
         """Several times quicker than a selector of as many `[class*=...]`."""
-        elements, values = self._classed
-        distinct = {value: value.lower() for value in set(values)}
-        everything = " ".join(distinct.values())
+        elements, values, distinct = self._classes
+        everything = " ".join(distinct)
         used = [part for part in parts if part in everything]
-        wanted = {value for part in used for value, lower in distinct.items() if part in lower}
+        wanted = {value for part in used for value in distinct if part in value}
         return list(compress(elements, map(wanted.__contains__, values))) if wanted else []
 
     @cached_property
-    def _classed(self) -> tuple[list[turbohtml.Element], list[str]]:
+    def _classes(self) -> tuple[list[turbohtml.Element], list[str], set[str]]:
         elements = self.region.select("[class]")
-        return elements, list(map(methodcaller("attr", "class"), elements))
+        values = [(element.attr("class") or "").lower() for element in elements]
+        return elements, values, set(values)
 
     def is_in_index(self, element: turbohtml.Node) -> bool:
         """Whether the element belongs to one of a run of entries that each link to another page."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import attrs
@@ -15,6 +15,7 @@ Node: TypeAlias = dict[str, Any]
 MAX_NODES = 500
 MAX_VALUES = 50
 
+_DECODER = json.JSONDecoder(strict=False)
 _ARTICLE_ENDINGS = ("article", "posting", "report", "recipe", "question", "howto", "blogpost")
 _OTHER_WORKS = ("review", "creativework", "book", "episode", "dataset", "course", "thesis")
 
@@ -24,15 +25,18 @@ class JsonLd:
     #: The nodes that describe the page's content: articles first, then the page as such.
     works: list[Node]
     has_article: bool
-    _nodes: list[Node]
+    by_type: dict[str, list[Node]]
     _by_id: dict[str, Node]
 
     @classmethod
     def read(cls, scripts: Iterable[str]) -> JsonLd:
         nodes = _top_nodes([_load(script) for script in scripts])
         articles, pages, others = [], [], []
+        by_type: dict[str, list[Node]] = {}
         for node in nodes:
             kinds = types_of(node)
+            for kind in kinds:
+                by_type.setdefault(kind, []).append(node)
             if any(kind.endswith(_ARTICLE_ENDINGS) for kind in kinds):
                 articles.append(node)
             elif any(kind.endswith("page") for kind in kinds):
@@ -44,10 +48,7 @@ class JsonLd:
         if len(others) > 1:
             others = []  # Customers' reviews, or a catalogue.
         by_id = {n["@id"]: n for n in nodes if isinstance(n.get("@id"), str) and "name" in n}
-        return cls([*articles, *others, *pages], bool(articles), nodes, by_id)
-
-    def of_type(self, kind: str) -> Iterator[Node]:
-        return (node for node in self._nodes if kind in types_of(node))
+        return cls([*articles, *others, *pages], bool(articles), by_type, by_id)
 
     def texts(self, value: Any) -> list[str]:
         """A property's values as text. An object gives its name, by reference if need be."""
@@ -81,7 +82,7 @@ def _load(script: str) -> Any:
         script = script.partition("<![CDATA[")[2]
     starts = [at for at in (script.find("{"), script.find("[")) if at >= 0]
     try:
-        return json.JSONDecoder(strict=False).raw_decode(script, min(starts))[0]
+        return _DECODER.raw_decode(script, min(starts))[0]
     except (ValueError, RecursionError):
         return None
 

@@ -29,7 +29,7 @@ VAGUE_TAGS = ("date", "dc.date", "dcterms.date", "sailthru.date", "citation_onli
 _PUBLISHED_NAME = (
     r"publi\w{0,9}[-_.:]?(?:date|time|at$|on$)|pub[-_]?date|published|created|release_?date"
 )
-_DECLARED = "[itemprop*=datePublished], [property*=datePublished], time[pubdate], .published"
+_DECLARED = "[itemprop*=datePublished], [property*=datePublished], time[pubdate]"
 _MARKED = "time, [id*=date]"
 _CLASSES = (
     *("date", "datum", "fecha", "time", "publish", "posted", "submitted"),
@@ -151,6 +151,6 @@ def _only_time(source: turbohtml.Document, byline: Byline, language: str | None)
 
 def _scripted_date(source: turbohtml.Document) -> date | None:
     """The date in the page's embedded data, provided that the data holds no other."""
-    scripts = (script.text for script in source.select("script"))
+    scripts = (script.text for script in source.select("script:not([src])"))
     days = {day for text in scripts for day in pattern(_SCRIPTED_DATE).findall(text)}
     return parse_date(days.pop(), None) if len(days) == 1 else None

@@ -66,7 +66,7 @@ class Site:
 
 def _stated_names(stated: Stated) -> Iterator[str]:
     yield from stated.each_meta("og:site_name")
-    for site in stated.json_ld.of_type("website"):
+    for site in stated.json_ld.by_type.get("website", ()):
         yield from stated.json_ld.texts(site.get("name"))[:1]
     if publisher := stated.work_text("publisher"):
         yield publisher

@@ -12,7 +12,9 @@ from pagewell_plugins.metadata.json_ld import JsonLd
 from pagewell_plugins.metadata.text import tidy_stated
 
 MAX_REPEATS = 50
-_CATALOGUE_TYPES = ("product", "productgroup", "collectionpage", "searchresultspage")
+_CATALOGUE_TYPES = frozenset(
+    {"product", "productgroup", "collectionpage", "searchresultspage", "service", "itemlist"}
+)
 _SCOPES_OF_OTHERS = ("comment", "review", "answer", "imageobject", "videoobject", "listitem")
 
 
@@ -56,11 +58,12 @@ class Stated:
         return list(self._tags)
 
     def is_catalogue(self) -> bool:
-        """Whether the page is a product or an index, whose names and dates are other people's."""
+        """Whether the page offers things or lists others, whose names and dates are not its own."""
         kind = (self.meta("og:type") or "").lower()
         if self.json_ld.has_article or kind == "article":
             return False
-        return "product" in kind or any(any(self.json_ld.of_type(t)) for t in _CATALOGUE_TYPES)
+        is_home = self.address.path == "/" and not (self.address.query or self.address.fragment)
+        return is_home or "product" in kind or not _CATALOGUE_TYPES.isdisjoint(self.json_ld.by_type)
 
     def work_values(self, name: str) -> Iterator[list[str]]:
         """A JSON-LD property's values, from each node that describes the page."""

@@ -25,7 +25,7 @@ _NEXT = re.compile(
 _SAYS_PAGE = re.compile(r"page\b|seite|p[aá]gina|sida|stron|sayfa|страниц|[页頁]|ページ|페이지")
 _NUMBER = re.compile(r"(?:page|seite|p[aá]gina|第)?[\s\[]*([0-9]{1,5})[\]页]?")
 #: Every later page has a short number in its address.
-_NUMBERED = re.compile(r"[^#]*?[-/_=.,a-z][0-9]{1,5}(?:[-/&#.;?]|$)|[0-9]")
+_NUMBERED = re.compile(r"[0-9](?<![0-9]{6})(?:[-/&.;?]|$)")
 _WORD = re.compile(r"[A-Za-z0-9]+")
 _PAGE_ENDING = re.compile(r"(?:/(?:page|seite|pagina|p)?[-/]?\d{1,3})?/?(?:\.\w{3,5})?$")
 _ARTICLE = "meta[property='og:type'][content=article]"
@@ -88,7 +88,9 @@ def _links(source: turbohtml.Document, own: list[str]) -> Iterator[Link]:
     selector = f"a:is({names}[href^='?'], [href^=page], [rel~=next])"
     for element in source.select(selector)[:MAX_LINKS]:
         href = attribute(element, "href")
-        if not _NUMBERED.match(href) or len(text := element.text.strip().lower()) > MAX_LABEL:
+        if not _NUMBERED.search(without_fragment(href)):
+            continue
+        if len(text := element.text.strip().lower()) > MAX_LABEL:
             continue
         number = _NUMBER.fullmatch(text)
         label = f"{text} {attribute(element, 'title')} {attribute(element, 'aria-label')}".lower()

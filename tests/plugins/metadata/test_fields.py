@@ -325,6 +325,11 @@ def test_each_date_is_read_by_its_label(markup, published, modified):
     assert (found["published"], found["modified"]) == (published, modified)
 
 
+def test_a_home_page_does_not_take_its_lead_storys_author_or_date():
+    found = page(body=article("<p>By Ana Ruiz, 3 May 2024</p>"), url="https://example.com/")
+    assert (found.metadata["author"], found.metadata["published"]) == (None, None)
+
+
 def test_an_index_does_not_take_its_first_entrys_author_or_date():
     entry = (
         f'<div class="card"><h2><a href="/a">A story</a></h2>{PROSE}'
