@@ -25,16 +25,14 @@ AUTHOR_TAGS = (
     "dcterms.creator",
     "byl",
     "itemprop:author",
-    "og:article:author",
     "article:author_name",
-    "cxenseparse:author",
-    "dable:author",
 )
+_VENDOR_TAGS = (":author", ".author", "-author", "_author", ":authors", ".creator.personalname")
 _MARKED = (
     "[rel~=author], [itemprop~=author], [id*=author], a[href*='/aut']:is([href*='/author/'], "
     "[href*='/authors/'], [href*='/autor/'], [href*='/autoren/'])"
 )
-_CLASSES = ("author", "byline", "autor", "auteur", "verfasser", "submitted")
+_CLASSES = ("author", "byline", "autor", "auteur", "verfasser", "writer", "username", "submitted")
 _PROFILE = r"/(?:users?|u|members|[Pp]rofile?|staff)/(?!reg|log|sign|edit|account|settings)[^/?#]"
 #: Two words, unless they name a section or a city.
 _FULL_NAME = (
@@ -45,6 +43,8 @@ MAX_SHORT_LINE = 60
 _NAME_WITHIN = "[itemprop=name], [rel~=author], .fn, [class*=name i]"
 # After a date or a separator, "by" still introduces the author: "3 May 2024 by Ana Ruiz".
 _CREDIT_IN_LINE = rf"(?i)(?:^|[\d|•·,–—-] |Uhr |ago )(?P<credit>{CREDIT})"
+# After a section's name it does so only in a line with a date: "Transport By Ana Ruiz 3 May 2024".
+_CREDIT_AFTER_WORD = r" (?P<credit>By|Von|Por|Par|Door|[Pp]osted by|[Ww]ritten by) "
 _WRITTEN_BY = r"(?i)written by|author|verfasst von|geschrieben von|écrit par|escrito por"
 
 
@@ -64,6 +64,9 @@ def _candidates(stated: Stated, byline: Byline | None) -> Iterator[list[str]]:
         yield _names_in_all(values)
     for values in filter(None, map(stated.all_meta, AUTHOR_TAGS)):
         yield _names_in_all(values)
+    for name in stated.meta_names():
+        if name.endswith(_VENDOR_TAGS):
+            yield _names_in_all(stated.all_meta(name))
     if pattern(_WRITTEN_BY).fullmatch(stated.meta("twitter:label1") or ""):
         yield _names_in_all(stated.all_meta("twitter:data1"))
     if byline:
@@ -129,4 +132,6 @@ def _marked_names(element: turbohtml.Element) -> list[str]:
 
 def _credited_in(line: str) -> list[str]:
     credit = pattern(_CREDIT_IN_LINE).search(line)
+    if not credit and (within := pattern(_CREDIT_AFTER_WORD).search(line)):
+        credit = within if any(find_dates(line, "en-GB")) else None
     return visible_names_in(line[credit.start("credit") :]) if credit else []

@@ -21,7 +21,8 @@ _TRAILER = (
     r" ?[|•·(\[→»]| [-–—/] | @|,? \S+@\S|,? \d{1,2}(?:st|nd|rd|th)?[\s.,:/]"
     r"| <| [⋅—]| 기자| ?, \w+\.(?:com|org|net)\b|,? \d{4}\b| \w+:"
     r"|,? (?:on|am|le|el|em|il|op|at|um|vom)(?: \w+,?)? \d|,? (?:on|am)$"
-    r"|,? (?i:published|posted|updated|last updated|reviewed|edited|veröffentlicht|aktualisiert"
+    r"|,? (?i:published|posted|updated|last (?:up|mod|ed|rev)\w+|reviewed|edited"
+    r"|veröffentlicht|aktualisiert"
     r"|erstellt|follow|share|search|photos?|fotos?|(?:staff|senior|contributing) \w+er)\b"
 )
 #: After a visible name, but not within an organisation's stated one, these start a new thought.
@@ -36,7 +37,7 @@ _NOBODY = (
     r"(?i)admin\w*|webmaster|root|user|guest|unknown|an[oó]n[iy]m\w*|none|null|undefined|n/a"
     r"|佚名|未知|default|super user|name|by|von|posted|published|updated|home"
     r"|(?:\w+ ){0,2}aut(?:h?or|eur)(?:s|in|en)?|\w+(?:\.\w+){2,}"
-    r"|(?:about|view|see|more|all|read|alle|mehr|über|share|follow|facebook|twitter|youtube|instagram"
+    r"|(?:about|learn|view|see|more|all|read|alle|mehr|über|share|follow|facebook|twitter|youtube|instagram"
     r"|linkedin|(?:log|sign) ?(?:in|up))\b.*"
 )
 _NOT_IN_NAMES = r"://|www\.|^@|^\d+ |[{}<>=%$©!?]|\w@\w"

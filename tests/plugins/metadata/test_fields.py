@@ -207,6 +207,8 @@ def test_headline(body, headline):
         ("<p>입력 2024.05.03 10:00 김하늘 기자</p>", "김하늘"),
         ("<dl><dt>Author:</dt><dd>Ana Ruiz</dd></dl>", "Ana Ruiz"),
         ("<p>By Ana Ruiz December 2, 2024</p>", "Ana Ruiz"),
+        ("<p>Transport By Ana Ruiz 3 May 2024</p>", "Ana Ruiz"),
+        ("<h2>Mooring Step By Step</h2>", None),
         ("<p>03.05.2024 - Ana Ruiz</p>", "Ana Ruiz"),
         ("<p>3 May 2024 | Company News</p>", None),
         (PROSE * 20 + "<p><b>Text:</b> Ana Ruiz</p>", "Ana Ruiz"),
