@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Set
+from functools import cached_property
 from itertools import compress, islice
 
 from turbohtml import Element, Node, NodeIterator, Text
@@ -146,14 +148,14 @@ class ClassIndex:
         values = {value for value in likely if not used.isdisjoint(value.split())}
         return list(compress(self._elements, map(values.__contains__, self._values)))
 
-    def by_name(self, names: Set[str]) -> dict[str, list[Element]]:
-        """The elements with each of these classes."""
-        found: dict[str, list[Element]] = {}
-        wanted: dict[str, set[str]] = {}
-        for element in self.having(names):
-            value = element.attr("class") or ""
-            if value not in wanted:
-                wanted[value] = {name for name in value.split() if name in names}
-            for name in wanted[value]:
-                found.setdefault(name, []).append(element)
+    @cached_property
+    def by_name(self) -> dict[str, list[Element]]:
+        """The elements with each class, in no particular order."""
+        by_value: defaultdict[str, list[Element]] = defaultdict(list)
+        for value, element in zip(self._values, self._elements, strict=True):
+            by_value[value].append(element)
+        found: defaultdict[str, list[Element]] = defaultdict(list)
+        for value, elements in by_value.items():
+            for name in value.split():
+                found[name] += elements
         return found

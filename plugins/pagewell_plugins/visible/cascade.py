@@ -23,14 +23,15 @@ from pagewell_plugins.visible.stylesheet import UNLAYERED, RawRule, split_select
 from pagewell_plugins.visible.utilities import UTILITIES
 
 _FIRST_CLASS = re.compile(r"[^.(\[\\]*+\.([\w-]++)(?![\\\x80-\U0010ffff])")
-_PLAIN_START = re.compile(r"[ -'*-Z^-~\s]*+(?![\\\x80-\U0010ffff])")
-_CLASS = re.compile(r"\.([\w-]++)")
+_PASSING_STATE = re.compile(r"[^(\[\\]*:(?:hover|focus|active|visited)")
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
 _INHERIT = ("", "inherit", "unset")
 _EMPTY = Block({}, {})
 #: No index makes every selector cheap to match. Past this much CPU time, the page is refused.
 _MOST_SECONDS = 1.5
 _STEPS_A_CHECK = 200
+#: One search of the page is quicker than a search of more elements than this.
+_MOST_SCOPES = 50
 #: Variables that refer to each other can grow without end.
 _LONGEST_VALUE = 2000
 
@@ -48,6 +49,10 @@ class Cascade:
         self.sheet = sheet
         self._body, self._classes = body, classes
         self._roots = [body, *filter(None, [parent_of(body)])]
+        self._root_names = {f"#{root.attr('id')}" for root in self._roots}
+        self._root_names |= {
+            f".{name}" for e in self._roots for name in attribute(e, "class").split()
+        }
         self._started, self._steps = time.thread_time(), 0
         self._read = cache(read_block)
         self._inherited: dict[str, dict[Element, str]] = {}
@@ -99,13 +104,24 @@ class Cascade:
         key = rule.key
         if tags and key[0] not in ".#[*" and key not in tags:
             return []
-        elements = self._having(key)
+        elements = self._having(key) if key[0] in ".#" else self._in_scope(rule)
         self.spend(len(elements))
         if tags:
             elements = [each for each in elements if each.tag in tags]
         if rule.selector.text == key:
             return elements
         return [each for each in elements if self.matches(each, rule.selector)]
+
+    def _in_scope(self, rule: Rule) -> list[Element]:
+        """The elements that a rule for a bare tag could match, sought under a class that it needs."""
+        selector = rule.selector
+        if not selector.needs or rule.key[0] == "[" or "+" in selector.text or "~" in selector.text:
+            return self._having(rule.key)
+        holders = self._having(selector.needs[-1])
+        if len(holders) > _MOST_SCOPES or selector.needs[-1] in self._root_names:
+            return self._having(rule.key)
+        self.spend(len(holders))
+        return [each for holder in holders for each in holder.select(rule.key)]
 
     def value(self, element: Element, name: str) -> str:
         """One property of the element itself, with its variables filled in."""
@@ -116,6 +132,7 @@ class Cascade:
         """The value that wins on the element, and its rule unless it is set inline."""
         if name not in self._declared:
             return "", None
+        self.spend(1)
         inline = self._blocks.get(element.attr("style") or "", _EMPTY)
         if name in inline.important:
             return inline.important[name], None
@@ -206,13 +223,13 @@ class Cascade:
         return _VARIABLE.sub(fill, value[:_LONGEST_VALUE]).strip()
 
     def _page_rules(self) -> Iterator[Rule]:
-        classes = self._classes.names.union(*(attribute(e, "class").split() for e in self._roots))
+        classes = self._classes.names | {name[1:] for name in self._root_names if name[0] == "."}
         for place, (selectors, declarations, layer) in enumerate(self.sheet):
             for text in split_selectors(selectors) if "," in selectors else (selectors,):
                 # Most rules are for other pages of the site, as their first class shows.
                 if (first := _FIRST_CLASS.match(text)) and first[1] not in classes:
                     continue
-                if first and _is_for_other_pages(text, classes):
+                if ":" in text and _PASSING_STATE.match(text):
                     continue
                 self.spend(1)
                 if (selector := read_selector(text)) is None:
@@ -240,20 +257,11 @@ class Cascade:
             ids.setdefault(attribute(element, "id"), []).append(element)
         return ids
 
-    @cached_property
-    def _by_class(self) -> dict[str, list[Element]]:
-        return self._classes.by_name({rule.key[1:] for rule in self._rules if rule.key[0] == "."})
-
     def _having(self, key: str) -> list[Element]:
         if key[0] in ".#":
-            return (self._by_class if key[0] == "." else self._ids).get(key[1:], [])
+            return (self._classes.by_name if key[0] == "." else self._ids).get(key[1:], [])
         if key not in self._keyed:
             self.spend(_STEPS_A_CHECK // 10)
             find = self._body.select if key[0] in "[*" else self._body.iter_elements
             self._keyed[key] = list(find(key))
         return self._keyed[key]
-
-
-def _is_for_other_pages(selector: str, classes: Set[str]) -> bool:
-    plain = _PLAIN_START.match(selector)
-    return plain is not None and not classes >= set(_CLASS.findall(plain[0]))

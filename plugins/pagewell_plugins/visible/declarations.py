@@ -21,11 +21,13 @@ _PROPERTIES = frozenset(
 )
 _ALIASES = {"flex-flow": "flex-direction", "white-space-collapse": "white-space"}
 _ALIASES |= {"flex-grow": "flex"}
-_NOISE = re.compile(
-    r"""(?=[/"'\\])(?:/\*.*?(?:\*/|\Z)|(\\[^{};]|"[^"\\\n{};]*+"|'[^'\\\n{};]*+')"""
-    r"""|\\.|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)""",
-    re.DOTALL,
+_QUOTED = re.compile(
+    r"""/\*.*?(?:\*/|\Z)|\\.|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""", re.DOTALL
 )
+_SIDES = {
+    box: [f"{box}-{side}" for side in ("top", "right", "bottom", "left")]
+    for box in ("margin", "padding")
+}
 _ESCAPE = re.compile(r"\\(?:([\da-fA-F]{1,6})\s?|(.))")
 _FONT = re.compile(r"((?:(?:[a-z-]++|\d00)\s++){0,4}?)((?!\d00\s)[\d.]++[a-z%]*+)(.*)", re.DOTALL)
 _WEIGHT = re.compile(r"bold|\d00")
@@ -41,7 +43,12 @@ class Block(NamedTuple):
 
 def without_noise(css: str) -> str:
     """Remove comments, and the strings whose braces or semicolons would pass for syntax."""
-    return "".join(filter(None, _NOISE.split(css)))
+    return _QUOTED.sub(_unless_noise, css)
+
+
+def _unless_noise(quoted: re.Match[str]) -> str:
+    text = quoted[0]
+    return "" if text[0] == "/" or ";" in text or "{" in text or "}" in text else text
 
 
 def unescape(css: str) -> str:
@@ -86,12 +93,7 @@ def _sides(name: str, value: str) -> Style:
         return {}
     given = value.split()
     top, right, bottom, left = [*given, given[1]] if len(given) == 3 else (given * 4)[:4]
-    return {
-        f"{name}-top": top,
-        f"{name}-right": right,
-        f"{name}-bottom": bottom,
-        f"{name}-left": left,
-    }
+    return dict(zip(_SIDES[name], (top, right, bottom, left), strict=True))
 
 
 def pixels(value: str | None) -> float:

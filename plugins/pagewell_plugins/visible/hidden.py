@@ -19,7 +19,7 @@ from pagewell_plugins.visible.declarations import read_block
 from pagewell_plugins.visible.duplicates import drop_duplicates, variants_by_class
 from pagewell_plugins.visible.looks import MAY_HIDE, Look, is_camouflaged, look_of
 from pagewell_plugins.visible.selectors import Selector, read_selector
-from pagewell_plugins.visible.stylesheet import split_selectors
+from pagewell_plugins.visible.stylesheet import RawRule, split_selectors
 from pagewell_plugins.visible.utilities import HIDING_CLASSES
 
 #: A utility class that shows the element again: at some width, or in some state.
@@ -62,6 +62,7 @@ class _Judge:
         self.variants: list[Element] = []
         self._cascade = cascade
         self._panels = Panels(body)
+        self._setting: dict[str, list[RawRule]] = {}
         self._showing: dict[tuple[str, str], list[Selector]] = {}
 
     def consider_gone(self, element: Element) -> None:
@@ -85,6 +86,8 @@ class _Judge:
             look = Look.CONCEALED
         if by_rule and element.tag == "img":
             return  # Galleries and themes show one picture of several.
+        if look is Look.ILLEGIBLE and not self.hidden.keys().isdisjoint(element.ancestors):
+            return
         if look is Look.ILLEGIBLE and self._is_restyled_inside(element, cause):
             self.illegible += [node for node in element.children if _is_words(node)]
         elif self._stays_hidden(element, look):
@@ -130,12 +133,15 @@ class _Judge:
     def _selectors_showing(self, key: str, cause: str) -> list[Selector]:
         if (key, cause) not in self._showing:
             found = self._showing[key, cause] = []
-            self._cascade.spend(len(self._cascade.sheet) // 20)
+            if cause not in self._setting:
+                self._setting[cause] = [rule for rule in self._cascade.sheet if cause in rule[1]]
+            self._cascade.spend(1 + len(self._setting[cause]) // 20)
             name = key.rstrip("]")
-            for selectors, declarations, _ in self._cascade.sheet:
-                if name in selectors and cause in declarations and _undoes(declarations, cause):
-                    read = filter(None, map(read_selector, split_selectors(selectors)))
-                    found += [selector for selector in read if key in selector.subject]
+            for selectors, declarations, _ in self._setting[cause]:
+                if name in selectors and _undoes(declarations, cause):
+                    self._cascade.spend(len(selectors) // 20)
+                    read = map(read_selector, (s for s in split_selectors(selectors) if name in s))
+                    found += [each for each in read if each and key in each.subject]
         return self._showing[key, cause]
 
 

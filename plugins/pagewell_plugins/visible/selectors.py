@@ -10,6 +10,10 @@ from pagewell_plugins.visible.declarations import unescape
 _IDENTIFIER = r"(?:[\w\x80-\U0010ffff-]++|\\[\da-fA-F]{1,6}\s?|\\.)++"
 _TOKEN = re.compile(rf"(?:[.#]|::?)?{_IDENTIFIER}|\[[^\]]*+\]?|[()]|[\s>+~]++")
 _PLAIN = re.compile(r"[.#][\w-]++")
+#: Names joined as descendants or children, which most selectors are.
+_SIMPLE = re.compile(r"[\w .#>-]*+(?<=[\w-])")
+_NAME = re.compile(r"[.#][\w-]++")
+_PART = re.compile(r"[.#]?[\w-]++")
 _ATTRIBUTE = re.compile(r"\[\s*+([a-zA-Z][\w-]*+)\s*+[\]=~|^$*]")
 #: Boxes that are no element, and attributes and states that last only until a script has run.
 _NEVER = re.compile(r"::|:(?:before|after|first-l|defined)|cloak\]|\.no-?js\b")
@@ -42,6 +46,13 @@ def read_selector(text: str) -> Selector | None:
         return Selector.of_name(text)
     if text.isalnum():
         return Selector(text.lower(), [], [text.lower()], 1)
+    if _SIMPLE.fullmatch(text) and "js" not in text:
+        needs = _NAME.findall(text)
+        subject = _PART.findall(text.rpartition(" ")[2].rpartition(">")[2])
+        ids = text.count("#")
+        tags = len(_PART.findall(text)) - len(needs)
+        subject[0] = subject[0] if subject[0][0] in ".#" else subject[0].lower()
+        return Selector(text, needs, subject, ids * _ID + (len(needs) - ids) * _CLASS + tags)
     return None if not text or _NEVER.search(text) else _take_apart(text.replace(":root", "html"))
 
 
