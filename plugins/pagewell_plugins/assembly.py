@@ -68,7 +68,8 @@ def _close_self_closed(body: Element, page: Page) -> None:
         if tag[0].endswith("/>") and not is_closed.get(name):
             ends.append((tag.end(), f"</{name}>"))
         is_closed[name] = bool(tag[1])
-    pieces, start = [], 0
+    pieces: list[str] = []
+    start = 0
     for end, closing in reversed(ends):
         pieces += (html[start:end], closing)
         start = end

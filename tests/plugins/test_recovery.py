@@ -100,3 +100,14 @@ def test_a_preloaded_thread_gives_each_post_with_its_author(holder):
     in_script = f'<script type="application/json" id="data-preloaded">{data}</script>'
     source = SHELL + (holder.format(html.escape(data)) if holder else in_script)
     assert paragraphs(source) == [t for n, line in enumerate(LINES) for t in (f"<user{n}>", line)]
+
+
+def test_state_is_read_after_many_assignments_and_at_any_depth():
+    sentence = "The ferry leaves at seven and comes back before the evening tide turns. "
+    tree = {"text": sentence * 4}
+    for _ in range(60):
+        tree = {"children": [tree]}
+    state = json.dumps({"article": {"body": {"type": "paragraph", **tree}}})
+    script = "window.__FLAGS__ = {};" * 9 + f"window.__STATE__ = {state};"
+
+    assert Page(None, f"<body><script>{script}</script>").dom.text.count(sentence) == 4

@@ -113,7 +113,7 @@ class Cascade:
         return [each for each in elements if self.matches(each, rule.selector)]
 
     def _in_scope(self, rule: Rule) -> list[Element]:
-        """The elements that a rule for a bare tag could match, sought under a class that it needs."""
+        """What a rule for a bare tag could match, sought under a class that it needs."""
         selector = rule.selector
         if not selector.needs or rule.key[0] == "[" or "+" in selector.text or "~" in selector.text:
             return self._having(rule.key)

@@ -52,7 +52,8 @@ def _settings(cascade: Cascade, face: _Face) -> dict[Element, bool]:
     name, native = face.property, ",".join(face.tags)
     settings = {}
     for element in cascade.given({name: face.on.__contains__}, _STRESSED_TAGS):
-        if element.closest(_UNSTRESSED):
+        # Markers around a drop capital would cut its word in two.
+        if element.closest(_UNSTRESSED) or len(element.text.strip().encode(errors="replace")) < 2:
             continue
         if _own_value(cascade, element, name) in face.on and not element.select_one(BLOCKS):
             settings[element] = True

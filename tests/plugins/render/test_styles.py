@@ -24,6 +24,7 @@ from tests.plugins.render.support import write
             "Do **not** run *yet*",
         ),
         ("<p><b>Note: <span style=font-weight:400>plain</span></b>", "**Note:** plain"),
+        ("<p><span class=font-bold>T</span>here", "There"),
         ("<style>b{font-weight:normal}</style><p>A <b>reset</b>", "A **reset**"),
         (
             "<div class=sig-object><span>str.</span><span class=n>Split</span><span>(</span>"
