@@ -9,7 +9,7 @@ import turbohtml
 from turbohtml import Document, Element, Node
 
 from pagewell.errors import LimitError
-from pagewell.toolkit.nodes import attribute
+from pagewell.toolkit.nodes import attribute, child_elements
 from pagewell.toolkit.tags import BLOCK_TAGS
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ _MOST_ELEMENTS_A_TAG = 18
 _REOPENED = "a,b,big,code,em,font,i,nobr,s,small,strike,strong,tt,u"
 #: So many characters of text take as much memory as an element does.
 _TEXT_AN_ELEMENT = 40
+#: Each step of a path is slower than the one before. Few pages are deeper than this.
+_XPATH_STEPS = 32
 _TAGS_A_STEP = 50_000
 _STEP = re.compile(rf"(?:[^<]*+<){{{_TAGS_A_STEP}}}+")
 # Markup in scripts and attributes makes no elements, so tags alone condemn only a huge page.
@@ -60,7 +62,7 @@ def parse_unflattened(html: str, limits: Limits) -> Document:
     document = _build(html)
     if (tags + 3) * _MOST_ELEMENTS_A_TAG + len(html) // _TEXT_AN_ELEMENT > limits.max_elements:
         _check_size(document, limits)
-    if any(e.select_one("script, style") for e in _at_depth(document, PARSER_DEPTH)):
+    if any(e.select_one("script, style") for e in at_depth(document, PARSER_DEPTH)):
         # That deep, the parser spills a script's source into the page as text.
         document = _build(_RAW_TEXT.sub("", html))
     _check_reopened(document, html, limits)
@@ -102,8 +104,12 @@ def _too_many(limits: Limits) -> LimitError:
     )
 
 
-def _at_depth(root: Node, depth: int) -> list[Element]:
-    return root.xpath("." + "/*" * depth)  # type: ignore[return-value]
+def at_depth(root: Node, depth: int) -> list[Element]:
+    """Return the elements that lie so many levels below `root`."""
+    level: list[Element] = root.xpath("." + "/*" * min(depth, _XPATH_STEPS))  # type: ignore[assignment]
+    for _ in range(depth - _XPATH_STEPS):
+        level = [child for element in level for child in child_elements(element)]
+    return level
 
 
 def flatten(root: Element, max_depth: int) -> bool:
@@ -112,10 +118,10 @@ def flatten(root: Element, max_depth: int) -> bool:
     A branch's leaves keep their links, lists and code. `root` counts as the first level.
     """
     max_depth = min(max(max_depth, 3), PARSER_DEPTH - 1)
-    if not _at_depth(root, max_depth):
+    if not at_depth(root, max_depth):
         return False
     kept = min(_LEVELS_KEPT, max_depth - 2)
-    for floor in _at_depth(root, max_depth - kept - 1):
+    for floor in at_depth(root, max_depth - kept - 1):
         elements = floor.select("*")
         heights: dict[object, int] = {}
         for element in reversed(elements):

@@ -9,7 +9,7 @@ from turbohtml import Document, Element, Text
 
 from pagewell import Page
 from pagewell.toolkit.nodes import ClassIndex, attribute
-from pagewell.toolkit.parsing import FLATTENED, PARSER_DEPTH, flatten, parse_unflattened
+from pagewell.toolkit.parsing import FLATTENED, PARSER_DEPTH, at_depth, flatten, parse_unflattened
 from pagewell_plugins.visible.cascade import Cascade
 from pagewell_plugins.visible.collapsed import label_tabs, open_buttons
 from pagewell_plugins.visible.fonts import plan_fonts
@@ -38,7 +38,8 @@ def show_as_styled(page: Page, dom: Element, clean: Callable[[Element], None]) -
 
 def _refill_deepest(body: Element) -> None:
     """At its limit, the parser puts an element's text after it, where no style would reach it."""
-    deepest: list[Element] = body.xpath("." + "/*" * (PARSER_DEPTH - 2) + "//*[not(node())]")  # type: ignore[assignment]
+    below = (e for floor in at_depth(body, PARSER_DEPTH - 2) for e in floor.select("*"))
+    deepest = [element for element in below if not len(element)]
     for element in deepest:
         if isinstance(text := element.next_sibling, Text) and element.tag not in _VOID:
             element.append(text)
