@@ -53,6 +53,7 @@ _FLAGS = (
     "--no-proxy-server",
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",  # its name in the headless shell
     f"--disable-features={','.join(_UNWANTED_FEATURES)}",
     "--disable-background-networking",
     "--disable-component-update",
