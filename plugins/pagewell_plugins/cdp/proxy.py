@@ -7,7 +7,6 @@ A proxy sees every connection, and connects to the address that it checked.
 from __future__ import annotations
 
 import asyncio
-import base64
 import contextlib
 import ipaddress
 import secrets
@@ -16,6 +15,7 @@ from typing import TypeAlias
 from urllib.parse import SplitResult, unquote_to_bytes, urlsplit
 
 from pagewell import FetchError, NetworkError, Request
+from pagewell.toolkit.services import basic_authorization
 
 _CHALLENGE = [
     "HTTP/1.1 407 Proxy Authentication Required",
@@ -80,7 +80,7 @@ class FilteringProxy:
                 self.failures[url.hostname or ""] = error
 
     def _is_authorized(self, headers: list[str]) -> bool:
-        expected = f"Proxy-Authorization: {_basic_credentials(urlsplit(f'//{self._user}@'))}"
+        expected = f"Proxy-Authorization: {basic_authorization(f'//{self._user}@')}"
         return any(secrets.compare_digest(line.encode(), expected.encode()) for line in headers)
 
     async def _relay(
@@ -112,7 +112,7 @@ def _request_head(
     if not proxy or proxy.scheme.startswith("socks"):
         path = url._replace(scheme="", netloc="", path="").geturl()
         return [f"{method} {url.path}{path} HTTP/1.1", *_with_connection_close(headers)]
-    credentials = _basic_credentials(proxy)
+    credentials = basic_authorization(proxy.geturl())
     authorization = [f"Proxy-Authorization: {credentials}"] if credentials else []
     return [f"{method} {url.geturl()} HTTP/1.1", *_with_connection_close(headers), *authorization]
 
@@ -139,13 +139,6 @@ async def _copy(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> N
         while chunk := await reader.read(_CHUNK):
             writer.write(chunk)
             await writer.drain()
-
-
-def _basic_credentials(url: SplitResult) -> str | None:
-    if url.username is None:
-        return None
-    pair = unquote_to_bytes(url.username) + b":" + unquote_to_bytes(url.password or "")
-    return f"Basic {base64.b64encode(pair).decode()}"
 
 
 async def _read_head(reader: asyncio.StreamReader) -> list[str]:
@@ -206,7 +199,7 @@ async def _connect_to_proxy(proxy: SplitResult, request: Request) -> Stream:
 async def _http_connect(stream: Stream, proxy: SplitResult, host: str, port: int) -> None:
     authority = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     head = [f"CONNECT {authority} HTTP/1.1", f"Host: {authority}"]
-    if credentials := _basic_credentials(proxy):
+    if credentials := basic_authorization(proxy.geturl()):
         head.append(f"Proxy-Authorization: {credentials}")
     _write_head(stream[1], head)
     status = (await _read_head(stream[0]))[0].partition(" ")[2]

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from pagewell import LimitError, Page, Request
-from pagewell.toolkit.urls import host_of
+from pagewell.toolkit.services import check_final_url
 from pagewell_plugins.cdp.browsers import Context
 from pagewell_plugins.cdp.guard import RequestGuard
 from pagewell_plugins.cdp.navigation import Navigation
@@ -36,8 +36,7 @@ _FROZEN = "a script kept the page busy and was stopped, so content may be missin
 async def render(context: Context, request: Request, max_wait: float) -> Page:
     page = await _load(Tab(context), request, max_wait)
     if page.url and not context.is_filtered:  # it may have followed a redirect without asking
-        await request.vet(host_of(page.url))
-        await request.check_url(page.url)
+        await check_final_url(request, page.url)
     return page
 
 

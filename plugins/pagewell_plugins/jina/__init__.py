@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import attrs
 
 from pagewell import NetworkError, Page, PluginError, Reply, Request, hookimpl, redact, setting
-from pagewell.toolkit.urls import host_of
+from pagewell.toolkit.services import check_final_url
 from pagewell_plugins.jina.privacy import reason_to_withhold
 from pagewell_plugins.jina.replies import error_message, is_poor, read_page
 
@@ -85,9 +85,7 @@ class Jina:
             page = await self._try_second_engine(request, keys) or page
         if page is None:
             raise PluginError(error_message(reply))
-        final_url = page.url or request.url
-        await request.vet(host_of(final_url))
-        await request.check_url(final_url)
+        await check_final_url(request, page.url or request.url)
         return page
 
     async def _try_second_engine(self, request: Request, keys: list[Key]) -> Page | None:

@@ -10,6 +10,7 @@ from typing import Any
 import attrs
 
 from pagewell import InvalidUrlError, Page, PluginError, Reply, normalize_url
+from pagewell.toolkit.services import json_or_none
 
 _TARGET_ERROR = re.compile(r"Target URL returned error (\d{3})")
 _UNFINISHED = re.compile(r"not (?:yet )?fully loaded", re.IGNORECASE)
@@ -32,7 +33,7 @@ _MAX_PLACEHOLDER = 400
 
 
 def read_page(reply: Reply, asked_url: str) -> Page:
-    match _json(reply):
+    match json_or_none(reply):
         case {"data": {"html": str(body)} as data} if body:
             content_type = "text/html"
         case {"data": {"content": str(body)} as data}:
@@ -88,7 +89,7 @@ def is_poor(page: Page) -> bool:
 
 
 def error_message(reply: Reply) -> str:
-    match _json(reply):
+    match json_or_none(reply):
         case {"readableMessage": str(cause)} | {"message": str(cause)}:
             return f"Jina Reader answered {reply.status_code}: {' '.join(cause.split())[:300]}"
     return f"Jina Reader answered {reply.status_code}"
@@ -114,10 +115,3 @@ def _with_headline(markdown: str, title: str | None) -> str:
     if not title or not opening or title in opening.partition("\n")[0] or _HEADLINE.search(opening):
         return markdown
     return "# " + _MARKUP.sub(r"\\\g<0>", title) + "\n\n" + markdown
-
-
-def _json(reply: Reply) -> Any:
-    try:
-        return reply.json()
-    except ValueError:
-        return None

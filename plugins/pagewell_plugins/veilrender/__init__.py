@@ -21,7 +21,7 @@ from pagewell import (
     normalize_url,
     setting,
 )
-from pagewell.toolkit.urls import host_of
+from pagewell.toolkit.services import check_final_url, json_or_none
 from pagewell_plugins.veilrender.logins import REFUSED, logins_at
 
 # The service drops a request after 45 s, and then not even a partial render comes back.
@@ -102,7 +102,7 @@ def _order(request: Request, wait_until: str) -> dict[str, Any]:
 
 
 async def _page(reply: Reply, request: Request) -> Page:
-    match _json(reply):
+    match json_or_none(reply):
         case {"content": {"html": str(html)}} as answer:
             metadata = answer["metadata"] if isinstance(answer.get("metadata"), dict) else {}
         case _:
@@ -122,23 +122,15 @@ async def _final_url(reported: Any, request: Request) -> str:
         url = normalize_url(reported)
     except InvalidUrlError:  # about:blank, or the browser's error page
         raise PluginError("VeilRender's browser did not arrive at the page") from None
-    await request.vet(host_of(url))
-    await request.check_url(url)
+    await check_final_url(request, url)
     return url
 
 
 def _error_message(reply: Reply) -> str:
     message = f"VeilRender answered {reply.status_code}"
-    match _json(reply):
+    match json_or_none(reply):
         case {"error": str(cause)}:
             message += f": {' '.join(cause.split())[:300]}"
     if reply.retry_after:
         message += f"; it asks for a wait of {reply.retry_after:.0f} s"
     return message
-
-
-def _json(reply: Reply) -> Any:
-    try:
-        return reply.json()
-    except ValueError:
-        return None
