@@ -22,6 +22,8 @@ class FetchError(Exception):
         self.message = message
         self.url: str | None = None
         self.attempts: list[Attempt] = []
+        #: How another fetcher might help. The chain ends the message with it, unless one was tried.
+        self.fetcher_advice: str | None = None
 
     def __str__(self) -> str:
         return f"{self.url}: {self.message}" if self.url else self.message

@@ -104,6 +104,8 @@ class Extraction:
     exact: bool = attrs.field(default=False, kw_only=True)
     #: The extractor's own reason to call this low quality. No later extractor is tried.
     doubt: str | None = attrs.field(default=None, kw_only=True)
+    #: Goes with `doubt`, and is used as a `Verdict`'s is.
+    fetcher_advice: str | None = attrs.field(default=None, kw_only=True)
     #: JSON values to lay over the page's metadata.
     metadata: Mapping[str, Any] = attrs.field(factory=dict, kw_only=True)
 
@@ -117,6 +119,8 @@ class Verdict:
     reason: str | None = None
     #: The page itself is at fault, so another extractor would do no better.
     page_at_fault: bool = attrs.field(default=False, kw_only=True)
+    #: How another fetcher might help. It follows the reason, unless one has had its turn.
+    fetcher_advice: str | None = attrs.field(default=None, kw_only=True)
 
 
 @attrs.frozen

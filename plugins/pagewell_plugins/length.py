@@ -9,6 +9,10 @@ import attrs
 from pagewell import Extraction, Page, Verdict, hookimpl
 from pagewell.toolkit.text import weighted_length
 
+#: Scripts that run, unlike those that hold data.
+SCRIPTS = "script:is(:not([type]), [type=''], [type*=javascript i], [type=module])"
+TRY_BROWSER = "if scripts fill the page in, try `pagewell fetch --browser`"
+
 
 @attrs.frozen(kw_only=True)
 class Length:
@@ -26,9 +30,11 @@ class Length:
         opening = " ".join(extraction.text.split(maxsplit=self.min_length))[: self.min_length]
         if weighted_length(opening) >= self.min_length:
             return None
+        has_scripts = page.is_html and page.source.select_one(SCRIPTS)
         return Verdict(
             "low",
             f"the content is too short ({len(opening)} characters, min_length is "
-            f"{self.min_length}); if scripts fill the page in, try `pagewell fetch --browser`",
+            f"{self.min_length})",
             page_at_fault=not page.is_html,
+            fetcher_advice=TRY_BROWSER if has_scripts else None,
         )

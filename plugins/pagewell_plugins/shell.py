@@ -104,10 +104,10 @@ class Shell:
         if page.is_html and self._has_content(_text_outside_menus(page)):
             # The extractor missed what the page holds, so the next one may do better.
             notice = self._notice_in(extraction.text)
-            reason = f"only a JavaScript placeholder was found ({notice}); {REMEDY}"
-            return Verdict("low", reason) if notice else None
-        reason = f"the page is a JavaScript shell ({sign}); {REMEDY}"
-        return Verdict("low", reason, page_at_fault=True)
+            reason = f"only a JavaScript placeholder was found ({notice})"
+            return Verdict("low", reason, fetcher_advice=REMEDY) if notice else None
+        reason = f"the page is a JavaScript shell ({sign})"
+        return Verdict("low", reason, page_at_fault=True, fetcher_advice=REMEDY)
 
     def _has_content(self, text: str) -> bool:
         if len(text) > MAX_SHELL_LENGTH:

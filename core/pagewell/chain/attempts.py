@@ -92,7 +92,8 @@ class Attempts:
 
     def complete(self, error: FetchError, url: object) -> FetchError:
         """Give an error its URL and attempts, ready for the caller."""
-        error.message = self.clean(error.message)
+        error.fetcher_advice = error.fetcher_advice and self.clean(error.fetcher_advice)
+        error.message = "; ".join(filter(None, (self.clean(error.message), error.fetcher_advice)))
         error.args = (error.message,)
         error.url = self.clean(url.strip()[:2000]) if isinstance(url, str) else None
         error.attempts = self.steps

@@ -96,6 +96,9 @@ class _Extracting:
         verdict = self._verdict(extraction)
         low = verdict is not None and verdict.quality == "low"
         reason = verdict.reason if verdict and low else None
+        advice = verdict.fetcher_advice if verdict and low else None
+        if extraction.doubt and not low:
+            advice = extraction.fetcher_advice
         if doubt := extraction.doubt or self.doubt:
             self.attempts.add(strategy, "classify_quality", Step("low", doubt))
         stated = {k: v for k, v in extraction.metadata.items() if v or k not in STANDARD_FIELDS}
@@ -113,6 +116,7 @@ class _Extracting:
             },
             reason=(text := reason or doubt) and self.attempts.clean(text),
             page_at_fault=low and verdict is not None and verdict.page_at_fault,
+            fetcher_advice=advice and self.attempts.clean(advice),
             origin={"page": self.page, "text": extraction.text} if is_edited else {},
         )
 
@@ -142,5 +146,7 @@ class _Extracting:
         if not candidate.page_at_fault:
             raise self.failure or NoContentError(f"no content was found by {', '.join(tried)}")
         if not title:
-            raise NoContentError(f"no content was found: {candidate.reason}")
+            error = NoContentError(f"no content was found: {candidate.reason}")
+            error.fetcher_advice = candidate.fetcher_advice
+            raise error
         return candidate

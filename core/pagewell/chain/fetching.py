@@ -179,17 +179,20 @@ class Fetching:
         return attrs.evolve(outcome, strategy=strategy, metadata=outcome.metadata | as_json(facts))
 
     def _with_others_tried(self, best: Candidate) -> Candidate:
-        """A poor result's reason may suggest another fetcher, so it says which have had a turn."""
-        tried = [
+        """Where other fetchers have had a turn, a poor result says so, and advises none."""
+        if best.reason is None or not (tried := self._others_tried()):
+            return best
+        reason = f"{best.reason}. Already tried: {', '.join(tried)}"
+        return attrs.evolve(best, reason=reason, fetcher_advice=None)
+
+    def _others_tried(self) -> list[str]:
+        return [
             f"{step['plugin']} ({step['reason'] or 'no better'})"
             for step in self._call.attempts.steps
             if step["hook"] == "fetch"
             and step["plugin"] in self._others
             and step["outcome"] != "declined"
         ]
-        if best.reason is None or not tried:
-            return best
-        return attrs.evolve(best, reason=f"{best.reason}. Already tried: {', '.join(tried)}")
 
     def _failure(self) -> FetchError:
         """Return the error that says most about the site, mentioning the others."""
@@ -197,6 +200,8 @@ class Fetching:
             return NoContentError("no enabled fetcher takes this URL")
         ranked = sorted(self._failures, key=lambda failure: isinstance(failure[1], PluginError))
         (_, error), *others = ranked
+        if self._others_tried():
+            error.fetcher_advice = None
         for name, other in others:
             error.message += (
                 f". Also {name}: {other.message}" if name else f". Then {other.message}"

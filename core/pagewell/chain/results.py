@@ -34,6 +34,7 @@ class Candidate:
     #: Why quality is low. None for a good result.
     reason: str | None
     page_at_fault: bool
+    fetcher_advice: str | None = None
     #: What `edit_result` hooks are shown. Without any, it need not leave the extracting process.
     origin: Mapping[str, Page | str] = attrs.Factory(dict)
 
@@ -64,6 +65,8 @@ def finish(
         elapsed_ms=0.0,
         metadata={**best.metadata, "content_length": len(best.content), "reason": best.reason},
     )
+    if advice := best.fetcher_advice:
+        result["metadata"] |= {"reason": f"{best.reason}; {advice}", "fetcher_advice": advice}
     result["metadata"]["attempts"] = attempts.steps
     for plugin in registry.implementing("edit_result"):
         with attempts.step(plugin.name, "edit_result", quiet=True) as step:
@@ -74,6 +77,7 @@ def finish(
             result = checked(edited)
         if step.error:
             result["quality"] = "low"
+            result["metadata"].pop("fetcher_advice", None)
             result["metadata"]["reason"] = attempts.clean(f"an edit was not made: {step.reason}")
     return result
 

@@ -14,6 +14,7 @@ class WallKind:
 
     #: What the page is, and what to try.
     reason: str
+    fetcher_advice: str | None = None
     #: Whole titles or headings.
     titles: tuple[str, ...] = ()
     #: What such a page says to its visitor.
@@ -42,8 +43,8 @@ class WallKind:
 CHALLENGE_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")
 
 BOT_CHECK = WallKind(
-    reason="the page is a bot check, not the content; a browser (`pagewell fetch --browser`) "
-    "may be let in, or the site may offer an API",
+    reason="the page is a bot check, not the content; the site may offer an API",
+    fetcher_advice="a browser (`pagewell fetch --browser`) may be let in",
     titles=(
         r"just a moment|one more step|attention required|pardon our interruption",
         r"(?:vercel )?security (?:check|checkpoint|verification)(?: required)?",
