@@ -42,7 +42,9 @@ class Assembly:
             _flatten_shadow_roots(dom)
         _place_fallback_pictures(dom, list(dom.iter_elements("noscript")))
         for unread in list(dom.iter_elements(_UNREAD_TAGS)):
-            if not _is_formula(unread):
+            if unread.tag == "svg" and unread.closest("td, [role=cell], [role=gridcell]"):
+                _keep_name(unread)
+            elif not _is_formula(unread):
                 unread.extract()
         for comment in comments(dom):
             comment.extract()
@@ -76,6 +78,13 @@ def _close_self_closed(body: Element, page: Page) -> None:
     if ends and (whole := parse("".join(pieces) + html[start:], page.limits).select_one("body")):
         body.clear()
         body.extend(list(whole.children))
+
+
+def _keep_name(icon: Element) -> None:
+    """An icon may be all that a table's cell says, so an empty element keeps its names."""
+    names = {name: attribute(icon, name) for name in ("aria-label", "class", "data-icon")}
+    title = icon.select_one("title")
+    replace(icon, Element("span", names | {"title": title.text if title else ""}))
 
 
 def _is_formula(element: Element) -> bool:

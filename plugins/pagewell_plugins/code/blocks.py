@@ -34,19 +34,35 @@ _WIDGETS = frozenset(
 _WIDGET_PARTS = frozenset(
     {"cm-gutters", "CodeMirror-gutters", "CodeMirror-measure", "margin-view-overlays", "ace_gutter"}
     | {"crayon-toolbar", "enlighter", "enlighter-toolbar", "gist-meta", "react-line-numbers"}
+    | {"code-snippet__line-index", "pre-numbering"}
 )
+#: Containers whose lines are elements of this class: Doxygen's, and gitweb's files and diffs.
+_LINE_CLASSES = {"fragment": "div.line", "page_body": "div.pre", "patch": "div.diff"}
+#: A script draws the diagram from the element's text.
+_DIAGRAMS = frozenset({"mermaid", "plantuml", "graphviz"})
 _CODE_CELL = re.compile(r"code|line-content|highlight")
 _PRESERVED = re.compile(r"white-space:\s*pre|display:\s*block")
+_ILLUSTRATION = "img:not([src*='.svg'], [src*=icon], [src*=copy], [class*=icon], [class*=emoji])"
 _WRAPPERS = 3
 _LONGEST_TOOLBAR = 80
 
 
-def convert_code(body: Element) -> None:
+def _convert_widgets(body: Element) -> None:
     classes = ClassIndex(body)
     for part in classes.having(_WIDGET_PARTS):
         part.extract()
     for widget in [*classes.having(_WIDGETS), *body.iter_elements(_OLD_TAGS)]:
         widget.tag = "pre"
+    for holder in classes.having(_LINE_CLASSES.keys()):
+        _gather_lines(holder)
+    for diagram in classes.having(_DIAGRAMS):
+        if "\n" in diagram.text.strip() and not diagram.select_one(":not(br, code)"):
+            diagram.attrs["data-language"] = next(filter(diagram.has_class, sorted(_DIAGRAMS)))
+            diagram.tag = "pre"
+
+
+def convert_code(body: Element) -> None:
+    _convert_widgets(body)
     if not next(body.iter_elements(("pre", "code", "table")), None):
         return
     _convert_tables(body)
@@ -56,14 +72,32 @@ def convert_code(body: Element) -> None:
         if block.select_one(HEADINGS) and not block.select_one("code"):
             _split_at_headings(block)
             continue
+        pictures = block.select("img")
+        if pictures and not block.text.strip():
+            block.tag = "div"
+            block.strip_tags("code, pre")
+            continue
         label = _drop_toolbars(block)
         language = language_of(block) or label
         text = code_text(block)
+        pictures = block.select(_ILLUSTRATION) if pictures else []
         block.clear()
         block.append(make("code", text, {"class": f"language-{language}"} if language else None))
+        # A fence cannot hold pictures, so they follow it.
+        if pictures:
+            block.insert_after(Element("div", None, list(pictures)))
         # An enclosing `code` would make the block an inline span.
         if (parent := parent_of(block)) and parent.tag == "code":
             parent.tag = "div"
+
+
+def _gather_lines(holder: Element) -> None:
+    line = next(line for name, line in _LINE_CLASSES.items() if holder.has_class(name))
+    if holder.tag == "div" and holder.select_one(f":scope > {line}"):
+        holder.remove(".ttc, a.linenr, span.lineno")
+        holder.tag = "pre"
+        if holder.has_class("patch"):
+            holder.attrs["data-language"] = "diff"
 
 
 def _split_at_headings(block: Element) -> None:

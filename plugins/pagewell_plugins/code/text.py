@@ -11,7 +11,7 @@ from pagewell.toolkit.nodes import child_elements, is_blank, node_after, outermo
 
 _CONTROLS = (
     "button, [role=button], [role=toolbar], [role=tooltip], "
-    "div:is([class*=header], [class*=toolbar], [class*=copy]):not(:has(code, pre)), "
+    "div:is([class*=header], [class*=toolbar], [class*=copy]):not(.diff, :has(code, pre)), "
     ":is(a, span):is([class*=copy-], [class*=-copy], [class*=Copy], .copy, .hover-info)"
 )
 #: These go only if they hold nothing but numbers: some highlighters name the line itself so.
@@ -37,7 +37,7 @@ def code_text(block: Element) -> str:
         _drop_gutters(block)
         for line_break in block.select("br"):
             line_break.replace_with(Text("\n"))
-    lines = block.select(_LINES)
+    lines = block.select(_LINES) or _code_lines(block)
     if not lines:
         return _tidy(block.text)
     _drop_counting_column(lines)
@@ -47,6 +47,14 @@ def code_text(block: Element) -> str:
         line.insert_before(Text(_OPEN))
         line.insert_after(Text(_CLOSE))
     return _tidy(_join_lines(block.text))
+
+
+def _code_lines(block: Element) -> list[Element]:
+    """Some editors write one `code` to a line, and leave the breaks to a style sheet."""
+    lines = block.select(":scope > code")
+    if len(lines) < 2 or len(lines) != len(block) or any("\n" in c.text.strip() for c in lines):
+        return []
+    return lines
 
 
 def counts_up(texts: list[str]) -> bool:

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 from turbohtml import Element, Text
 
 from pagewell.toolkit.nodes import (
-    ClassIndex,
     attribute,
     formula,
     is_alone,
@@ -18,23 +17,30 @@ from pagewell.toolkit.nodes import (
 )
 from pagewell_plugins.maths.mathml import to_tex
 
-_WRAPPER_CLASSES = frozenset(
-    {"katex", "katex-display", "mwe-math-element", "MathJax", "MathJax_Display", "MathJax_SVG"}
-    | {"MathJax_CHTML", "hurmet-tex", "math-inline", "math-block", "ztext-math"}
+#: Few tests, because each is made on every element of every page.
+_LIKELY = "[class*=katex], [class*=ath], .hurmet-tex, [data-formula]"
+_WRAPPERS = (
+    ".katex, .katex-display, .mwe-math-element, .MathJax, .MathJax_Display, .MathJax_SVG, "
+    ".MathJax_CHTML, .hurmet-tex, .math-inline, .math-block, .ztext-math, [data-formula]"
 )
-_TEX_ATTRIBUTES = ("data-math", "data-latex", "data-tex", "data-entry", "alttext")
+_TEX_ATTRIBUTES = ("data-math", "data-latex", "data-tex", "data-formula", "data-entry", "alttext")
 _DISPLAY = (
     "[display=block], [display=true], .katex-display, .math-block, .MathJax_Display, "
-    ".mwe-math-fallback-image-display"
+    ".mwe-math-fallback-image-display, [data-formula-type^=block]"
 )
 _PICTURES = (
-    r"img:is([class*=tex], [class*=math], [src*=tex], [src*=math], [src*='%5C'], [alt*='\\'])"
+    "img:is([class*=tex], [class*=math], [class*=formula], "
+    r"[src*=tex], [src*=math], [src*='%5C'], [alt*='\\'])"
 )
-_PICTURE_CLASSES = frozenset({"latex", "tex", "math", "ql-img-inline-formula"})
+_PICTURE_CLASSES = frozenset(
+    {"latex", "tex", "math", "ql-img-inline-formula", "formulaInl", "formulaDsp"}
+)
 _TEX_IN_URL = re.compile(
     r"(?:[?&](?:latex|tex|chl|math)=|latex\?|\.image\?|/(?=%5C[a-z]{2,20}%7B))([^&]+)"
 )
 _COMMAND = re.compile(r"\\[a-z]{2,20}\{")
+_GAP = re.compile(r"\n[ \t]*+\n\s*+| {5,}")
+_ENCLOSED = re.compile(r"\$(.+)\$|\\\[(.+)\\\]", re.DOTALL)
 _DISPLAY_STYLE = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
 
 
@@ -52,7 +58,7 @@ def _convert_scripts(body: Element) -> None:
 
 def convert_formulas(body: Element) -> None:
     _convert_scripts(body)
-    wrappers = ClassIndex(body).having(_WRAPPER_CLASSES)
+    wrappers = [element for element in body.select(_LIKELY) if _is_wrapper(element)]
     for element in outermost([*wrappers, *body.iter_elements(("math", "mjx-container"))]):
         if tex := _tex_of(element).strip():
             display = element.matches(_DISPLAY) or element.select_one(_DISPLAY) is not None
@@ -63,7 +69,16 @@ def convert_formulas(body: Element) -> None:
             replace(element, Text(element.text))
     for picture in body.select(_PICTURES):
         if tex := _tex_of_picture(picture):
-            replace(picture, formula(tex, display=False))
+            enclosed = _ENCLOSED.fullmatch(tex.strip())
+            tex = enclosed[1] or enclosed[2] if enclosed else tex
+            replace(picture, formula(tex, display=picture.has_class("formulaDsp")))
+
+
+def _is_wrapper(element: Element) -> bool:
+    # Spreadsheets and calculators have `data-formula` too, on a cell that shows its value.
+    if element.attr("data-formula") and element.text.strip():
+        return element.select_one(".katex, math, mjx-container") is not None
+    return element.matches(_WRAPPERS)
 
 
 def _fills_division(element: Element) -> bool:
@@ -81,6 +96,9 @@ def _tex_of(element: Element) -> str:
                 return tex
     if math is not None:
         return to_tex(math)
+    if stripped := element.select_one(".katex-mathml"):
+        # With MathML's tags stripped, the source is what follows the last of its symbols.
+        return _GAP.split(stripped.text.strip())[-1]
     picture = element.select_one("img[alt]")
     return attribute(picture, "alt") if picture else ""
 

@@ -37,8 +37,6 @@ _NOTES_HEADING = re.compile(r"(?:foot|end|side)?notes?:?|references", re.IGNOREC
 # A reader without footnotes would take such a note for the address of a link.
 _LIVE_ADDRESS = re.compile(r"\W*(?:javascript|vbscript|data):", re.IGNORECASE)
 _LONGEST_NOTE = 5000
-#: An extractor that leaves out a longer list has judged it a bibliography.
-_MOST_RESTORED = 30
 
 
 def link_footnotes(root: Element, page: Page) -> None:
@@ -111,7 +109,7 @@ def _pair(
     names = {name for _, name in marks}
     notes = _notes(root, names)
     # A mark is no use without its note, so those that the extractor left out are brought back.
-    if page.is_html and 0 < len(missing := names - _targets(root, names).keys()) <= _MOST_RESTORED:
+    if page.is_html and (missing := names - _targets(root, names).keys()):
         notes |= {name: copy.deepcopy(note) for name, note in _notes(page.dom, missing).items()}
     around_marks = {
         ancestor for link, name in marks if name in notes for ancestor in link.ancestors

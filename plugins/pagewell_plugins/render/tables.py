@@ -8,9 +8,6 @@ from pagewell.toolkit.nodes import child_elements, flat_text, make
 from pagewell.toolkit.tags import FORMULA, HEADINGS
 
 _SECTIONS = ("thead", "tbody", "tfoot")
-_ARIA_TAGS = {"row": "tr", "rowgroup": "tbody", "cell": "td", "gridcell": "td"} | dict.fromkeys(
-    ("columnheader", "rowheader"), "th"
-)
 #: Without headers, a cell this long holds the page's text rather than a value.
 _LONGEST_VALUE = 700
 _LONGEST_HEADER = 60
@@ -25,15 +22,6 @@ def rows_of(table: Element) -> list[Element]:
 
 def cells_of(row: Element) -> list[Element]:
     return [cell for cell in child_elements(row) if cell.tag in ("td", "th")]
-
-
-def adopt_aria_tables(root: Element) -> None:
-    for table in root.select("div:is([role=table], [role=grid])"):
-        parts = table.select(",".join(f"[role={role}]" for role in _ARIA_TAGS))
-        if parts and not table.select_one("table"):
-            table.tag = "table"
-            for part in parts:
-                part.tag = _ARIA_TAGS[part.attr("role") or "cell"]
 
 
 def unroll_layout_tables(root: Element) -> None:

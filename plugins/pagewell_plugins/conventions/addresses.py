@@ -1,0 +1,31 @@
+"""Restores what Cloudflare took for an email address, as its script does in a browser."""
+
+from __future__ import annotations
+
+import re
+
+from turbohtml import Element, Text
+
+from pagewell import strip_controls
+from pagewell.toolkit.nodes import attribute, replace
+from pagewell.toolkit.text import strip_invisible
+
+_LINK = "/cdn-cgi/l/email-protection#"
+_HEX = re.compile(r"(?:[0-9a-fA-F]{2}){2,}")
+
+
+def reveal_emails(body: Element) -> None:
+    for element in body.select(f"[data-cfemail], a[href*='{_LINK}']"):
+        if address := _decode(attribute(element, "data-cfemail")):
+            replace(element, Text(address))
+        elif address := _decode(attribute(element, "href").partition("#")[2]):
+            element.attrs["href"] = f"mailto:{address}"
+
+
+def _decode(written: str) -> str:
+    """The first byte is the key to the rest."""
+    if not _HEX.fullmatch(written):
+        return ""
+    key, *rest = bytes.fromhex(written)
+    text = bytes(byte ^ key for byte in rest).decode(errors="replace")
+    return strip_invisible(strip_controls(text))
