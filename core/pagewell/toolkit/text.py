@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import re
 
@@ -34,8 +35,16 @@ WIDE_WORTH = 2.5
 
 
 def decode(data: bytes, content_type: str = "text/plain") -> str:
-    """Turn a page or a user's file into text."""
-    return html_to_unicode(content_type, data)[1]
+    """Turn a page or a user's file into text. A byte order mark or `content_type` decides."""
+    label = content_type.lower()
+    # Other encodings are all but never valid UTF-8, and saved pages keep their old <meta charset>.
+    if "charset" not in label and not data.isascii():
+        with contextlib.suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    if label and "html" not in label and "xml" not in label and b"<" in data:
+        # Outside markup, a <meta charset> is only mentioned.
+        label = f"text/plain; charset={html_to_unicode(label, data.replace(b'<', b' '))[0]}"
+    return html_to_unicode(label, data)[1]
 
 
 def strip_controls(text: str) -> str:
