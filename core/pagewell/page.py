@@ -12,6 +12,7 @@ import attrs
 from pagewell.chain.preparing import current_preparer
 from pagewell.config import Limits
 from pagewell.toolkit.media import HTML_TYPES, media_type_of
+from pagewell.toolkit.secrets import mask_parameters
 from pagewell.toolkit.text import decode
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class Page:
     Each extractor gets a page of its own, so it may edit `dom`, `tree`, `soup` and `source`.
     """
 
-    #: The final URL, after redirects. None for HTML that came without one.
+    #: The final URL, after redirects, with its tokens masked. None for HTML that came without one.
     url: str | None
     body: bytes | str = attrs.field(repr=False)
     content_type: str = "text/html"
@@ -48,6 +49,11 @@ class Page:
     doubt: str | None = attrs.field(default=None, kw_only=True, repr=False)
     limits: Limits = attrs.field(factory=Limits, kw_only=True, repr=False)
     _original: Page | None = attrs.field(default=None, kw_only=True, repr=False, eq=False)
+
+    def __attrs_post_init__(self) -> None:
+        # Links and metadata are made from this URL. Until it has a body, the page is the fetcher's.
+        if self.url and self.body:
+            object.__setattr__(self, "url", mask_parameters(self.url))
 
     def private_copy(self) -> Page:
         """Return a page whose trees are copies, made on demand, of this page's."""

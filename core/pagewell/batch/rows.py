@@ -9,10 +9,9 @@ from typing import Any, NotRequired, TypeAlias, TypedDict
 
 import pagewell
 from pagewell import FetchError, FetchResult, InvalidUrlError, normalize_url, redact
+from pagewell.toolkit.secrets import mask_url, split_user_info
 from pagewell.toolkit.urls import page_address
 
-# As lenient as URL parsers are about the slashes, since the text may be anything.
-_USER_INFO = re.compile(r"^([^/\\@:?#]*:[/\\]+|\W*https?:|//)?([^/\\?#]*)@", re.IGNORECASE)
 _NEVER_REQUESTED = re.compile(
     r"not requested:|cannot read \S+/robots\.txt|.*/robots\.txt answers HTTP \d+, so the site"
 )
@@ -55,23 +54,15 @@ def is_postponed(row: Mapping[str, Any]) -> bool:
 
 
 def without_password(url: str) -> str:
-    """Mask a URL's password, or its user name if that stands alone, as tokens do."""
-
-    def masked(match: re.Match[str]) -> str:
-        user, colon, _ = match[2].partition(":")
-        if not match[1] and (not colon or user.lower() == "mailto"):
-            return match[0]
-        return f"{match[1] or ''}{user + colon if colon else ''}***@"
-
-    return _USER_INFO.sub(masked, url)
+    return mask_url(url, distinct=True)
 
 
 def user_digest(url: str) -> str | None:
     """Tell apart the user names that `without_password` masks, without giving them away."""
-    match = _USER_INFO.match(url)
-    if not match or not match[1] or ":" in match[2]:
+    start, user, _ = split_user_info(url)
+    if user is None or not without_password(url).startswith(f"{start}***@"):
         return None
-    salted = f"{match[2]} {identity(url)}".encode(errors="surrogatepass")
+    salted = f"{user} {identity(url)}".encode(errors="surrogatepass")
     return hashlib.blake2b(salted, digest_size=8).hexdigest()
 
 

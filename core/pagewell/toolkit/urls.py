@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import base64
 import re
-from urllib.parse import urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 
 import ada_url
 
 from pagewell.errors import InvalidUrlError
+from pagewell.toolkit.secrets import split_user_info
 from pagewell.toolkit.text import trim
 
 MAX_URL_LENGTH = 32_000
@@ -34,6 +36,12 @@ def normalize_url(url: str) -> str:
         raise InvalidUrlError("the URL is empty")
     if _BARE_HOST.match(text.removeprefix("//")):
         text = f"https://{text.removeprefix('//')}"
+    start, user_info, _ = split_user_info(text) if "@" in text else ("", None, "")
+    if user_info and (not start or re.search(r"[/\\?#]", user_info)):
+        raise InvalidUrlError(
+            "not a valid URL; it should look like https://user:password@host/path, with any "
+            "/ ? # in the password written as %2F %3F %23, and any @ after the host as %40"
+        )
     try:
         normal = ada_url.normalize_url(text)
     except ValueError:
@@ -82,6 +90,14 @@ def credentials_of(url: str) -> tuple[str, str] | None:
         return None
     parts = urlsplit(url)
     return None if parts.username is None else (parts.username, parts.password or "")
+
+
+def basic_auth(url: str) -> dict[str, str]:
+    """Return the header that sends a URL's credentials, if it has any."""
+    if (credentials := credentials_of(url)) is None:
+        return {}
+    token = base64.b64encode(b":".join(map(unquote_to_bytes, credentials)))
+    return {"authorization": f"Basic {token.decode()}"}
 
 
 def without_credentials(url: str) -> str:
