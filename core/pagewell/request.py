@@ -13,6 +13,7 @@ from pagewell.errors import BlockedUrlError
 from pagewell.net import resolver
 from pagewell.net.policy import AddressPolicy
 from pagewell.toolkit.media import accept_header
+from pagewell.toolkit.urls import same_origin
 from pagewell.values import Options
 
 if TYPE_CHECKING:
@@ -38,6 +39,8 @@ class Request:
     media_types: tuple[str, ...]
     limits: Limits
     network: Network
+    #: The User-Agent that the caller set, or else that a fetcher is configured with.
+    user_agent: str | None = None
     _policy: AddressPolicy = attrs.field(repr=False)
     _session: Session = attrs.field(repr=False)
     _checks: PageChecks = attrs.field(repr=False)
@@ -56,8 +59,9 @@ class Request:
         return accept_header(self.media_types, markdown=markdown)
 
     def headers_for(self, url: str) -> Mapping[str, str]:
-        """Return the caller's headers and the URL's credentials, if `url` may be sent them."""
-        return self._session.private_headers(url)
+        """Return the caller's, the URL's and the site's headers, if `url` may be sent them."""
+        is_home = url.startswith(("http://", "https://")) and same_origin(self.url, url)
+        return self._session.private_headers(url) if is_home else {}
 
     def ssl_context(self) -> ssl.SSLContext:
         """Return the shared context that verifies certificates, with the configured authorities."""

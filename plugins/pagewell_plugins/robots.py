@@ -34,6 +34,8 @@ _CACHE_BYTES = 8_000_000
 _ENTRY_BYTES = 500
 _FAILURE_TTL = 5.0
 _RETRY_WAIT = 0.5
+_OWN_NAME = "Pagewell"
+_PRODUCT = re.compile(r"(?:.*compatible; *|(?!Mozilla/))([\w-]+)")
 _AGENT_LINE = re.compile(r"user[-\s]*agent[\s:]*(\*(?![\w*-])|[\w*-]*)", re.IGNORECASE)
 
 
@@ -53,14 +55,17 @@ class _Answer:
     rules: Protego | None = None
     failure: FetchError | None = None
     size: int = 0
+    agent: str = _OWN_NAME
 
 
 @attrs.define(kw_only=True, eq=False)
 class Robots:
     #: Whether calls that do not pass `robots=` obey. Batches pass it.
     obey: bool = False
-    #: The name to look for in User-agent lines.
-    agent: str = attrs.field(default="Pagewell", validator=attrs.validators.matches_re(r"[\w-]+"))
+    #: The name to look for in User-agent lines. By default, that in the configured User-Agent.
+    agent: str | None = attrs.field(
+        default=None, validator=attrs.validators.optional(attrs.validators.matches_re(r"[\w-]+"))
+    )
     #: Seconds that a site's rules are kept. RFC 9309 allows a day.
     ttl: float = attrs.field(default=3600.0, validator=attrs.validators.ge(0))
 
@@ -90,13 +95,13 @@ class Robots:
             raise copy.copy(answer.failure)
         if answer.rules is None:
             return
-        if not answer.rules.can_fetch(url, self.agent):
-            raise RobotsError(f"{location} forbids this URL to {self.agent}")
-        if delay := answer.rules.crawl_delay(self.agent):
+        if not answer.rules.can_fetch(url, answer.agent):
+            raise RobotsError(f"{location} forbids this URL to {answer.agent}")
+        if delay := answer.rules.crawl_delay(answer.agent):
             request.note_pause(url, delay)
 
     async def _answer(self, location: str, request: Request) -> _Answer:
-        key = (location, request.proxy_for(location))
+        key = (location, request.proxy_for(location), _user_agent(location, request))
         # The loop is in the key because a forked child inherits locks that nobody will release.
         async with self._locks.setdefault((asyncio.get_running_loop(), key), asyncio.Lock()):
             if (answer := self._answers.get(key)) is None:
@@ -121,14 +126,19 @@ class Robots:
             return _Answer(failure=RobotsError(f"{fault}; try again later"))
         if not reply.body:
             return _Answer()
-        rules = await asyncio.to_thread(_parse, reply.body, self.agent)
-        return _Answer(rules, size=len(reply.body))
+        product = _PRODUCT.match(_user_agent(location, request))
+        names = [self.agent] if self.agent else [product[1] if product else _OWN_NAME, _OWN_NAME]
+        return await asyncio.to_thread(_parse, reply.body, names)
+
+
+def _user_agent(location: str, request: Request) -> str:
+    return request.headers_for(location).get("user-agent") or request.user_agent or _OWN_NAME
 
 
 async def _get_with_one_retry(location: str, request: Request) -> Reply:
-    wait = _RETRY_WAIT
+    wait, headers = _RETRY_WAIT, {"user-agent": _user_agent(location, request)}
     try:
-        reply = await request.get(location, keep_bytes=_MAX_FILE_BYTES)
+        reply = await request.get(location, headers, keep_bytes=_MAX_FILE_BYTES)
         wait = reply.retry_after or wait
         if not _is_busy(reply) or wait >= request.remaining / 2:
             return reply
@@ -136,20 +146,24 @@ async def _get_with_one_retry(location: str, request: Request) -> Reply:
         if isinstance(error, TlsError | UnknownHostError) or wait >= request.remaining / 2:
             raise
     await asyncio.sleep(wait)
-    return await request.get(location, keep_bytes=_MAX_FILE_BYTES)
+    return await request.get(location, headers, keep_bytes=_MAX_FILE_BYTES)
 
 
 def _is_busy(reply: Reply) -> bool:
     return reply.status_code == 429 or reply.status_code >= 500
 
 
-def _parse(body: bytes, agent: str) -> Protego:
+def _parse(body: bytes, names: list[str]) -> _Answer:
+    """Read the rules for the first of `names` that the file has a group for."""
     from protego import Protego
 
     lines = decode(body, "text/plain; charset=utf-8").splitlines()
     if len(body) >= _MAX_FILE_BYTES:
         lines.pop()  # half a rule would match more than the whole
-    return Protego.parse("\n".join(_for_agent(line.strip(), agent) for line in lines))
+    groups = {match[1].lower() for line in lines if (match := _AGENT_LINE.match(line.strip()))}
+    agent = next((name for name in names if name.lower() in groups), names[0])
+    rules = Protego.parse("\n".join(_for_agent(line.strip(), agent) for line in lines))
+    return _Answer(rules, size=len(body), agent=agent)
 
 
 def _for_agent(line: str, agent: str) -> str:

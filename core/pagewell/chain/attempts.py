@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import logging
+import re
 import time
 import traceback
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,7 @@ import attrs
 
 from pagewell.errors import FetchError, PluginError
 from pagewell.plugins import Plugin, Registry
-from pagewell.toolkit.secrets import redact
+from pagewell.toolkit.secrets import mask_url, redact
 from pagewell.toolkit.text import strip_controls
 from pagewell.values import Attempt, Outcome
 
@@ -34,7 +35,11 @@ class Step:
 
 class Attempts:
     def __init__(self, registry: Registry) -> None:
-        self._secrets = registry.secrets
+        sites = registry.config.network.headers.values()
+        values = [value for headers in sites for value in headers.values()]
+        # A server may quote a token without the "Bearer" or the cookie's name before it.
+        tokens = [token for value in values for token in re.findall(r"[^\s=;,]{8,}", value)]
+        self._secrets = [*registry.secrets, *filter(None, values), *tokens]
         self.steps: list[Attempt] = []
 
     def note_broken_plugins(self, registry: Registry) -> None:
@@ -95,7 +100,7 @@ class Attempts:
         error.fetcher_advice = error.fetcher_advice and self.clean(error.fetcher_advice)
         error.message = "; ".join(filter(None, (self.clean(error.message), error.fetcher_advice)))
         error.args = (error.message,)
-        error.url = self.clean(url.strip()[:2000]) if isinstance(url, str) else None
+        error.url = self.clean(mask_url(url.strip())[:2000]) if isinstance(url, str) else None
         error.attempts = self.steps
         return error
 

@@ -18,6 +18,7 @@ from pagewell.net.session import Session
 from pagewell.page import Page
 from pagewell.request import Request
 from pagewell.toolkit.media import MARKDOWN_TYPE, covers, media_type_of
+from pagewell.toolkit.secrets import mask_parameters
 from pagewell.toolkit.urls import same_origin
 
 #: Each validator's key in a result's metadata, its header in a reply, and in a request.
@@ -29,7 +30,7 @@ VALIDATORS = (
 
 @attrs.define
 class Requests:
-    """The requests of one call. Each has connections of its own, since two may be under way."""
+    """The requests of one call. Each has cookies of its own, since two may be under way."""
 
     call: Call
     checked_urls: set[str] = attrs.Factory(set)
@@ -43,7 +44,11 @@ class Requests:
         connections = Connections(config.network, call.policy, call.proxy, call.transport, hosts)
         admission = Admission(call.registry, call.options.strategy, call.attempts)
         checks = _Checks(call, admission, self.checked_urls, stored)
+        fetchers = call.registry.implementing("fetch")
+        agents = (getattr(plugin.instance, "user_agent", None) for plugin in fetchers)
+        agent = call.headers.get("user-agent") or next(filter(None, agents), None)
         checks.request = Request(
+            user_agent=agent,
             url=url,
             options=call.options,
             headers=call.headers if same_origin(call.url, url) else {},
@@ -59,8 +64,7 @@ class Requests:
             session=Session(connections, config.limits, call.url, call.headers, call.on_pause),
             checks=checks,
         )
-        async with contextlib.aclosing(connections):
-            yield checks.request
+        yield checks.request
 
 
 def status_error(call: Call, reply: Reply) -> FetchError:
@@ -92,7 +96,7 @@ class _Checks:
         self.checked_urls.add(url)
 
     def conditions(self, url: str) -> Mapping[str, str]:
-        stored = self.stored if self.stored.get("final_url") == url else {}
+        stored = self.stored if self.stored.get("final_url") == mask_parameters(url) else {}
         return {header: stored[key] for key, _, header in VALIDATORS if stored.get(key)}
 
     def head_check(self, url: str, headers: Mapping[str, str]) -> Callable[[bytes], None] | None:

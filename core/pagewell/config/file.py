@@ -11,6 +11,7 @@ import attrs
 
 from pagewell.config.structure import structure
 from pagewell.errors import ConfigError
+from pagewell.net.headers import site_headers
 from pagewell.toolkit.text import decode
 
 ConfigSource: TypeAlias = Mapping[str, Any] | str | os.PathLike[str] | None
@@ -45,6 +46,11 @@ class Network:
     proxy: str | None = attrs.field(default=None, repr=False)
     #: A PEM file of certificate authorities to trust, beside the usual ones.
     ca_file: str | None = None
+    #: For each site, the headers that it alone is sent.
+    headers: Mapping[str, Mapping[str, str]] = attrs.field(factory=dict, repr=False, hash=False)
+
+    def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "headers", site_headers(self.headers))
 
 
 @attrs.frozen(kw_only=True)

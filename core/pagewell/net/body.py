@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import re
 from collections.abc import AsyncIterator, Callable
 
+import httpcore
 import httpx
 
 from pagewell.errors import LimitError, NetworkError
@@ -14,6 +16,8 @@ from pagewell.runtime import in_extraction_thread
 from pagewell.toolkit.media import HEAD_BYTES
 
 _FROM_THE_START = re.compile(r"bytes 0-(\d{1,18})/(\d{1,18})")
+_DISCARDED_BYTES = 65_536
+_SECONDS_TO_DISCARD = 0.05
 _SECONDS_FOR_HEAD = 2.0
 # No server gives these labels for want of a better one, so they are judged without the bytes.
 _PLAIN_LABELS = ("image/", "audio/", "video/", "font/")
@@ -49,6 +53,16 @@ async def read_body(
     if codings and body:
         return (await in_extraction_thread(lambda: decompress(body, codings, limit)))[:keep]
     return body[:keep]
+
+
+async def discard_body(response: httpx.Response) -> None:
+    """Read past an unwanted body if it is small and at hand, which saves the connection."""
+    faults = httpcore.NetworkError, httpcore.ProtocolError, httpx.TransportError, httpx.StreamError
+    with contextlib.suppress(OSError, *faults):  # a timeout is an OSError
+        async with asyncio.timeout(_SECONDS_TO_DISCARD):
+            async for _ in response.aiter_raw():
+                if response.num_bytes_downloaded > _DISCARDED_BYTES:
+                    return
 
 
 async def _peek(

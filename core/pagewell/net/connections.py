@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import functools
 import os
 import ssl
 from collections.abc import AsyncIterator, Iterator
+from ipaddress import ip_network
 from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 import httpcore
@@ -15,6 +17,7 @@ import httpx
 from pagewell.config import Network
 from pagewell.errors import BlockedUrlError, ConfigError, InvalidUrlError, NetworkError, TlsError
 from pagewell.net.policy import AddressPolicy, as_address, is_local_name, is_public_address
+from pagewell.net.pool import pool_of
 from pagewell.net.resolver import vet
 from pagewell.net.transport import GuardedTransport
 from pagewell.toolkit.urls import host_of, origin_of
@@ -31,7 +34,7 @@ _FAULTS = (
 
 
 class Connections:
-    """Nothing outlives the fetch, so nothing leaks and no two callers share a socket."""
+    """A connection is used again only under the policy, proxy and TLS context that made it."""
 
     def __init__(
         self,
@@ -41,15 +44,14 @@ class Connections:
         transport: httpx.AsyncBaseTransport | None,
         hosts: list[str],
     ) -> None:
-        self._network, self._policy, self._proxy = network, policy, proxy
+        self.network, self._policy, self._proxy = network, policy, proxy
         self._own_transport = transport
-        self._transports: dict[tuple[AddressPolicy, str | None], GuardedTransport] = {}
         #: Every host that was sent a request, in order.
         self.hosts = hosts
 
     def ssl_context(self) -> ssl.SSLContext:
         variables = os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")
-        return _ssl_context(self._network.ca_file, *variables)
+        return _ssl_context(self.network.ca_file, *variables)
 
     def proxy_for(self, url: str) -> str | None:
         """Choose the call's proxy, else the environment's, else the config's."""
@@ -59,7 +61,9 @@ class Connections:
         environment = getproxies_environment()
         if proxy_bypass_environment(f"{host}:{port}", environment):
             return None
-        proxy = environment.get(scheme) or environment.get("all") or self._network.proxy
+        if _in_ranges(host, environment.get("no", "")):
+            return None
+        proxy = environment.get(scheme) or environment.get("all") or self.network.proxy
         return _checked_proxy(proxy) if proxy else None
 
     @contextlib.asynccontextmanager
@@ -70,20 +74,39 @@ class Connections:
         if guarded and (proxy or self._own_transport):
             await vet(host, self._policy)
         policy = self._policy if guarded and not proxy else _ANY_ADDRESS
-        transport = self._own_transport or self._transport(policy, proxy)
-        with self._recording(host), _translated(host, proxied=bool(proxy)):
-            response = await transport.handle_async_request(request)
-        response.request = request
-        try:
+        async with contextlib.AsyncExitStack() as stack:
+            with self._recording(host), _translated(host, proxied=bool(proxy)):
+                response = await self._send(request, policy, proxy, stack)
+            stack.push_async_callback(response.aclose)
+            response.request = request
             with _translated(host, proxied=False):
                 yield response
-        finally:
-            await response.aclose()
 
-    def _transport(self, policy: AddressPolicy, proxy: str | None) -> GuardedTransport:
-        if (policy, proxy) not in self._transports:
-            self._transports[policy, proxy] = GuardedTransport(policy, self.ssl_context(), proxy)
-        return self._transports[policy, proxy]
+    async def _send(
+        self,
+        request: httpx.Request,
+        policy: AddressPolicy,
+        proxy: str | None,
+        stack: contextlib.AsyncExitStack,
+    ) -> httpx.Response:
+        if self._own_transport:
+            return await self._own_transport.handle_async_request(request)
+        pool, context = pool_of(asyncio.get_running_loop()), self.ssl_context()
+        key = origin_of(str(request.url)), policy, context, proxy
+
+        async def release(transport: GuardedTransport) -> None:
+            if transport.is_reusable:
+                pool.keep(key, transport)
+            else:
+                await transport.aclose()
+
+        # The server may just have closed a kept connection, and only a GET is safe to repeat.
+        if request.method == "GET" and (kept := pool.take(key)):
+            stack.push_async_callback(release, kept)
+            with contextlib.suppress(*_FAULTS):
+                return await kept.handle_async_request(request)
+        stack.push_async_callback(release, fresh := GuardedTransport(policy, context, proxy))
+        return await fresh.handle_async_request(request)
 
     @contextlib.contextmanager
     def _recording(self, host: str) -> Iterator[None]:
@@ -93,10 +116,6 @@ class Connections:
         except BlockedUrlError:
             self.hosts.remove(host)
             raise
-
-    async def aclose(self) -> None:
-        for transport in self._transports.values():
-            await transport.aclose()
 
 
 def build_request(
@@ -131,6 +150,15 @@ def _checked_proxy(proxy: str) -> str:
     except (ValueError, httpx.InvalidURL):
         pass
     raise ConfigError("the proxy must be an http, https or socks5 URL, like http://host:8080")
+
+
+def _in_ranges(host: str, no_proxy: str) -> bool:
+    if address := as_address(host):
+        for entry in no_proxy.split(","):
+            with contextlib.suppress(ValueError):
+                if address in ip_network(entry.strip(), strict=False):
+                    return True
+    return False
 
 
 def _is_nearby(host: str) -> bool:

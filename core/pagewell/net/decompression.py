@@ -21,7 +21,7 @@ ACCEPT_ENCODING = "gzip, deflate, br, zstd"
 _MAX_CODINGS = 3
 _STEP = 1 << 16
 # Servers write these where they mean "not compressed".
-_NO_CODING = {"", "identity", "none", "utf-8", "utf8", "binary", "8bit", "chunked"}
+_NO_CODING = {"", "identity", "none", "utf-8", "utf8", "binary", "8bit", "chunked", "aws-chunked"}
 
 
 def codings_of(header: str) -> list[str]:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import base64
 import re
 from collections.abc import Mapping
-from urllib.parse import unquote_to_bytes
 
-from pagewell.errors import ConfigError
-from pagewell.toolkit.urls import credentials_of
+from pagewell.errors import ConfigError, FetchError
+from pagewell.toolkit.secrets import mask_url
+from pagewell.toolkit.urls import normalize_url
 
 _NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]")
@@ -32,8 +31,15 @@ def checked_headers(headers: Mapping[str, str] | None) -> dict[str, str]:
     return checked
 
 
-def basic_auth(url: str) -> dict[str, str]:
-    if (credentials := credentials_of(url)) is None:
-        return {}
-    token = base64.b64encode(b":".join(map(unquote_to_bytes, credentials)))
-    return {"authorization": f"Basic {token.decode()}"}
+def site_headers(tables: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str, str]]:
+    """Check `[network.headers]`, and name each site by its origin. A bare host means https."""
+    sites: dict[str, dict[str, str]] = {}
+    for site, headers in tables.items():
+        try:
+            origin = normalize_url(site if "://" in site else f"https://{site}")
+            if not re.fullmatch(r"https?://[^/@*]+/", origin):
+                raise ConfigError("name one host, with no path, wildcard or credentials")
+            sites.setdefault(origin, {}).update(checked_headers(headers))
+        except FetchError as error:
+            raise ConfigError(f"network.headers.{mask_url(site)!r}: {error.message}") from None
+    return sites

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import urllib.request
 from collections.abc import Callable, Mapping
 from typing import Protocol
+from urllib.parse import quote
 
 import attrs
 import httpx
 
 from pagewell.config import Limits
 from pagewell.errors import BlockedUrlError, FetchError, InvalidUrlError, LimitError
-from pagewell.net.body import read_body
+from pagewell.net.body import discard_body, read_body
 from pagewell.net.connections import Connections, build_request
 from pagewell.net.decompression import ACCEPT_ENCODING
-from pagewell.net.headers import basic_auth, checked_headers
+from pagewell.net.headers import checked_headers
 from pagewell.net.reply import Reply
 from pagewell.page import Page
 from pagewell.toolkit.urls import (
+    basic_auth,
     join_url,
     normalize_url,
     same_origin,
@@ -25,6 +28,7 @@ from pagewell.toolkit.urls import (
 )
 
 _REDIRECTS = (301, 302, 303, 307, 308)
+_BYTES_AS_TEXT = "latin-1"
 _BUSY = (429, 503)
 _DEFAULT_HEADERS = {"accept": "*/*", "user-agent": "Pagewell"}
 # Of a plugin's headers, only these follow a redirect to another origin.
@@ -79,8 +83,11 @@ class Session:
         self._cookies = httpx.Cookies()
 
     def private_headers(self, url: str) -> Mapping[str, str]:
-        is_home = url.startswith(("http://", "https://")) and same_origin(self._home, url)
-        return self._private_headers if is_home else {}
+        sent: dict[str, str] = {}
+        for site, headers in self.connections.network.headers.items():
+            if same_origin(site, url):
+                sent |= headers
+        return sent | self._private_headers if same_origin(self._home, url) else sent
 
     def note_pause(self, url: str, seconds: float) -> None:
         if self._on_pause:
@@ -154,13 +161,17 @@ class Session:
         self._add_cookies(request)
         async with self.connections.open(request, guarded=True) as response:
             if "set-cookie" in response.headers:
+                response.headers.encoding = _BYTES_AS_TEXT
                 self._cookies.extract_cookies(response)
+                response.headers = httpx.Headers(response.headers.raw)
             body = b""
             if response.is_success:
                 check = checks.head_check(bare_url, response.headers) if checks else None
                 limit = self._limits.max_body_bytes
                 body = await read_body(response, limit, get.keep_bytes, check)
-        reply = Reply(bare_url, response.status_code, dict(response.headers), body)
+            else:
+                await discard_body(response)
+        reply = Reply(bare_url, response.status_code, _reply_headers(response), body)
         if reply.status_code in _BUSY and reply.retry_after:
             self.note_pause(bare_url, reply.retry_after)
         return reply
@@ -176,9 +187,19 @@ class Session:
     def _add_cookies(self, request: httpx.Request) -> None:
         if not self._cookies:
             return
-        own = request.headers.pop("cookie", None)
-        self._cookies.set_cookie_header(request)
-        if own:
-            request.headers["cookie"] = "; ".join(
-                filter(None, [own, request.headers.get("cookie")])
-            )
+        jar = urllib.request.Request(str(request.url))
+        self._cookies.jar.add_cookie_header(jar)
+        if kept := jar.get_header("Cookie"):
+            headers = request.headers.raw
+            own = [value for name, value in headers if name == b"Cookie"]
+            cookie = b"Cookie", b"; ".join([*own, kept.encode(_BYTES_AS_TEXT)])
+            request.headers = httpx.Headers([*(h for h in headers if h[0] != b"Cookie"), cookie])
+
+
+def _reply_headers(response: httpx.Response) -> dict[str, str]:
+    """As in browsers, the first Location counts, and its bytes are kept in any encoding."""
+    headers = dict(response.headers)
+    for name, value in reversed(response.headers.raw):
+        if name.lower() == b"location":
+            headers["location"] = quote(value, safe=bytes(range(32, 127)))
+    return headers

@@ -22,7 +22,7 @@ class _VettingBackend(httpcore.AsyncNetworkBackend):
     def __init__(self, policy: AddressPolicy) -> None:
         self._policy = policy
         self._sockets = cast(httpcore.AsyncNetworkBackend, httpcore.AnyIOBackend())
-        self.streams: list[httpcore.AsyncNetworkStream] = []
+        self.stream: httpcore.AsyncNetworkStream | None = None
 
     async def connect_tcp(
         self,
@@ -48,8 +48,8 @@ class _VettingBackend(httpcore.AsyncNetworkBackend):
     async def _connect(
         self, address: str, port: int, timeout: float | None
     ) -> httpcore.AsyncNetworkStream:
-        self.streams.append(stream := await self._sockets.connect_tcp(address, port, timeout))
-        return stream
+        self.stream = await self._sockets.connect_tcp(address, port, timeout)
+        return self.stream
 
 
 class _Body(httpx.AsyncByteStream):
@@ -64,7 +64,10 @@ class _Body(httpx.AsyncByteStream):
 
 
 class GuardedTransport(httpx.AsyncBaseTransport):
-    """With a proxy, `policy` judges the proxy's address: the caller must vet the target."""
+    """Makes one request at a time, to one origin.
+
+    With a proxy, `policy` judges the proxy's address: the caller must vet the target.
+    """
 
     def __init__(self, policy: AddressPolicy, context: ssl.SSLContext, proxy: str | None) -> None:
         self._backend = _VettingBackend(policy)
@@ -74,6 +77,10 @@ class GuardedTransport(httpx.AsyncBaseTransport):
             network_backend=self._backend,
             max_connections=None,
         )
+
+    @property
+    def is_reusable(self) -> bool:
+        return any(each.is_idle() and not each.is_closed() for each in self._pool.connections)
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         response = await self._pool.handle_async_request(
@@ -91,7 +98,7 @@ class GuardedTransport(httpx.AsyncBaseTransport):
             await self._pool.aclose()
         finally:
             # The pool forgets a socket whose TLS or proxy handshake was cancelled.
-            for stream in self._backend.streams:
+            if stream := self._backend.stream:
                 await stream.aclose()
 
 

@@ -110,7 +110,7 @@ def test_every_redirect_is_vetted(server, start_server, dns, how, host):
 
 def test_an_answer_that_changes_between_look_ups_gains_nothing(server, start_server, dns):
     allowed = start_server("127.0.0.2", port=server.port)
-    allowed.serve("/", ARTICLE)
+    allowed.serve("/", ARTICLE, headers={"Connection": "close"})
     answers = iter([["127.0.0.2"]])
     dns["flip.example"] = lambda: next(answers, ["127.0.0.1"])
     fetcher, url = allowing("127.0.0.2"), f"http://flip.example:{server.port}/"

@@ -1,0 +1,64 @@
+import os
+import threading
+
+import pytest
+
+from pagewell import BlockedUrlError, Fetch
+from pagewell.net import pool
+from tests.support.pages import ARTICLE, OPENING
+
+
+def test_instances_share_a_connection_but_no_cookies(server):
+    server.serve("/b", ARTICLE, headers={"Set-Cookie": "a=1"})
+    url = server.serve("/", "moved", 302, headers={"Location": "/b"})
+    for _ in range(3):
+        Fetch(allow_private=True).fetch_content(url)
+    assert server.connections == 1
+    assert [request.headers["Cookie"] for request in server.requests] == [None] * 6
+
+
+def test_a_strict_instance_never_rides_a_lax_ones_connection(server, fetcher):
+    fetcher.fetch_content(url := server.serve("/", ARTICLE))
+    with pytest.raises(BlockedUrlError):
+        Fetch().fetch_content(url)
+    assert len(server.requests) == 1
+
+
+def test_a_stale_connection_is_replaced_unseen(server):
+    def hang_up_once(exchange):
+        exchange.close_connection = True
+        server.serve("/b", ARTICLE)
+
+    fetcher = Fetch(allow_private=True, config={"plugins": {"http": {"retries": 0}}})
+    fetcher.fetch_content(server.serve("/a", ARTICLE))
+    assert OPENING in fetcher.fetch_content(server.route("/b", hang_up_once))["content"]
+    assert (server.paths, server.connections) == (["/a", "/b", "/b"], 2)
+
+
+@pytest.mark.parametrize("bound", ["IDLE_SECONDS", "MAX_IDLE"])
+def test_idle_connections_close(server, fetcher, monkeypatch, bound):
+    monkeypatch.setattr(pool, bound, 0)
+    pool.pool_of.cache_clear()
+    closed = threading.Event()
+
+    def reply(exchange):
+        exchange.reply(ARTICLE)
+        exchange.rfile.read(1)
+        closed.set()
+
+    fetcher.fetch_content(server.route("/", reply))
+    assert closed.wait(5)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_leaves_its_parents_connection_alone(server, fetcher):
+    server.serve("*", ARTICLE)
+    fetcher.fetch_content(f"{server.origin}/a")
+    if not (child := os.fork()):
+        try:
+            fetcher.fetch_content(f"{server.origin}/b")
+        finally:
+            os._exit(0)
+    os.waitpid(child, 0)
+    fetcher.fetch_content(f"{server.origin}/c")
+    assert (server.paths, server.connections) == (["/a", "/b", "/c"], 2)
