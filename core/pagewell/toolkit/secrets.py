@@ -20,7 +20,9 @@ _SECRET_IF_LONG = {"key", "sas", "session", "sid", "sign", "ticket"}
 _SECRET_IF_CODED = ("code", "invite")
 _LONG = 6
 
-_PARAMETER = re.compile(r"((?:[?&;#]|%3F|%26)([\w.\[\]-]{1,100})(?:=|%3D))(?=([^&;#?\s'\"]*))")
+_PARAMETER = re.compile(
+    r"((?:[?&;#]|%3F|%26)([\w.\[\]-]{1,100})(?:=|%3D))(?=([^&;#?\s'\"]{0,300}))"
+)
 _VALUE = re.compile(r"[^&#\s'\"]*")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _CAMPAIGN_TAG = re.compile(r"utm_\w+|\w*clid|[gw]braid")
