@@ -42,7 +42,7 @@ _SKIPPED = re.compile(
     r"/(?:_modules|src|src-html|search|class-use)/|(?:_source|-members|-tree|-use)\.html"
     r"|/(?:genindex|py-modindex|bookindex|search|contents\.|all|index-all|dir_|functions|globals)"
 )
-_UNSEEN = (
+UNSEEN = (
     "script, style, noscript, button, .headerlink, a.anchor, .permalink, [hidden], "
     "[style*='display:none'], [style*='display: none']"
 )
@@ -65,7 +65,7 @@ def _sample(folder: Path, name: str, site: Site) -> Sample | None:
         return None
     document = turbohtml.parse(path.read_text("utf-8", "replace"))
     titles = [element.text for element in document.select("title, h1, .headertitle")]
-    document.remove(_UNSEEN)
+    document.remove(UNSEEN)
     content = document.select(site.content)
     optional = [element.text for element in content if element.select_one(site.optional)]
     for element in content:

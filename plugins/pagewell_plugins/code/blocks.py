@@ -38,6 +38,8 @@ _WIDGET_PARTS = frozenset(
 )
 #: Containers whose lines are elements of this class: Doxygen's, and gitweb's files and diffs.
 _LINE_CLASSES = {"fragment": "div.line", "page_body": "div.pre", "patch": "div.diff"}
+#: Declarations as Doxygen and Javadoc lay them out.
+_SIGNATURES = frozenset({"memname", "member-signature", "type-signature"})
 #: A script draws the diagram from the element's text.
 _DIAGRAMS = frozenset({"mermaid", "plantuml", "graphviz"})
 _CODE_CELL = re.compile(r"code|line-content|highlight")
@@ -55,6 +57,8 @@ def _convert_widgets(body: Element) -> None:
         widget.tag = "pre"
     for holder in classes.having(_LINE_CLASSES.keys()):
         _gather_lines(holder)
+    for signature in classes.having(_SIGNATURES):
+        _join_signature(signature)
     for diagram in classes.having(_DIAGRAMS):
         if "\n" in diagram.text.strip() and not diagram.select_one(":not(br, code)"):
             diagram.attrs["data-language"] = next(filter(diagram.has_class, sorted(_DIAGRAMS)))
@@ -95,9 +99,20 @@ def _gather_lines(holder: Element) -> None:
     line = next(line for name, line in _LINE_CLASSES.items() if holder.has_class(name))
     if holder.tag == "div" and holder.select_one(f":scope > {line}"):
         holder.remove(".ttc, a.linenr, span.lineno")
+        for blank in holder.select(f":scope > {line}"):
+            if blank.text.isspace():  # The space only gives an empty line its height.
+                blank.clear()
         holder.tag = "pre"
         if holder.has_class("patch"):
             holder.attrs["data-language"] = "diff"
+
+
+def _join_signature(signature: Element) -> None:
+    if signature.tag == "table":
+        words = " ".join(cell.text for cell in signature.select("td")).split()
+        signature.text = re.sub(r" (?=[(),])|(?<=\() ", "", " ".join(words))
+    if signature.tag in ("table", "div"):
+        signature.tag = "pre"
 
 
 def _split_at_headings(block: Element) -> None:

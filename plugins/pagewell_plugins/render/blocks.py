@@ -17,6 +17,12 @@ _CALLOUTS = (
 _TITLE = ":is(p, div, span):is([class*=title i], [class*=heading i])"
 _KIND = re.compile(r"\b(note|tip|warning|caution|danger|important|info)\b")
 _LONGEST_TITLE = 80
+_JUMPING = "[start], [reversed], :has(> li[value])"
+_LIST_STYLE = re.compile(r"list-style(?:-type)?:\s*(lower|upper)-(alpha|latin|roman)")
+_NUMERALS = {
+    1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl",
+    10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i",
+}  # fmt: skip
 
 
 def mark_callouts(root: Element) -> None:
@@ -48,28 +54,71 @@ def tidy_lists(root: Element) -> None:
     for stray in root.select(":is(ul, ol) > :not(li)"):
         if stray.select_one("li") and stray.tag not in ("ul", "ol"):
             unwrap(stray)
-    for numbered in root.select("ol:is([start], [reversed], :has(> li[value]))"):
-        _split_at_jumps(numbered)
+    for numbered in list(root.iter_elements("ol")):
+        styled = _LIST_STYLE.search(attribute(numbered, "style"))
+        kind = attribute(numbered, "type")
+        if styled:
+            kind = "i" if styled[2] == "roman" else "a"
+            kind = kind.upper() if styled[1] == "upper" else kind
+        numbered.attrs.pop("type", None)
+        runs = _split_at_jumps(numbered) if numbered.matches(_JUMPING) else [numbered]
+        for run in runs if kind in ("a", "A", "i", "I") else ():
+            run.attrs["type"] = kind
 
 
-def _split_at_jumps(numbered: Element) -> None:
+def spell_out_letters(root: Element) -> None:
+    """Markdown counts only in digits, so a letter or a Roman numeral opens its item's text."""
+    for lettered in root.select("ol[type]"):
+        kind = attribute(lettered, "type")
+        lettered.tag = "ul"
+        for number, item in enumerate(
+            lettered.select(":scope > li"), _number(lettered, "start", 1)
+        ):
+            label = _roman(number) if kind in "iI" else _letters(number)
+            label = (label.upper() if kind.isupper() else label) or str(number)
+            _opening_line(item).insert(0, Text(f"{label}. "))
+
+
+def _opening_line(block: Element) -> Element:
+    first = next((child for child in block.children if not is_blank(child)), None)
+    if isinstance(first, Element) and first.tag in ("p", "div"):
+        return _opening_line(first)
+    return block
+
+
+def _letters(number: int) -> str:
+    return _letters((number - 1) // 26) + chr(ord("a") + (number - 1) % 26) if number else ""
+
+
+def _roman(number: int) -> str:
+    numeral, rest = "", number if number < 4000 else 0
+    for value, letters in _NUMERALS.items():
+        count, rest = divmod(rest, value)
+        numeral += letters * count
+    return numeral
+
+
+def _split_at_jumps(numbered: Element) -> list[Element]:
     """Markdown lists only count up, so a countdown or a jump becomes one list for each run."""
     items = numbered.select(":scope > li")
     step = 1 if numbered.attr("reversed") is None else -1
     number = _number(numbered, "start", 1 if step == 1 else len(items))
     numbered.attrs.clear()
     run, expected = numbered, None
+    runs = [run]
     for node in list(numbered.children):
         if isinstance(node, Element) and node.tag == "li":
             number = _number(node, "value", max(number, 0))
             if expected is not None and number != expected:
                 run.insert_after(run := Element("ol"))
+                runs.append(run)
             if number not in (expected, 1):
                 run.attrs["start"] = str(number)
             node.attrs.pop("value", None)
             number, expected = number + step, number + 1
         if run is not numbered:
             run.append(node)
+    return runs
 
 
 def _number(element: Element, name: str, default: int) -> int:

@@ -36,7 +36,8 @@ _NOTE_BLOCKS = "li, p, aside, dd, [role=doc-footnote], div:is([class*=foot], [id
 _NOTES_HEADING = re.compile(r"(?:foot|end|side)?notes?:?|references", re.IGNORECASE)
 # A reader without footnotes would take such a note for the address of a link.
 _LIVE_ADDRESS = re.compile(r"\W*(?:javascript|vbscript|data):", re.IGNORECASE)
-_LONGEST_NOTE = 5000
+#: A longer element that is not marked up as a note is a part of the page.
+_LONGEST_UNMARKED = 5000
 
 
 def link_footnotes(root: Element, page: Page) -> None:
@@ -150,7 +151,9 @@ def _notes(root: Element, names: set[str]) -> dict[str, Element]:
 
 def _is_note(note: Element) -> bool:
     text = note.text.strip()
-    if not 3 < len(text) <= _LONGEST_NOTE or _LIVE_ADDRESS.search(text):
+    if not text or _LABEL.fullmatch(text) or _LIVE_ADDRESS.search(text):
+        return False
+    if len(text) > _LONGEST_UNMARKED and note.tag == "div" and not note.matches(_NOTE_BLOCKS):
         return False
     return note.select_one(HEADINGS) is None
 

@@ -6,7 +6,15 @@ import re
 
 from turbohtml import Element
 
-from pagewell.toolkit.nodes import attribute, flat_text, make, node_after, unwrap
+from pagewell.toolkit.nodes import (
+    attribute,
+    flat_text,
+    is_alone,
+    make,
+    node_after,
+    parent_of,
+    unwrap,
+)
 from pagewell.toolkit.tags import HEADING_TAGS, HEADINGS
 from pagewell.toolkit.text import strip_invisible
 
@@ -17,16 +25,21 @@ _OPENING = 600
 
 
 def tidy_headings(root: Element) -> None:
-    root.remove("span.mw-editsection, a.headerlink")
+    for link in root.select("span.mw-editsection, a.headerlink"):
+        if link.tag == "span" or not _is_whole_heading(link):
+            link.extract()
     for element in root.select("[role=heading]:is(div, p, span)"):
         level = attribute(element, "aria-level")
         element.tag = f"h{level}" if f"h{level}" in HEADING_TAGS else "h2"
     for heading in list(root.iter_elements(HEADING_TAGS)):
+        line = flat_text(heading)
         for link in heading.select("a"):
-            _tidy_link(link)
+            _tidy_link(link, line)
+        if (around := parent_of(heading)) and around.matches("a[href^='#']"):
+            around.tag = "div"
         beside = node_after(heading)
         if isinstance(beside, Element) and beside.matches("a[href^='#']"):
-            _tidy_link(beside)
+            _tidy_link(beside, f"{flat_text(heading)} {flat_text(beside)}")
         if not heading.text.strip():
             heading.tag = "div"
         for inner in heading.select(f"{HEADINGS},p,div"):
@@ -34,11 +47,20 @@ def tidy_headings(root: Element) -> None:
             inner.append(make("span", " "))
 
 
-def _tidy_link(link: Element) -> None:
+def _is_whole_heading(link: Element) -> bool:
+    heading = link.closest(HEADINGS) or link.select_one(HEADINGS)
+    return heading is not None and heading.text.strip() == link.text.strip()
+
+
+def _tidy_link(link: Element, line: str) -> None:
+    """`line` is the heading's text, with the link's."""
     target = attribute(link, "href")
     text = flat_text(link)
     is_sign = text in ("¶", "§", "🔗", "⚓")
-    if _MARK.fullmatch(text) and (is_sign or "#" in target) and not link.select_one("img"):
+    # A heading such as "Link" or "&&" may link to itself, and a permalink may say it all again.
+    is_mark = _MARK.fullmatch(text) and (not text or text != line)
+    is_echo = line in (text * 2, f"{text} {text}") and not is_alone(link)
+    if (is_mark or is_echo) and (is_sign or "#" in target) and not link.select_one("img"):
         link.extract()
     elif target.startswith("#") and not link.closest("sup") and not text.strip("[]").isdigit():
         unwrap(link)

@@ -17,8 +17,10 @@ _LAZY = (
 )  # fmt: skip
 _SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _PLACEHOLDER = re.compile(
-    r"(?:blank|spacer|pixel|transparent|clear|1x1|placeholder|lazy(?:load)?|loading)"
-    r"[\w-]{0,12}\.(?:gif|png|svg)(?:$|\?)"
+    r"(?:(?:spacer|1x1|placeholder|lazy)[\w-]{0,12}\.(?:gif|png|svg)"
+    # These words also name real pictures: "nuclear.png", "loading-dock.png".
+    r"|(?<![a-z])(?:blank|pixel|transparent|clear|loading)(?:[\w-]{0,12}\.gif|\.png|\.svg))"
+    r"(?:$|\?)"
 )
 # An address may hold commas; it ends only at white space.
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|\s*+(\d{1,6}(?:\.\d{1,6})?)?[^,]*+)")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+
 from turbohtml import Element
 
 from pagewell.toolkit.nodes import child_elements, flat_text, make
@@ -25,22 +27,49 @@ def cells_of(row: Element) -> list[Element]:
 
 
 def unroll_layout_tables(root: Element) -> None:
-    tables = list(root.iter_elements("table"))
     placed: set[Element] = set()
     # Innermost first, so that a cell is judged by what it will really hold.
-    for table in reversed(tables):
+    for table in reversed(list(root.iter_elements("table"))):
         rows = [cells_of(row) for row in rows_of(table)]
         for caption in table.select(":scope > caption"):
             caption.tag = "p"
             table.insert_before(caption)
         if _holds_data(table, rows):
-            placed.update(table.iter_elements(("tr", "td", "th", *_SECTIONS)))
+            for part in _split_at_headings(table):
+                own = rows_of(part)
+                placed.update(child_elements(part), own, *map(cells_of, own))
         else:
             _repeat_headers(table, rows)
             table.tag = "div"
     for part in list(root.iter_elements(("tr", "td", "th", "caption", *_SECTIONS))):
         if part not in placed:
             part.tag = "div"
+
+
+def _split_at_headings(table: Element) -> list[Element]:
+    """A row that is one heading opens a section, which a pipe table cannot hold."""
+    if not table.select_one(HEADINGS) or not any(map(_is_heading, rows := rows_of(table))):
+        return [table]
+    if table.select_one("th"):
+        # Under column headers, only a title above them can leave.
+        if _is_heading(rows[0]):
+            table.insert_before(rows[0])
+        return [table]
+    parts: list[Element] = []
+    for is_heading, run in groupby(rows, _is_heading):
+        if is_heading:
+            table.insert_before(*run)
+        else:
+            table.insert_before(part := Element("table"))
+            part.wrap_children(Element("tbody")).extend(list(run))
+            parts.append(part)
+    table.extract()
+    return parts
+
+
+def _is_heading(row: Element) -> bool:
+    heading = row.select_one(HEADINGS) if len(cells_of(row)) == 1 else None
+    return heading is not None and heading.text.strip() == row.text.strip()
 
 
 def _holds_data(table: Element, rows: list[list[Element]]) -> bool:

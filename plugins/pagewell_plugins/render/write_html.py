@@ -22,7 +22,7 @@ _GAP = re.compile(r"[ \t\n]{2,}")
 _ATTRIBUTES = {
     "a": {"href"},
     "img": {"src", "alt"},
-    "ol": {"start"},
+    "ol": {"start", "type"},
     "td": {"colspan", "rowspan"},
     "th": {"colspan", "rowspan"},
     "code": {"class"},

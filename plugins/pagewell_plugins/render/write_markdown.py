@@ -12,6 +12,7 @@ from pagewell import LimitError, Limits
 from pagewell.toolkit.nodes import node_before, parent_of
 from pagewell.toolkit.tags import BLOCKS, FORMULA, HEADINGS
 from pagewell_plugins.render import emphasis
+from pagewell_plugins.render.blocks import spell_out_letters
 from pagewell_plugins.render.breaks import ONE_LINE, tidy_line_breaks
 from pagewell_plugins.render.grid import Grid, GridMaker
 from pagewell_plugins.render.inline import drop_empty_emphasis, tidy_emphasis
@@ -32,6 +33,7 @@ _NOTE_ROOM = "    "
 def write_markdown(root: Element, limits: Limits) -> str:
     """The tree is used up."""
     text = root.text
+    spell_out_letters(root)
     _limit_nesting(root)
     _check_indented_lines(root, limits)
     if root.select_one("br"):
