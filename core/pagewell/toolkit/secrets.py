@@ -19,6 +19,8 @@ _SECRET_ENDINGS = (
 _SECRET_IF_LONG = {"key", "sas", "session", "sid", "sign", "ticket"}
 _SECRET_IF_CODED = ("code", "invite")
 _LONG = 6
+# A key of these kinds chooses what a page shows.
+_ORDINARY_KEYS = {"cat", "category", "filter", "order", "project", "search", "sort", "space"}
 
 _PARAMETER = re.compile(
     r"((?:[?&;#]|%3F|%26)([\w.\[\]-]{1,100})(?:=|%3D))(?=([^&;#?\s'\"]{0,300}))"
@@ -51,7 +53,7 @@ def is_secret(name: str, value: str) -> bool:
     is_word = value.isalpha() and (value.islower() or value.istitle())
     is_coded = name.lower() in _SECRET_IF_CODED and not is_word
     is_key = _SECRET_IF_LONG.intersection(words) or name.lower().endswith("key")
-    return len(value) >= _LONG and bool(is_coded or is_key)
+    return len(value) >= _LONG and bool(is_coded or is_key) and _ORDINARY_KEYS.isdisjoint(words)
 
 
 def may_carry_secret(url: str) -> bool:

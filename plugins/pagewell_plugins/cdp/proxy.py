@@ -15,7 +15,7 @@ from typing import TypeAlias
 from urllib.parse import SplitResult, unquote_to_bytes, urlsplit
 
 from pagewell import FetchError, NetworkError, Request
-from pagewell.toolkit.services import basic_authorization
+from pagewell.toolkit.urls import basic_auth
 
 _CHALLENGE = [
     "HTTP/1.1 407 Proxy Authentication Required",
@@ -80,7 +80,7 @@ class FilteringProxy:
                 self.failures[url.hostname or ""] = error
 
     def _is_authorized(self, headers: list[str]) -> bool:
-        expected = f"Proxy-Authorization: {basic_authorization(f'//{self._user}@')}"
+        expected = _proxy_login(f"//{self._user}@")[0]
         return any(secrets.compare_digest(line.encode(), expected.encode()) for line in headers)
 
     async def _relay(
@@ -112,8 +112,7 @@ def _request_head(
     if not proxy or proxy.scheme.startswith("socks"):
         path = url._replace(scheme="", netloc="", path="").geturl()
         return [f"{method} {url.path}{path} HTTP/1.1", *_with_connection_close(headers)]
-    credentials = basic_authorization(proxy.geturl())
-    authorization = [f"Proxy-Authorization: {credentials}"] if credentials else []
+    authorization = _proxy_login(proxy.geturl())
     return [f"{method} {url.geturl()} HTTP/1.1", *_with_connection_close(headers), *authorization]
 
 
@@ -199,8 +198,7 @@ async def _connect_to_proxy(proxy: SplitResult, request: Request) -> Stream:
 async def _http_connect(stream: Stream, proxy: SplitResult, host: str, port: int) -> None:
     authority = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     head = [f"CONNECT {authority} HTTP/1.1", f"Host: {authority}"]
-    if credentials := basic_authorization(proxy.geturl()):
-        head.append(f"Proxy-Authorization: {credentials}")
+    head += _proxy_login(proxy.geturl())
     _write_head(stream[1], head)
     status = (await _read_head(stream[0]))[0].partition(" ")[2]
     if not status.startswith("2"):
@@ -240,3 +238,7 @@ def _socks_address(host: str) -> bytes:
 
 def _length_prefixed(field: bytes) -> bytes:
     return bytes([len(field)]) + field
+
+
+def _proxy_login(proxy: str) -> list[str]:
+    return [f"Proxy-Authorization: {value}" for value in basic_auth(proxy).values()]

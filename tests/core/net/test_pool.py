@@ -1,9 +1,11 @@
+import asyncio
+import contextlib
 import os
 import threading
 
 import pytest
 
-from pagewell import BlockedUrlError, Fetch
+from pagewell import BlockedUrlError, Fetch, HttpStatusError
 from pagewell.net import pool
 from tests.support.pages import ARTICLE, OPENING
 
@@ -62,3 +64,31 @@ def test_a_forked_child_leaves_its_parents_connection_alone(server, fetcher):
     os.waitpid(child, 0)
     fetcher.fetch_content(f"{server.origin}/c")
     assert (server.paths, server.connections) == (["/a", "/b", "/c"], 2)
+
+
+@pytest.mark.parametrize("status", [302, 304, 404])
+def test_a_reply_without_a_page_does_not_cost_the_connection(server, fetcher, status):
+    server.serve("/page", ARTICLE)
+    body = "" if status == 304 else "Not here."
+    with contextlib.suppress(HttpStatusError):
+        fetcher.fetch_content(server.serve("/", body, status, headers={"Location": "/page"}))
+    fetcher.fetch_content(f"{server.origin}/page")
+    assert server.connections == 1
+
+
+def test_many_calls_at_once_get_their_own_pages_and_leave_few_connections(server):
+    together = threading.Barrier(100)
+
+    def page(exchange):
+        together.wait(30)
+        exchange.reply(exchange.path, content_type="text/plain")
+
+    async def fetch_all():
+        calls = (fetcher.afetch_content(f"{server.origin}/{n}", 60) for n in range(100))
+        return await asyncio.gather(*calls)
+
+    server.route("*", page)
+    for connections in (100, 200 - pool.MAX_IDLE):
+        fetcher = Fetch(allow_private=True)
+        assert [r["content"] for r in asyncio.run(fetch_all())] == [f"/{n}" for n in range(100)]
+        assert server.connections == connections
