@@ -21,7 +21,7 @@ from benchmarks.corpora import load
 from benchmarks.corpora.documentation import SITES, UNSEEN, Site
 from pagewell import Fetch
 from pagewell.reading import Document
-from pagewell.toolkit.nodes import outermost
+from pagewell.toolkit.nodes import drop_invisible_characters, outermost
 from pagewell.toolkit.tags import HEADINGS
 
 _COLUMNS = [(kind, way) for kind in ("code", "headings") for way in ("selector", "default")]
@@ -44,6 +44,7 @@ def expected(html: bytes, site: Site) -> dict[str, Counter[str]]:
     document.remove(f"{UNSEEN}, {site.optional}")
     for line_break in document.select("br"):
         line_break.replace_with(turbohtml.Text("\n"))
+    drop_invisible_characters(document.select("body")[0])
     inside = f":is({site.content})"
     blocks = outermost(document.select(f"{inside} :is(pre, div.fragment)"))
     texts = ("\n".join(line.text for line in b.select("div.line")) or b.text for b in blocks)

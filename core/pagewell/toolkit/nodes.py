@@ -129,8 +129,8 @@ def drop_invisible_characters(root: Element) -> None:
 class ClassIndex:
     """The classes of a tree as it was when indexed. Later edits do not show."""
 
-    def __init__(self, root: Element) -> None:
-        self._elements = root.select("[class]")
+    def __init__(self, root: Element, among: str = "[class]") -> None:
+        self._elements = root.select(among)
         self._values = [element.attr("class") or "" for element in self._elements]
         self._distinct = set(self._values)
         #: Every class name in use.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from pagewell.toolkit.nodes import (
     ClassIndex,
@@ -50,7 +50,7 @@ _LONGEST_TOOLBAR = 80
 
 
 def _convert_widgets(body: Element) -> None:
-    classes = ClassIndex(body)
+    classes = ClassIndex(body, "div[class], ul[class], table, pre, code")
     for part in classes.having(_WIDGET_PARTS):
         part.extract()
     for widget in [*classes.having(_WIDGETS), *body.iter_elements(_OLD_TAGS)]:
@@ -60,7 +60,8 @@ def _convert_widgets(body: Element) -> None:
     for signature in classes.having(_SIGNATURES):
         _join_signature(signature)
     for diagram in classes.having(_DIAGRAMS):
-        if "\n" in diagram.text.strip() and not diagram.select_one(":not(br, code)"):
+        has_lines = "\n" in diagram.text.strip() or diagram.select_one("br")
+        if has_lines and not diagram.select_one(":not(br, code)"):
             diagram.attrs["data-language"] = next(filter(diagram.has_class, sorted(_DIAGRAMS)))
             diagram.tag = "pre"
 
@@ -81,7 +82,7 @@ def convert_code(body: Element) -> None:
             block.tag = "div"
             block.strip_tags("code, pre")
             continue
-        label = _drop_toolbars(block)
+        label = _drop_toolbars(block) or _drop_inner_label(block)
         language = language_of(block) or label
         text = code_text(block)
         pictures = block.select(_ILLUSTRATION) if pictures else []
@@ -98,6 +99,9 @@ def convert_code(body: Element) -> None:
 def _gather_lines(holder: Element) -> None:
     line = next(line for name, line in _LINE_CLASSES.items() if holder.has_class(name))
     if holder.tag == "div" and holder.select_one(f":scope > {line}"):
+        for number in holder.select("a.linenr"):
+            if isinstance(after := number.next_sibling, Text):
+                after.data = after.data.removeprefix(" ")
         holder.remove(".ttc, a.linenr, span.lineno")
         for blank in holder.select(f":scope > {line}"):
             if blank.text.isspace():  # The space only gives an empty line its height.
@@ -218,6 +222,19 @@ def _drop_toolbars(block: Element) -> str:
                 label = _clear_toolbar(other) or label
         inner = wrapper
     return label
+
+
+def _drop_inner_label(block: Element) -> str:
+    """Chat pages put a whole widget in `pre`: a bar with the language, and then the code."""
+    code = block.select_one("div code, div pre, div + code")
+    first = next((node for node in text_nodes(block) if node.data.strip()), None) if code else None
+    if code is None or first is None or first.data.strip().lower() not in KNOWN:
+        return ""
+    bar = (parent_of(first) or block).closest("div, code, pre")
+    if bar is None or bar.tag != "div" or bar in code.ancestors or code in bar.ancestors:
+        return ""
+    first.extract()
+    return first.data.strip().lower()
 
 
 def _clear_toolbar(toolbar: Element) -> str:

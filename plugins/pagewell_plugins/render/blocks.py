@@ -7,6 +7,7 @@ import re
 from turbohtml import Element, Text
 
 from pagewell.toolkit.nodes import attribute, is_blank, make, node_before, parent_of, unwrap
+from pagewell.toolkit.tags import HEADINGS
 from pagewell_plugins.render.vocabulary import ADDED
 
 _CALLOUTS = (
@@ -31,6 +32,10 @@ def mark_callouts(root: Element) -> None:
     for callout in callouts:
         text = callout.text.strip()
         if not text or len(text) > max(most, 500) or callout.closest("td, blockquote"):
+            continue
+        # Sections in a quote would be missing from the outline. One opening heading is a title.
+        headings = [heading.text.strip() for heading in callout.select(HEADINGS)]
+        if headings[1:] or (headings and not text.startswith(headings[0])):
             continue
         callout.tag = "blockquote"
         title = callout.select_one(_TITLE)

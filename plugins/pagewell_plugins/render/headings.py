@@ -32,7 +32,7 @@ def tidy_headings(root: Element) -> None:
         level = attribute(element, "aria-level")
         element.tag = f"h{level}" if f"h{level}" in HEADING_TAGS else "h2"
     for heading in list(root.iter_elements(HEADING_TAGS)):
-        line = flat_text(heading)
+        line = flat_text(heading).strip("¶§🔗⚓# ")
         for link in heading.select("a"):
             _tidy_link(link, line)
         if (around := parent_of(heading)) and around.matches("a[href^='#']"):
