@@ -38,12 +38,13 @@ class _Item(NamedTuple):
 
 def nest_flat_lists(body: Element) -> None:
     runs: list[list[_Item]] = []
+    seen: set[Element] = set()
     for element in body.select(_FLAT_ITEMS):
         if element.tag == "p":
             items = _paragraph_as_item(element)
-        elif (parent := parent_of(element)) and parent.tag in ("ul", "ol"):
-            known = runs and runs[-1][-1].block == parent
-            items = [] if known or not _is_flat(parent) else _items_of(parent)
+        elif (parent := parent_of(element)) and parent.tag in ("ul", "ol") and parent not in seen:
+            seen.add(parent)
+            items = _items_of(parent) if _is_flat(parent) else []
         else:
             continue
         if items and runs and node_before(items[0].block) == runs[-1][-1].block:
