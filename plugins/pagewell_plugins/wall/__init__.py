@@ -1,12 +1,11 @@
 """Recognises what stands in for content: bot checks, consent, login and pay walls, and errors.
 
-Only short text is examined, and a wall's words must make up the page, so an article about
-walls is not taken for one.
+A wall is known by its structure or by its words. Either must make up the page, so an article
+with a login box, or about walls, is not taken for one.
 """
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 from typing import ClassVar
 
@@ -14,7 +13,6 @@ import attrs
 
 from pagewell import Extraction, Page, Verdict, hookimpl
 from pagewell.toolkit.text import weighted_length
-from pagewell.toolkit.words import QUOTATION
 from pagewell_plugins.wall.kinds import (
     BOT_CHECK,
     CHALLENGE_HEADERS,
@@ -24,6 +22,9 @@ from pagewell_plugins.wall.kinds import (
     PAYWALL,
     WallKind,
 )
+from pagewell_plugins.wall.outline import Outline
+from pagewell_plugins.wall.structure import is_paid_teaser, kind_by_structure
+from pagewell_plugins.wall.wording import find_phrase, plain, sentences, title_parts
 
 KINDS = (BOT_CHECK, ERROR_PAGE, CONSENT, LOGIN)
 LONGEST_WALL = max(kind.max_length for kind in (*KINDS, PAYWALL))
@@ -42,14 +43,6 @@ PROMPT_REACH = 400
 #: A heading of this many words, unless it is a wall's, names a subject of the page's own.
 MIN_HEADLINE_WORDS = 3
 
-SENTENCE_BREAK = re.compile(r"\n|(?<=[.!?]) |(?<=[。！？])")
-TITLE_BREAK = re.compile(r" [-|–—·•:/»]+ |[|｜_]")
-#: Prose that reports what walls say, as an article or a help page does.
-REPORTING = re.compile(
-    r"\b(?:says?|saying|said|reads|means|indicates|status code|message|such as|asks?|asking"
-    r"|users|visitors|readers|people)\b"
-)
-
 
 @attrs.frozen
 class Wall:
@@ -61,9 +54,14 @@ class Wall:
     def classify_quality(self, extraction: Extraction, page: Page) -> Verdict | None:
         if any(page.headers.get(name) for name in CHALLENGE_HEADERS):
             return _verdict(BOT_CHECK)
-        if len(extraction.text) > LONGEST_WALL:
-            return None
-        if not (page.is_html or page.media_type.endswith("markdown")):
+        is_short = len(extraction.text) <= LONGEST_WALL
+        is_whole_page = page.is_html and not extraction.exact
+        outline = Outline(page)
+        if is_whole_page and (built_as := kind_by_structure(outline, is_short)):
+            return _verdict(built_as)
+        if is_whole_page and is_short and is_paid_teaser(outline, extraction.text):
+            return _verdict(PAYWALL)
+        if not is_short or not (page.is_html or page.media_type.endswith("markdown")):
             return None
         short_page = ShortPage.of(extraction, page)
         # What the user selected may well be a banner or a form.
@@ -110,9 +108,9 @@ class ShortPage:
             and self.page.source.select_one(kind.markup)
         ):
             return True
-        phrases = {found[0] for s in self._sentences if (found := _find_phrase(kind, s))}
+        phrases = {found[0] for s in self._sentences if (found := find_phrase(kind, s))}
         off_topic = self._off_topic_length(kind) if phrases or is_bare else self._length
-        if any(map(kind.title_pattern.fullmatch, self._titles)):
+        if kind.is_titled(self._titles):
             return bool(phrases) or (is_bare and off_topic <= MAX_OFF_TOPIC)
         if not phrases or self._has_own_headline(kind):
             return False
@@ -122,9 +120,9 @@ class ShortPage:
 
     def has_other_prose(self, kind: WallKind) -> bool:
         """Whether the page has prose that the extractor passed over for a banner or a form."""
-        if not self.page.is_html or any(map(kind.title_pattern.fullmatch, self._page_titles)):
+        if not self.page.is_html or kind.is_titled(self._page_titles):
             return False
-        paragraphs = (_plain(p.text[:1000]) for p in self.page.dom.select("p")[:200])
+        paragraphs = (plain(p.text[:1000]) for p in self.page.dom.select("p")[:200])
         own = (text for text in paragraphs if not kind.vocabulary_pattern.search(text))
         return sum(len(text) for text in own if len(text) > MAX_OFF_TOPIC) > BARE_LENGTH
 
@@ -133,7 +131,7 @@ class ShortPage:
         if len(self.text) > kind.max_length:
             return False
         ending = f"{self.text[-PROMPT_REACH:]}\n{self._what_follows()}"
-        return any(_find_phrase(kind, sentence) for sentence in _sentences(ending))
+        return any(find_phrase(kind, sentence) for sentence in sentences(ending))
 
     def _what_follows(self) -> str:
         last_words = self.text.split()[-4:]
@@ -147,11 +145,11 @@ class ShortPage:
         return sum(
             weighted_length(sentence)
             for sentence in self._sentences
-            if not (kind.vocabulary_pattern.search(sentence) or _find_phrase(kind, sentence))
+            if not (kind.vocabulary_pattern.search(sentence) or find_phrase(kind, sentence))
         )
 
     def _has_own_headline(self, kind: WallKind) -> bool:
-        headline = _plain(self.page.headline or "")
+        headline = plain(self.page.headline or "")
         return (
             self._length > BARE_LENGTH
             and len(headline.split()) >= MIN_HEADLINE_WORDS
@@ -160,7 +158,7 @@ class ShortPage:
 
     @cached_property
     def _sentences(self) -> list[str]:
-        return _sentences(self.text)
+        return sentences(self.text)
 
     @cached_property
     def _length(self) -> int:
@@ -169,35 +167,9 @@ class ShortPage:
     @cached_property
     def _page_titles(self) -> list[str]:
         stated = (self.stated_title, self.page.metadata.get("title"))
-        return _title_parts(*stated, self.page.headline)
+        return title_parts(*stated, self.page.headline)
 
     @cached_property
     def _titles(self) -> list[str]:
         first_line = self.text.strip().partition("\n")[0]
-        return self._page_titles + _title_parts(first_line)
-
-
-def _find_phrase(kind: WallKind, sentence: str) -> re.Match[str] | None:
-    """The kind's phrase, where the sentence addresses it to the visitor."""
-    found = kind.phrase_pattern.search(sentence)
-    return None if not found or REPORTING.search(sentence, endpos=found.start()) else found
-
-
-def _sentences(text: str) -> list[str]:
-    parts = SENTENCE_BREAK.split(QUOTATION.sub("…", text))
-    return [sentence for part in parts if (sentence := _plain(part))]
-
-
-def _title_parts(*titles: object) -> list[str]:
-    """Each title's parts. A long part is a subject: "404 - what it is and how to mend it"."""
-    parts = []
-    for title in filter(None, titles):
-        pieces = [
-            piece.strip(" .…!?。！？") for piece in TITLE_BREAK.split(_plain(str(title)[:200]))
-        ]
-        parts += [p for p in pieces if all(o is p or len(o.split()) <= 5 for o in pieces)]
-    return parts
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.lower().replace("’", "'").split())
+        return self._page_titles + title_parts(first_line)

@@ -10,7 +10,7 @@ import attrs
 
 @attrs.frozen(kw_only=True)
 class WallKind:
-    """Patterns are in lower case, and are compiled only once a page is short enough to suspect."""
+    """Patterns are in lower case, and are compiled when first used."""
 
     #: What the page is, and what to try.
     reason: str
@@ -25,6 +25,9 @@ class WallKind:
     markup: str | None = None
     #: No page of the kind has more text than this.
     max_length: int = 1500
+
+    def is_titled(self, titles: list[str]) -> bool:
+        return any(map(self.title_pattern.fullmatch, titles))
 
     @cached_property
     def title_pattern(self) -> re.Pattern[str]:
@@ -43,7 +46,7 @@ class WallKind:
 CHALLENGE_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")
 
 BOT_CHECK = WallKind(
-    reason="the page is a bot check, not the content; the site may offer an API",
+    reason="the page is a bot check or verification, not the content; the site may offer an API",
     fetcher_advice="a browser (`pagewell fetch --browser`) may be let in",
     titles=(
         r"just a moment|one more step|attention required|pardon our interruption",
@@ -273,8 +276,8 @@ PAYWALL = WallKind(
         r"assine para continuar|abbonati per (?:continuare|leggere)|riservato agli abbonati",
         r"(?:alleen|exclusief) voor abonnees|tylko dla (?:prenumeratorów|subskrybentów)",
         r"только (?:для )?подписчик|оформите подписку, чтобы",
-        r"订阅后?(?:继续|即可)?阅读|付费(?:后)?阅读|有料会員(?:限定|になると)|会員限定"
-        r"(?:記事)?です|유료 ?회원 ?전용",
+        r"订阅后?(?:继续|即可)?阅读|付费(?:后)?阅读|有料会員(?:限定|になると)"
+        r"|記事は.{0,6}会員限定|会員限定記事です|유료 ?회원 ?전용",
     ),
     vocabulary=r"subscri|abonn",
     max_length=2000,
