@@ -23,6 +23,7 @@ import attrs
 from pagewell import hookspecs, runtime
 from pagewell.chain.attempts import Attempts
 from pagewell.chain.call import Call
+from pagewell.chain.listing import for_lists
 from pagewell.chain.preparing import Preparer
 from pagewell.chain.results import finish, stamp
 from pagewell.config import ConfigSource, load_config, nearest
@@ -32,7 +33,7 @@ from pagewell.net.policy import AddressPolicy
 from pagewell.page import Page
 from pagewell.plugins import PluginInfo, Registry
 from pagewell.toolkit.urls import normalize_url, without_credentials
-from pagewell.values import CallOptions, ContentOptions, FetchResult, Options
+from pagewell.values import CallOptions, ContentOptions, FetchResult, ListUrl, Options, Stale
 
 if TYPE_CHECKING:
     import httpx
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("pagewell")
 
 _OPTION_NAMES = attrs.fields_dict(Options).keys()
+_STORE_HOOKS = ("lookup_result", "store_result")
 
 
 class Fetch:
@@ -223,14 +225,27 @@ class Fetch:
         # Imported here, since extracting alone does not need the HTTP client.
         from pagewell.chain.storing import answer
 
+        registry, executor = self._registry, keywords.get("executor")
+        if isinstance(url, ListUrl):
+            # Only this process has these plugins.
+            registry, executor, options = (
+                for_lists(registry),
+                None,
+                attrs.evolve(options, strategy="auto"),
+            )
+        elif (earlier := keywords.get("earlier")) is not None:
+            registry = registry.narrowed(
+                lambda _, hook: hook not in _STORE_HOOKS, _Earlier(earlier)
+            )
+
         async def run() -> FetchResult:
             attempts = self._new_attempts()
             try:
                 call = Call(
-                    registry=self._registry,
+                    registry=registry,
                     policy=self._policy,
                     transport=self._transport,
-                    executor=keywords.get("executor"),
+                    executor=executor,
                     asked_url=url,
                     url=normalize_url(url),
                     options=options,
@@ -241,13 +256,26 @@ class Fetch:
                     started=started,
                     attempts=attempts,
                 )
-                with Preparer.of(self._registry).in_effect():
+                with Preparer.of(registry).in_effect():
                     return await answer(call)
             except FetchError as error:
                 attempts.complete(error, url)
                 raise
 
         return run()
+
+
+@attrs.frozen
+class _Earlier:
+    """A store of the one result that the caller gave, or of none."""
+
+    _result: Any
+
+    name = "earlier"
+
+    @hookspecs.hookimpl
+    async def lookup_result(self) -> Stale | None:
+        return Stale(self._result) if self._result else None
 
 
 def ask_plugins(fetcher: Fetch, hook: str, /, **offered: Any) -> Any:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import click
     import turbohtml
 
-    from pagewell.batch import Runner, Settings
+    from pagewell.batch import Output, Plan, Runner, Settings
     from pagewell.errors import HttpStatusError
     from pagewell.fetch import Fetch
     from pagewell.net.reply import Reply
@@ -109,7 +109,15 @@ def store_result(key: str, url: str, result: FetchResult) -> None:
 
 @hookspec
 def list_urls(page: Page) -> Iterable[str] | None:
-    """Return the URLs that a page or a list holds. The first answer stands."""
+    """Return the URLs that a page or a list holds, any further list as a `ListUrl`.
+
+    The first answer stands. The page is shared: read it, but do not edit its trees.
+    """
+
+
+@hookspec
+def plan_crawl(url: str, output: Output, options: Mapping[str, Any]) -> Plan | None:
+    """Return what chooses a crawl's URLs and writes its rows. The first answer stands."""
 
 
 @hookspec

@@ -41,6 +41,10 @@ class CallOptions(RequestOptions, total=False):
     executor: Executor | None
     #: Told a URL and a number of seconds when its site asks to be left alone. It must not block.
     on_pause: Callable[[str, float], None] | None
+    #: Put what the `list_urls` hooks find in the metadata, as `urls` and `lists`.
+    list_urls: bool
+    #: A result to return if the site says that its page has not changed. No store is used.
+    earlier: Mapping[str, Any] | None
 
 
 #: These need a plugin that says so, as with `takes_selector = True`.
@@ -62,6 +66,8 @@ class Options:
     selector: str | None = None
     #: Whether to obey robots.txt. None leaves it to the config.
     robots: bool | None = None
+    #: The page's URLs are wanted too, so its HTML is asked for, which has its menus.
+    list_urls: bool = False
     #: Each plugin's own options, under its name.
     extra: Mapping[str, Mapping[str, Any]] = attrs.field(factory=dict, hash=False)
 
@@ -76,6 +82,12 @@ class Route:
     first_fetcher: str | None = None
     #: Do not ask the server for Markdown, as when selectors are to be applied.
     needs_html: bool = False
+
+
+class ListUrl(str):
+    """The URL of a list of URLs. Fetching it gives those, as `urls` and `lists` in the metadata."""
+
+    __slots__ = ()
 
 
 def _as_elements(chosen: AnyElement | Iterable[AnyElement] | None) -> tuple[AnyElement, ...]:

@@ -8,9 +8,10 @@ import pytest
 from distributed import Client, LocalCluster
 
 from pagewell import ConfigError, Fetch, NetworkError
-from pagewell.batch import fetch_many, saved_pages
+from pagewell.batch import crawl, fetch_many, saved_pages
 from tests.core.batch.support import QUICK, Site, comparable, stored_rows
 from tests.support.cli import EXAMPLE, pagewell
+from tests.support.sites import LinkedSite, sitemap
 
 
 def start_cluster(workers):
@@ -107,3 +108,15 @@ def test_a_scheduler_that_is_not_there_is_named(fetcher, server, monkeypatch):
 def test_without_the_plugin_a_scheduler_is_refused(server):
     with pytest.raises(ConfigError, match="no enabled plugin takes the option 'scheduler'"):
         list(Fetch(config={"disable": ["dask"]}).fetch_many([], scheduler=server.origin))
+
+
+def test_a_site_is_crawled_and_refreshed_on_the_cluster(cluster, server, fetcher, tmp_path):
+    site, output = LinkedSite(server), tmp_path / "site.jsonl"
+    urls = [site.add("/", "/a"), site.add("/a"), site.add("/mapped")]
+    server.serve("/sitemap.xml", sitemap(urls))
+    crawl(fetcher, urls[0], output, scheduler=cluster.scheduler_address, delay=0)
+    assert [row["url"] for row in stored_rows(output)] == urls
+    site.add("/a", title="Edited")
+    site.sent.clear()
+    tally = crawl(fetcher, urls[0], output, scheduler=cluster.scheduler_address, refresh=True)
+    assert (tally.changes, site.sent) == ({"unchanged": 2, "changed": 1}, ["/a"])

@@ -1,10 +1,11 @@
-"""Many pages at once: politely, on every core or on a cluster, and resumably."""
+"""Many pages at once: politely, on every core or on a cluster, and resumably. Or a whole site."""
 
 from pagewell.batch.hosts import Outcome, RateLimit
 from pagewell.batch.local import LocalRunner
 from pagewell.batch.many import afetch_many, fetch_many
-from pagewell.batch.options import BatchOptions, Settings
-from pagewell.batch.resumable import Tally, afetch_to_file
+from pagewell.batch.options import BatchOptions, Settings, credential_headers
+from pagewell.batch.output import Output, Plan, Tally, is_stream
+from pagewell.batch.resumable import acrawl, afetch_to_file, crawl
 from pagewell.batch.rows import Failure, Row, failure_row, site_of
 from pagewell.batch.scheduler import OnPause, Runner
 from pagewell.batch.sources import SavedPage, read_url_list, saved_pages
@@ -15,16 +16,22 @@ __all__ = [
     "LocalRunner",
     "OnPause",
     "Outcome",
+    "Output",
+    "Plan",
     "RateLimit",
     "Row",
     "Runner",
     "SavedPage",
     "Settings",
     "Tally",
+    "acrawl",
     "afetch_many",
     "afetch_to_file",
+    "crawl",
+    "credential_headers",
     "failure_row",
     "fetch_many",
+    "is_stream",
     "read_url_list",
     "saved_pages",
     "site_of",

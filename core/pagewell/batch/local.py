@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import functools
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, Future
 from typing import Any
 
@@ -79,12 +79,16 @@ class LocalRunner:
         crowded = self._pool and self._pool.backlog >= _BACKLOG_PER_PROCESS * self._size
         return under_way < self._settings.concurrency and not crowded
 
-    async def fetch(self, url: str, on_pause: OnPause) -> Outcome:
+    async def fetch(self, url: str, on_pause: OnPause, keywords: Mapping[str, Any]) -> Outcome:
         settings = self._settings
         executor = _TimedExecutor(self._pool) if self._pool else None
         try:
             result = await self._fetcher.afetch_content(
-                url, settings.timeout, executor=executor, on_pause=on_pause, **self._keywords
+                url,
+                settings.timeout,
+                executor=executor,
+                on_pause=on_pause,
+                **{**self._keywords, **keywords},
             )
         except ConfigError:
             raise  # it would be every URL's row

@@ -7,19 +7,29 @@ import contextlib
 import queue
 import sys
 import threading
-from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Generator, Iterable
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterable,
+    AsyncIterator,
+    Coroutine,
+    Generator,
+    Iterable,
+    Iterator,
+)
 from concurrent.futures import Future
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 from pagewell import ConfigError, Fetch, ask_plugins
 from pagewell.batch.local import LocalRunner
 from pagewell.batch.options import BatchOptions, OneSite, Settings, usable_cores
 from pagewell.batch.rows import Row
-from pagewell.batch.scheduler import Runner, Scheduler
+from pagewell.batch.scheduler import Keywords, Runner, Scheduler
 from pagewell.batch.sources import Job
 
 _IN_MEMORY = (list, tuple, set, frozenset)
 _END = object()
+
+T = TypeVar("T")
 
 
 def fetch_many(
@@ -36,7 +46,7 @@ def afetch_many(
     fetcher: Fetch, urls: Iterable[Job] | AsyncIterable[Job], **options: Unpack[BatchOptions]
 ) -> AsyncGenerator[Row, None]:
     """`fetch_many` for asyncio. A source that may block should be an async iterable."""
-    return _rows(fetcher, urls, _checked(urls, options))
+    return rows_of(fetcher, urls, _checked(urls, options))
 
 
 def _checked(urls: object, options: BatchOptions) -> Settings:
@@ -48,12 +58,15 @@ def _checked(urls: object, options: BatchOptions) -> Settings:
     return settings
 
 
-async def _rows(
-    fetcher: Fetch, urls: Iterable[Job] | AsyncIterable[Job], settings: Settings
+async def rows_of(
+    fetcher: Fetch,
+    urls: Iterable[Job] | AsyncIterable[Job],
+    settings: Settings,
+    keywords: Keywords = lambda url: {},
 ) -> AsyncGenerator[Row, None]:
     source = urls if isinstance(urls, AsyncIterable) else _as_async(urls)
     runner = _runner(fetcher, settings)
-    rows = Scheduler(runner, settings).rows(source, isinstance(urls, _IN_MEMORY))
+    rows = Scheduler(runner, settings, keywords).rows(source, isinstance(urls, _IN_MEMORY))
     try:
         await runner.start()
         async with contextlib.aclosing(rows):
@@ -92,21 +105,13 @@ def _rows_from_thread(
 
     async def forward_rows() -> None:
         source = urls if isinstance(urls, _IN_MEMORY) else ask_for_jobs()
-        async with contextlib.aclosing(_rows(fetcher, source, settings)) as rows:
+        async with contextlib.aclosing(rows_of(fetcher, source, settings)) as rows:
             async for row in rows:
                 await hand_over(row)
 
-    def run() -> None:
-        try:
-            with asyncio.Runner(loop_factory=lambda: loop) as runner:
-                runner.run(asyncio.wait([task]))
-        finally:
-            inbox.put(None)
-
-    jobs, loop = iter(urls), asyncio.new_event_loop()
-    task = loop.create_task(forward_rows())
-    (thread := threading.Thread(target=run, name="pagewell-batch", daemon=True)).start()
-    try:
+    jobs = iter(urls)
+    with running_in_thread(forward_rows()) as done:
+        done.add_done_callback(lambda _: inbox.put(None))
         while message := inbox.get():
             row, reply = message
             if reply.set_running_or_notify_cancel():
@@ -116,7 +121,26 @@ def _rows_from_thread(
                     reply.set_exception(error)
             if row:
                 yield row
-        task.result()
+        done.result()
+
+
+@contextlib.contextmanager
+def running_in_thread(work: Coroutine[Any, Any, T]) -> Iterator[Future[T]]:
+    """Run a coroutine on a loop of its own, since the caller may have one. Leaving cancels it."""
+
+    def run() -> None:
+        try:
+            with asyncio.Runner(loop_factory=lambda: loop) as runner:
+                runner.run(asyncio.wait([task]))
+            done.set_result(task.result())
+        except BaseException as error:
+            done.set_exception(error)
+
+    loop, done = asyncio.new_event_loop(), Future[T]()
+    task = loop.create_task(work)
+    (thread := threading.Thread(target=run, name="pagewell-batch", daemon=True)).start()
+    try:
+        yield done
     finally:
         with contextlib.suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(task.cancel)

@@ -75,23 +75,22 @@ class Settings:
         names = {"strategy", "format", *ContentOptions.__optional_keys__}
         return {name: value for name, value in self.call.items() if name in names}
 
-    @property
-    def credentials(self) -> list[str]:
-        """The names of the headers that must not go to a second site."""
-        headers = self.call.get("headers")
-        return [
-            name
-            for name in (headers if isinstance(headers, Mapping) else ())
-            if str(name).lower().endswith(("authorization", "cookie"))
-            or redact(f"?{name}=x") != f"?{name}=x"
-        ]
+
+def credential_headers(headers: object) -> list[str]:
+    """Return the names of the headers that must not go to a second site."""
+    return [
+        name
+        for name in (headers if isinstance(headers, Mapping) else ())
+        if str(name).lower().endswith(("authorization", "cookie"))
+        or redact(f"?{name}=x") != f"?{name}=x"
+    ]
 
 
 class OneSite:
     """Refuses a second site, if the batch's headers hold credentials."""
 
     def __init__(self, settings: Settings) -> None:
-        self._credentials = settings.credentials
+        self._credentials = credential_headers(settings.call.get("headers"))
         self._site: str | None = None
 
     def check(self, job: object) -> None:

@@ -32,6 +32,8 @@ class Failure(TypedDict):
 
 
 Row: TypeAlias = FetchResult | Failure
+#: A row as a file holds it, with any further keys.
+StoredRow: TypeAlias = dict[str, Any]
 
 
 def failure_row(url: str, error: Exception) -> Failure:

@@ -13,13 +13,13 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from io import FileIO
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from pagewell import ConfigError, ContentOptions, Options
-from pagewell.batch.rows import Row, user_digest, without_password
+from pagewell.batch.rows import StoredRow, user_digest, without_password
 
 _RESULT_TYPES = {"url": str, "content": str, "strategy": str, "quality": str, "metadata": dict}
 _FAILURE_TYPES = {"url": str, "error": str, "error_type": str}
@@ -34,32 +34,59 @@ _BLANK = b"\xef\xbb\xbf \t\r\n"
 class RowsFile:
     """Holds the file's lock while open. Nothing is changed until every line has been checked."""
 
-    def __init__(self, path: str | os.PathLike[str], shape: Mapping[str, Any]) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], shape: Mapping[str, Any], like: RowsFile | None = None
+    ) -> None:
+        """A file that is to replace another is `like` it: no more people may read it."""
         self._name, self._shape = os.fspath(path), shape
-        self._path = Path(path).resolve()
-        self._file = self._open_locked(self._path)
+        self.path = Path(path).resolve()
+        self._file = self._open_locked(self.path)
         self._synced_at = time.monotonic()
+        if like:
+            shutil.copymode(like.path, self.path)
 
     def close(self) -> None:
-        with self._file, self._named_errors():
-            os.fsync(self._file.fileno())
+        if not self._file.closed:
+            with self._file, self._named_errors():
+                os.fsync(self._file.fileno())
 
-    def resume(self, keep: Callable[[dict[str, Any]], bool]) -> None:
+    def rows(self) -> Iterator[tuple[int, StoredRow]]:
+        """Yield each row with its offset."""
+        return ((offset, row) for offset, _, row in self._lines() if row)
+
+    def row_at(self, offset: int) -> StoredRow:
+        with self._reader(offset) as reader:
+            return dict(_json(reader.readline()))
+
+    def resume(self, keep: Callable[[StoredRow], bool]) -> None:
         """Check the file, mend its end, and drop the rows not to `keep`."""
-        length, ends_line, dropping = 0, True, False
-        for line, row in self._lines():
-            length, ends_line = length + len(line), line.endswith(b"\n")
+        length, ends_line, dropped = 0, True, set()
+        for offset, line, row in self._lines():
+            length, ends_line = offset + len(line), line.endswith(b"\n")
             if row and not keep(row):
-                dropping = True
+                dropped.add(offset)
         with self._named_errors():
             if length < os.fstat(self._file.fileno()).st_size:
                 self._file.truncate(length)
             if not ends_line:
                 self._file.write(b"\n")
-            if dropping:
-                self._rewrite(keep)
+        if dropped:
+            self._replace_lines(line for at, line, _ in self._lines() if at not in dropped)
 
-    def append(self, row: Row) -> None:
+    def amend(self, change: Callable[[StoredRow], StoredRow | None]) -> None:
+        rows = (change(row) for _, row in self.rows())
+        self._replace_lines(to_line(row, self._shape) for row in rows if row)
+
+    def replace(self, other: RowsFile) -> None:
+        """Take another file's place, in one step."""
+        with self._named_errors():
+            os.fsync(self._file.fileno())
+            if sys.platform == "win32":  # where an open file can be neither moved nor replaced
+                self._file.close()
+                other.close()
+            self.path.replace(other.path)
+
+    def append(self, row: StoredRow) -> None:
         """Hand a row to the operating system, whole or not at all."""
         rest = memoryview(to_line(row, self._shape))
         with self._named_errors():
@@ -74,11 +101,14 @@ class RowsFile:
                 os.fsync(self._file.fileno())
                 self._synced_at = time.monotonic()
 
-    def _lines(self) -> Iterator[tuple[bytes, dict[str, Any] | None]]:
-        """Yield each line but a torn last one, with its row unless it is blank."""
-        after_rows = False
-        with os.fdopen(self._file.fileno(), "rb", closefd=False) as reader:
-            reader.seek(0)
+    def _reader(self, offset: int) -> BinaryIO:
+        self._file.seek(offset)
+        return os.fdopen(self._file.fileno(), "rb", closefd=False)
+
+    def _lines(self) -> Iterator[tuple[int, bytes, StoredRow | None]]:
+        """Yield each line but a torn last one, with its offset, and its row unless it is blank."""
+        offset, after_rows = 0, False
+        with self._reader(0) as reader:
             for number, line in enumerate(reader, 1):
                 if row := _from_line(line):
                     self._require_same_shape(row, number)
@@ -91,7 +121,10 @@ class RowsFile:
                         f"{self._name}: line {number} is not a row that `pagewell batch` wrote, "
                         f"so the file is left as it is; {remedy}"
                     )
-                yield line, row
+                position = self._file.tell()
+                yield offset, line, row
+                self._file.seek(position)  # the caller may have read a row elsewhere
+                offset += len(line)
 
     def _require_same_shape(self, row: dict[str, Any], number: int) -> None:
         stored = None if "error" in row else row["metadata"].get("options")
@@ -102,23 +135,23 @@ class RowsFile:
                     f", not {json.dumps(value)}; use the same options, or another output"
                 )
 
-    def _rewrite(self, keep: Callable[[dict[str, Any]], bool]) -> None:
+    def _replace_lines(self, lines: Iterable[bytes]) -> None:
         """Replace the file in one step, so that a crash leaves either the old or the new."""
-        descriptor, name = tempfile.mkstemp(".tmp", f".{self._path.name}.", self._path.parent)
+        descriptor, name = tempfile.mkstemp(".tmp", f".{self.path.name}.", self.path.parent)
         draft = Path(name)
-        with contextlib.ExitStack() as undo:
+        with self._named_errors(), contextlib.ExitStack() as undo:
             undo.callback(draft.unlink, missing_ok=True)
             with os.fdopen(descriptor, "wb") as writer:
-                writer.writelines(line for line, row in self._lines() if not row or keep(row))
+                writer.writelines(lines)
                 writer.flush()
                 os.fsync(descriptor)
-            shutil.copymode(self._path, draft)
+            shutil.copymode(self.path, draft)
             if sys.platform == "win32":  # where an open file can be neither moved nor replaced
                 self._file.close()
-                replacement = self._open_locked(draft.replace(self._path))
+                replacement = self._open_locked(draft.replace(self.path))
             else:
                 replacement = undo.enter_context(self._open_locked(draft))
-                draft.replace(self._path)
+                draft.replace(self.path)
             undo.pop_all()
         self._file.close()
         self._file = replacement
@@ -147,12 +180,17 @@ def shape_of(keywords: Mapping[str, Any]) -> dict[str, Any]:
     return dict(json.loads(json.dumps(shape, default=str)))
 
 
-def to_line(row: Row, shape: Mapping[str, Any]) -> bytes:
-    stored: dict[str, Any] = {"url": None, **row}
+def to_line(row: StoredRow, shape: Mapping[str, Any]) -> bytes:
+    # A torn line is known by how it starts.
+    stored: dict[str, Any] = {"url": None, "error" if "error" in row else "content": None, **row}
     stored["url"] = without_password(row["url"])
-    if digest := user_digest(row["url"]):
+    if (
+        "user_digest" not in row
+        and "***@" not in row["url"]
+        and (digest := user_digest(row["url"]))
+    ):
         stored["user_digest"] = digest
-    if "metadata" in stored:
+    if "error" not in stored:
         stored["metadata"] = {**stored["metadata"], "options": shape}
     text = json.dumps(stored, ensure_ascii=False)
     text = _LINE_BREAKS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

@@ -6,7 +6,7 @@ import asyncio
 import contextlib
 import time
 from collections import OrderedDict, deque
-from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine, Mapping
 from typing import Any, Protocol, TypeAlias
 
 from pagewell import InvalidUrlError
@@ -22,6 +22,8 @@ _SECONDS_BETWEEN_READS = 0.1
 
 #: Told a URL, and the seconds for which its site asks to be left alone. Any thread may call it.
 OnPause: TypeAlias = Callable[[str, float], None]
+#: Gives a URL's own keywords for `fetch_content`, when its turn comes.
+Keywords: TypeAlias = Callable[[str], Mapping[str, Any]]
 
 
 class Runner(Protocol):
@@ -33,7 +35,7 @@ class Runner(Protocol):
 
     def has_room(self, under_way: int) -> bool: ...
 
-    async def fetch(self, url: str, on_pause: OnPause) -> Outcome: ...
+    async def fetch(self, url: str, on_pause: OnPause, keywords: Mapping[str, Any]) -> Outcome: ...
 
     async def extract(self, page: SavedPage, body: bytes) -> Outcome: ...
 
@@ -41,8 +43,8 @@ class Runner(Protocol):
 class Scheduler:
     """A row counts as under way until it is consumed, so a slow consumer slows the batch."""
 
-    def __init__(self, runner: Runner, settings: Settings) -> None:
-        self._runner, self._settings = runner, settings
+    def __init__(self, runner: Runner, settings: Settings, keywords: Keywords) -> None:
+        self._runner, self._settings, self._keywords = runner, settings, keywords
         self._loop = asyncio.get_running_loop()
         self._changed = asyncio.Event()
         self._hosts: dict[str | None, Host] = {}
@@ -142,7 +144,7 @@ class Scheduler:
         if not isinstance(job, str):
             fault = InvalidUrlError(f"a URL must be text, not {type(job).__name__}")
             return Outcome(failure_row(str(job), fault))
-        return await self._runner.fetch(job, self._pause)
+        return await self._runner.fetch(job, self._pause, self._keywords(job))
 
     def _pause(self, url: str, seconds: float) -> None:
         def pause() -> None:

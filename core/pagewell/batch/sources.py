@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import attrs
 
-from pagewell import ConfigError, Fetch, Page, ask_plugins, normalize_url
+from pagewell import ConfigError, Fetch, FetchError, Page, ask_plugins, normalize_url
 
 _SUFFIXES = (".html", ".htm", ".xhtml")
 
@@ -36,21 +36,28 @@ def url_of(job: Job) -> str:
 
 
 def read_url_list(
-    data: bytes, name: str = "the list", column: str | None = None, fetcher: Fetch | None = None
+    data: bytes,
+    name: str = "the list",
+    column: str | None = None,
+    fetcher: Fetch | None = None,
+    url: str | None = None,
 ) -> Iterator[str]:
     """Yield each entry of a list, or raise `ConfigError`. An entry need not be a valid URL.
+
+    An entry that is a further list is a `ListUrl`, which `afetch_to_file` reads in turn.
 
     Args:
         name: The file's name, for messages and as a hint of its format.
         column: The heading or number of a table's URL column, where that is not plain to see.
         fetcher: Whose `list_urls` hooks read the list. By default, the installed plugins'.
+        url: Where the list came from, to resolve relative entries.
     """
-    page = Page(None, data, "", known={"list_name": name, "column": column})
+    page = Page(url and normalize_url(url), data, "", known={"list_name": name, "column": column})
     try:
         if (urls := ask_plugins(fetcher or Fetch(config={}), "list_urls", page=page)) is None:
             raise ConfigError("no enabled plugin reads this list; see `pagewell plugins`")
         yield from urls
-    except ConfigError as error:
+    except FetchError as error:
         raise ConfigError(f"{name}: {error.message}") from None
 
 

@@ -9,6 +9,7 @@ import turbohtml
 
 from pagewell.chain.admission import Admission
 from pagewell.chain.attempts import Attempts, Step, expect
+from pagewell.chain.listing import listed
 from pagewell.chain.preparing import Preparer
 from pagewell.chain.rendering import Renderer
 from pagewell.chain.results import Candidate, as_json, better
@@ -68,8 +69,16 @@ class _Extracting:
             best = better(best, candidate)
             if extraction.exact or extraction.doubt or self.doubt or candidate.page_at_fault:
                 break
-        best = best or self._title_only()
-        return attrs.evolve(best, metadata={**self.scores, **best.metadata})
+        urls = listed(self.registry, self.page, self.attempts) if self.options.list_urls else {}
+        try:
+            best = best or self._title_only()
+        except NoContentError as error:
+            if not urls.get("urls"):
+                raise
+            # A frameset or a bare menu still leads to other pages.
+            empty = self._judge(self.options.strategy, Extraction(doubt=error.message), "")
+            best = attrs.evolve(empty, page_at_fault=True)
+        return attrs.evolve(best, metadata={**self.scores, **best.metadata, **urls})
 
     def _extract(self, extractor: Plugin) -> tuple[Extraction, str] | None:
         with self.attempts.step(extractor.name, "extract") as step:

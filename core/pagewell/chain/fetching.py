@@ -76,7 +76,8 @@ class Fetching:
                 call.attempts.add(first, "route", missing)
         if not fetchers:
             raise ConfigError("no fetcher is enabled; `pagewell plugins` shows why")
-        turns = [_Turn(fetcher, call.url, self._route.needs_html) for fetcher in fetchers]
+        needs_html = self._route.needs_html or call.options.list_urls
+        turns = [_Turn(fetcher, call.url, needs_html) for fetcher in fetchers]
         if not self._route.url:
             return turns
         # A route's address is only a guess, so it is not passed on after a download has failed.

@@ -6,7 +6,7 @@ import functools
 import logging
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -14,7 +14,7 @@ import attrs
 from pagewell.config import Config, ConfigSource, load_config, nearest
 from pagewell.config.settings import secrets_of
 from pagewell.errors import ConfigError
-from pagewell.plugins.discovery import discover
+from pagewell.plugins.discovery import Source, discover, name_of
 from pagewell.plugins.fingerprint import digest
 from pagewell.plugins.loading import Loader
 from pagewell.plugins.plugin import Plugin, PluginInfo
@@ -24,7 +24,13 @@ if TYPE_CHECKING:
     import click
 
 AUTO = "auto"
-_HOOKS_THAT_SHAPE_NO_RESULT = {"lookup_result", "store_result", "register_commands", "make_runner"}
+_HOOKS_THAT_SHAPE_NO_RESULT = {
+    "lookup_result",
+    "store_result",
+    "register_commands",
+    "make_runner",
+    "plan_crawl",
+}
 
 log = logging.getLogger("pagewell.plugins")
 
@@ -80,6 +86,21 @@ class Registry:
     def named(self, name: str, hook: str) -> Plugin | None:
         """Return the plugin of this name, if it is ready and has the hook."""
         return next((p for p in self._ready if p.name == name and hook in p.implementations), None)
+
+    def narrowed(self, keep: Callable[[Plugin, str], bool], stand_in: object) -> Registry:
+        """Return these plugins for one call: with only the hooks to `keep`, and one of our own."""
+        narrow = object.__new__(Registry)
+        vars(narrow).update(vars(self), fingerprint=self.fingerprint)
+        source = Source(name_of(stand_in), lambda: stand_in)
+        own = Loader(Config(), {}, {}).load(source, commands=False)
+        assert isinstance(own, Plugin)
+        narrow._ready = [own] + [
+            attrs.evolve(
+                p, implementations={h: f for h, f in p.implementations.items() if keep(p, h)}
+            )
+            for p in self._ready
+        ]
+        return narrow
 
     @property
     def strategies(self) -> list[str]:

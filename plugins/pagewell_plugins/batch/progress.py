@@ -1,4 +1,4 @@
-"""A batch's progress bar and its summary, both on stderr."""
+"""A run's progress bar and its summary, both on stderr."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
     from pagewell.batch import Tally
+
+_CHANGES = ("new", "changed", "unchanged", "gone")
 
 
 @contextlib.contextmanager
@@ -32,7 +34,7 @@ def reporting(output: str) -> Iterator[Callable[[Tally], None]]:
         failed = tally.earlier_failures + tally.failures.total()
         if not bar.task_ids:
             bar.add_task("", total=tally.total, completed=tally.finished, failed=failed)
-        bar.update(bar.task_ids[0], completed=tally.finished, failed=failed)
+        bar.update(bar.task_ids[0], total=tally.total, completed=tally.finished, failed=failed)
 
     try:
         with bar or contextlib.nullcontext():
@@ -40,6 +42,10 @@ def reporting(output: str) -> Iterator[Callable[[Tally], None]]:
     finally:
         if latest:
             say(_summary(latest, time.monotonic() - started, resumable=output != "-"))
+            for url, cause in latest.unread.items():
+                say(f"pages may be missing, as {url} could not be read: {cause}")
+            for note in latest.notes:
+                say(note)
 
 
 def _bar() -> Progress:
@@ -69,6 +75,10 @@ def _summary(tally: Tally, seconds: float, *, resumable: bool) -> str:
         failed = f" ({tally.earlier_failures:,} failed)" if tally.earlier_failures else ""
         parts.append(f"{earlier:,} done before{failed}")
     text = f"{tally.finished:,} of {tally.total:,} in {seconds:.1f} s: {', '.join(parts)}"
+    if tally.changes:
+        text += ". " + ", ".join(f"{tally.changes[name]:,} {name}" for name in _CHANGES)
+    if tally.unchecked:
+        text += f" ({tally.unchecked:,} could not be checked, and kept their content)"
     if resumable and tally.finished < tally.total:
         return f"{text}. Run it again to resume."
     if resumable and tally.postponed:

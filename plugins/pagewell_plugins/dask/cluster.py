@@ -11,6 +11,7 @@ import pickle
 import threading
 import time
 import uuid
+from collections.abc import Mapping
 from typing import Any
 
 import attrs
@@ -41,6 +42,8 @@ _BATCHES_REMEMBERED = 32
 
 #: An outcome, and the seconds that remain of each pause that a URL's site asked for.
 _Report = tuple[Outcome, dict[str, float]]
+#: A URL and its own keywords, or a saved page and its bytes.
+_Job = tuple[Any, Any]
 
 
 @attrs.frozen(repr=False)
@@ -95,8 +98,8 @@ class ClusterRunner:
     def has_room(self, under_way: int) -> bool:
         return under_way < self._settings.concurrency * len(self._workers)
 
-    async def fetch(self, url: str, on_pause: OnPause) -> Outcome:
-        outcome, pauses = await self._run(url, site_of(url) or "", url)
+    async def fetch(self, url: str, on_pause: OnPause, keywords: Mapping[str, Any]) -> Outcome:
+        outcome, pauses = await self._run(url, site_of(url) or "", (url, keywords))
         for paused_url, seconds in pauses.items():
             on_pause(paused_url, seconds)
         await asyncio.sleep(0)  # the pauses take effect before the host's next turn is given
@@ -116,7 +119,7 @@ class ClusterRunner:
         if self._client.status != "running" or (self._polling and self._polling.done()):
             raise NetworkError(f"lost {self._name}")
 
-    async def _run(self, url: str, group: str, job: str | tuple[SavedPage, bytes]) -> _Report:
+    async def _run(self, url: str, group: str, job: _Job) -> _Report:
         task = functools.partial(_run_on_worker, self._batch, job)
         for _ in range(_WORKERS_TRIED):
             if report := await self._submit(task, await self._worker_for(group)):
@@ -168,7 +171,7 @@ class _WorkerSide:
         self._lock = threading.RLock()
         asyncio.run(self.runner.start())
 
-    def fetch(self, url: str) -> _Report:
+    def fetch(self, url: str, keywords: Mapping[str, Any]) -> _Report:
         paused: dict[str, float] = {}
 
         def on_pause(paused_url: str, seconds: float) -> None:
@@ -176,7 +179,7 @@ class _WorkerSide:
             self._limit(paused_url).pause(seconds)
 
         self._wait_for_turn(url)
-        outcome = asyncio.run(self.runner.fetch(url, on_pause))
+        outcome = asyncio.run(self.runner.fetch(url, on_pause, keywords))
         if not outcome.contacted:
             self._limit(url).delayed_until = 0.0
         return outcome, {key: until - time.monotonic() for key, until in paused.items()}
@@ -206,12 +209,14 @@ _sides = _WorkerSides(_BATCHES_REMEMBERED)
 _sides_lock = threading.Lock()
 
 
-def _run_on_worker(batch: _Batch, job: str | tuple[SavedPage, bytes]) -> _Report:
+def _run_on_worker(batch: _Batch, job: _Job) -> _Report:
     # The task mostly waits, so it gives its place in the worker's thread pool to the next.
     distributed.secede()  # type: ignore[no-untyped-call]
     with _sides_lock:
         side = _sides[batch.id] = _sides.get(batch.id) or _WorkerSide(batch)
-    return side.fetch(job) if isinstance(job, str) else (asyncio.run(side.runner.extract(*job)), {})
+    if isinstance(job[0], str):
+        return side.fetch(*job)
+    return asyncio.run(side.runner.extract(*job)), {}
 
 
 async def _close_on_worker(batch_id: str) -> None:

@@ -1,0 +1,45 @@
+"""The row that a refresh stores, given the earlier row and what the site says now."""
+
+from __future__ import annotations
+
+import hashlib
+
+from pagewell import FetchResult
+from pagewell.batch.rows import StoredRow
+
+_OF_ONE_REFRESH = ("change", "previous", "refresh_error")
+
+
+def with_hash(row: StoredRow) -> StoredRow:
+    if "error" in row:
+        return row
+    digest = hashlib.sha256(row["content"].encode(errors="surrogatepass")).hexdigest()
+    return {**row, "metadata": {**row["metadata"], "content_hash": digest}}
+
+
+def left_alone(row: StoredRow) -> StoredRow:
+    kept = {name: value for name, value in row.items() if name not in _OF_ONE_REFRESH}
+    return {**with_hash(kept), "change": "unchanged"}
+
+
+def compared(old: StoredRow | None, new: StoredRow) -> StoredRow:
+    new = {name: value for name, value in new.items() if name not in _OF_ONE_REFRESH}
+    if old is None or "error" in old:
+        return {**new, "change": "unchanged" if old and "error" in new else "new"}
+    if new.get("content") == old["content"]:
+        return {**left_alone(old), **new}
+    if new.get("error_type") == "NotFoundError":
+        return {**new, "change": "gone", "previous": result_of(old)}
+    if "error" in new:
+        return {**left_alone(old), "refresh_error": new["error"]}
+    # A maintenance page or a bot check passes too. What is still there next time is believed.
+    if (old["quality"], new["quality"]) == ("high", "low") and "refresh_error" not in old:
+        return {**left_alone(old), "refresh_error": new["metadata"].get("reason") or "low quality"}
+    return {**new, "change": "changed", "previous": result_of(old)}
+
+
+def result_of(row: StoredRow) -> StoredRow:
+    """Return a row as the result of a fetch, without what files add."""
+    return {
+        name: value for name, value in with_hash(row).items() if name in FetchResult.__annotations__
+    }

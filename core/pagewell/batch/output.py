@@ -1,0 +1,204 @@
+"""Where a run's rows go, and how a refresh sets them against the earlier ones.
+
+A refresh fills a second file, which resumes like any other and at last takes the first one's place.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import sqlite3
+import sys
+from collections import Counter
+from collections.abc import AsyncIterable, Callable, Iterable, Mapping
+from pathlib import Path
+from typing import IO, Any, Protocol, TypeAlias
+
+import attrs
+
+from pagewell import Fetch
+from pagewell.batch.changes import compared, left_alone, result_of, with_hash
+from pagewell.batch.rows import StoredRow, identity, is_postponed, user_digest
+from pagewell.batch.rows_file import RowsFile, to_line
+from pagewell.batch.sources import Job
+
+#: Returns a row as it is to be kept, or None to drop it.
+Amend: TypeAlias = Callable[[StoredRow], StoredRow | None]
+
+
+@attrs.define
+class Tally:
+    """How far a run has come, in distinct URLs. A crawl's `total` grows as it finds more."""
+
+    total: int = 0
+    #: Results and failures that the file already held.
+    earlier_results: int = 0
+    earlier_failures: int = 0
+    #: This run's results, and how many of them are of low quality.
+    results: int = 0
+    low_quality: int = 0
+    #: This run's failures, by `error_type`.
+    failures: Counter[str] = attrs.Factory(Counter)
+    #: How many of those the next run takes up again.
+    postponed: int = 0
+    #: A refresh's rows by `change`, and how many kept their content for want of an answer.
+    changes: Counter[str] = attrs.Factory(Counter)
+    unchecked: int = 0
+    #: The cause for each list, or the start of a crawl, that could not be read.
+    unread: dict[str, str] = attrs.Factory(dict)
+    #: What else the user should know, such as that a crawl stopped at its limit.
+    notes: list[str] = attrs.Factory(list)
+
+    @property
+    def finished(self) -> int:
+        return self.earlier_results + self.earlier_failures + self.results + self.failures.total()
+
+    def add(self, row: Mapping[str, Any]) -> None:
+        if "error" in row:
+            self.failures[row["error_type"]] += 1
+            self.postponed += is_postponed(row)
+        else:
+            self.results += 1
+            self.low_quality += row["quality"] == "low"
+
+
+class Plan(Protocol):
+    """Says what a run is to fetch, and writes the rows to its `Output`."""
+
+    def resume(self, row: StoredRow, again: bool) -> bool:
+        """Note a row that is there already, perhaps one to try `again`. Return whether it stays."""
+
+    def recall(self, row: StoredRow) -> None:
+        """Note a row from before the refresh that is under way."""
+
+    def jobs(self) -> Iterable[Job] | AsyncIterable[Job] | None:
+        """Return the jobs, or None if there is nothing to do."""
+
+    def keywords(self, url: str) -> Mapping[str, Any]:
+        """Return this URL's own keywords for `fetch_content`."""
+
+    def settle(self, row: StoredRow) -> None:
+        """Take the outcome of a job."""
+
+    def finish(self) -> Amend | None:
+        """End the run. Return a function if the rows of the file are to be amended."""
+
+
+class Output:
+    """The rows of one run. "-", a pipe or a device is only written."""
+
+    def __init__(
+        self, fetcher: Fetch, db: sqlite3.Connection, shape: Mapping[str, Any], *, refresh: bool
+    ) -> None:
+        self.tally = Tally()
+        self.refresh = refresh
+        #: A temporary database, so that a plan of any size fits in memory.
+        self.db = db
+        self._shape = shape
+        self._fetchers = {
+            p.name for p in fetcher.plugins if "fetch" in p.hooks and p.state == "active"
+        }
+        self._pipe: IO[bytes] | None = None
+        db.execute("CREATE TABLE earlier (key, user, offset, seen, UNIQUE (key, user))")
+
+    def earlier(self, url: str) -> StoredRow | None:
+        """Return the URL's row from before the refresh."""
+        if self.refresh and (found := self._find(url, user_digest(url))):
+            return self._old.row_at(found[1])
+        return None
+
+    def revalidating(self, row: StoredRow | None) -> dict[str, Any]:
+        """Return the keywords that fetch a page only if it has changed since this row."""
+        if not row or "error" in row:
+            return {"earlier": {}} if self.refresh else {}  # a stored result may be out of date
+        tried = {step.get("plugin") for step in row["metadata"].get("attempts") or ()}
+        if row["quality"] == "low" and not self._fetchers <= tried:
+            row = {**row, "metadata": {}}  # a fetcher that is new since then may do better
+        return {"earlier": result_of(row)}
+
+    def write(self, row: StoredRow) -> StoredRow:
+        """Store a row, and return it as it was stored."""
+        row = with_hash(row)
+        if self.refresh:
+            self._note_refreshed(row := compared(self.earlier(row["url"]), row))
+        if self._pipe:
+            self._pipe.write(to_line(row, self._shape))
+            self._pipe.flush()
+        else:
+            self._file.append(row)
+        self.tally.add(row)
+        return row
+
+    def open(
+        self, output: str | os.PathLike[str], plan: Plan, retry: bool, stack: contextlib.ExitStack
+    ) -> None:
+        def keep(row: StoredRow) -> bool:
+            again = is_postponed(row) or (retry and "error" in row and "previous" not in row)
+            if (stays := plan.resume(row, again)) and self.refresh:
+                self._note_refreshed(row)
+            return stays
+
+        if is_stream(output):
+            self._pipe = stack.enter_context(_open_stream(output))
+            return
+        self._old = self._file = stack.enter_context(
+            contextlib.closing(RowsFile(output, self._shape))
+        )
+        draft = self._old.path.with_name(f"{self._old.path.name}.refreshing")
+        if not self._old.path.stat().st_size:
+            draft.unlink(missing_ok=True)  # it belonged to a file that has since been deleted
+        if self.refresh:
+            for offset, row in self._old.rows():
+                record = url_key(row["url"]), _user_of(row) or "", offset
+                self.db.execute("INSERT OR IGNORE INTO earlier VALUES (?, ?, ?, 0)", record)
+            self._file = stack.enter_context(
+                contextlib.closing(RowsFile(draft, self._shape, like=self._old))
+            )
+        self._file.resume(keep)
+        for _, row in self._old.rows() if self.refresh else ():
+            plan.recall(row)
+
+    def complete(self, amend: Amend | None) -> None:
+        if self._pipe:
+            return
+        for (offset,) in self.db.execute("SELECT offset FROM earlier WHERE NOT seen ORDER BY 1"):
+            self._file.append(left_alone(self._old.row_at(offset)))
+            self.tally.changes["unchanged"] += 1
+        if amend:
+            self._file.amend(amend)
+        if self.refresh:
+            self._file.replace(self._old)
+
+    def _note_refreshed(self, row: StoredRow) -> None:
+        if found := self._find(row["url"], _user_of(row)):
+            self.db.execute("UPDATE earlier SET seen = 1 WHERE rowid = ?", found[:1])
+        self.tally.changes[row.get("change", "new")] += 1
+        self.tally.unchecked += "refresh_error" in row
+
+    def _find(self, url: str, user: str | None) -> Any:
+        query = (
+            "SELECT rowid, offset FROM earlier WHERE key = ? AND user IN (?, '') ORDER BY user DESC"
+        )
+        return self.db.execute(query, (url_key(url), user or "")).fetchone()
+
+
+def is_stream(output: str | os.PathLike[str]) -> bool:
+    path = Path(output)
+    return output == "-" or (path.exists() and not path.is_file()) or path == Path("/dev/stdout")
+
+
+def _open_stream(output: str | os.PathLike[str]) -> contextlib.AbstractContextManager[IO[bytes]]:
+    return contextlib.nullcontext(sys.stdout.buffer) if output == "-" else Path(output).open("ab")
+
+
+def url_key(url: str) -> bytes:
+    """Return the same few bytes for every spelling of one page's URL."""
+    return hashlib.blake2b(identity(url).encode(errors="surrogatepass"), digest_size=16).digest()
+
+
+def _user_of(row: StoredRow) -> str | None:
+    """A stored row's URL is masked, so only its digest tells its user."""
+    if "***@" in row["url"]:
+        return str(row.get("user_digest", ""))
+    return user_digest(row["url"])

@@ -1,0 +1,96 @@
+"""Mirrors a file of rows as a folder of Markdown files, one for each page."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from pagewell import ConfigError, InvalidUrlError, normalize_url
+
+_FIELDS = ("title", "author", "published", "modified", "language", "description", "content_hash")
+_UNSAFE = re.compile(r"[^\w.@+=,-]+")
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
+_PAGE_SUFFIX = re.compile(r"\.(?:x?html?|md)$", re.IGNORECASE)
+# YAML takes these for line ends, or refuses them.
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_NAME_BYTES = 100
+_PATH_BYTES = 600
+
+
+def write_markdown_files(rows: Path, folder: Path) -> int:
+    """Write what differs, and delete the files of pages that are gone. Return the pages' count."""
+    folder, count = folder.resolve(), 0
+    with rows.open(encoding="utf-8-sig", newline="\n") as lines:
+        for row in (json.loads(line) for line in lines if line.strip()):
+            opening = f"---\nurl: {_quoted(row['url'])}\n".encode()
+            paths = _paths(folder, row["url"])
+            own = next((path for path in paths if _starts_with(path, opening)), None)
+            if "error" not in row:
+                _write(own or _free(folder, paths), opening + _rest(row).encode(errors="replace"))
+                count += 1
+            elif own and row["error_type"] == "NotFoundError":
+                own.unlink()
+    return count
+
+
+def _paths(folder: Path, url: str) -> list[Path]:
+    """Return the page's plain path, then those for when another page or file has taken it."""
+    try:
+        parts = urlsplit(url if url.startswith("file:") else normalize_url(url))
+    except (InvalidUrlError, ValueError):
+        return []
+    route = parts.fragment.lstrip("!") if parts.fragment.startswith(("/", "!")) else ""
+    *folders, last = (parts.path.rstrip("/") + route if route else parts.path).split("/")
+    host = parts.netloc.rpartition("@")[2]
+    # No folder may have a file's name.
+    names = [re.sub(r"(?i)\.md$", "_md", _safe(name)) for name in (host, *folders) if name]
+    while len("/".join(names).encode()) > _PATH_BYTES:
+        names.pop()
+    name = _safe(_PAGE_SUFFIX.sub("", last) or "index")
+    digest = hashlib.sha256(url.encode(errors="replace")).hexdigest()[:12]
+    plain, marked = (folder.joinpath(*names, f"{name}{end}.md") for end in ("", f"-{digest}"))
+    paths = [*([] if parts.query else [plain]), marked, folder / marked.name]
+    return [path for path in paths if path.resolve().is_relative_to(folder)]
+
+
+def _safe(segment: str) -> str:
+    name = _UNSAFE.sub("_", unquote(segment)).encode()[:_NAME_BYTES].decode(errors="ignore")
+    name = re.sub(r"^\.|\.$", "_", name)
+    return f"_{name}" if _DEVICE.match(name) else name
+
+
+def _starts_with(path: Path, opening: bytes) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(opening)) == opening
+
+
+def _free(folder: Path, paths: list[Path]) -> Path:
+    for path in paths:
+        if not path.exists() and not any(parent.is_file() for parent in path.parents):
+            return path
+    raise ConfigError(f"{folder} holds other files in every place that a page could go")
+
+
+def _write(path: Path, data: bytes) -> None:
+    """An unchanged file keeps its date, and no file is ever seen half written."""
+    if not path.exists() or path.read_bytes() != data:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        (draft := path.with_name(f".{path.name}.tmp")).write_bytes(data)
+        draft.replace(path)
+
+
+def _rest(row: dict[str, Any]) -> str:
+    fields = {name: row["metadata"].get(name) for name in _FIELDS} | {"quality": row["quality"]}
+    lines = [f"{name}: {_quoted(value)}\n" for name, value in fields.items() if value]
+    return f"{''.join(lines)}---\n\n{row['content'].rstrip()}\n"
+
+
+def _quoted(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

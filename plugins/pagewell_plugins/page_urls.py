@@ -1,0 +1,74 @@
+"""Lists every link of an HTML or Markdown page, menus included. llms.txt is such a page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from pagewell import InvalidUrlError, ListUrl, Page, UnsupportedContentError, hookimpl
+from pagewell.toolkit.urls import join_url, page_address
+
+_LINKS = "a[href], area[href], link[rel~=next][href], frame[src], iframe[src]"
+_LISTS = "link[rel~=sitemap], link[type='application/rss+xml'], link[type='application/atom+xml']"
+_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+_LINK_ITEM = re.compile(r"^[ \t]*[-*+] \[[^\n\]]*\]\(", re.MULTILINE)
+_BARE_URL = re.compile(r"https?://[^\s<>]*[^\s<>.,:;)]")
+
+
+class PageUrls:
+    priority: ClassVar[int] = 620
+
+    @hookimpl
+    def list_urls(self, page: Page) -> list[str] | None:
+        if "list_name" not in page.known:
+            if page.is_html:
+                return _of_html(page)
+            is_markdown = page.media_type.endswith("markdown")
+            return _resolved(page.url, _markdown_links(page.text)) if is_markdown else None
+        if _HTML.match(page.text):
+            raise UnsupportedContentError("this is a web page, not a list; try `pagewell crawl`")
+        if not page.known["list_name"].endswith("llms.txt") and not _LINK_ITEM.search(page.text):
+            return None
+        links = list(_markdown_links(page.text))
+        # With no address to resolve it against, a relative link is kept, to get a failure row.
+        return _resolved(page.url, links) if page.url else [u for u in links if u[:1] != "#"]
+
+
+def _of_html(page: Page) -> list[str]:
+    from pagewell.toolkit.parsing import parse
+
+    source, base = page.source, page.url
+    if stated := source.select_one("base[href]"):
+        base = next(iter(_resolved(base, [stated.attr("href") or ""])), base)
+    links = source.select(_LINKS)
+    # The parser keeps as text what is meant for clients without scripts, which may be the menu.
+    if fallback := "".join(element.text for element in source.select("noscript")):
+        links += parse(fallback, page.limits).select(_LINKS)
+    urls = _resolved(base, (link.attr("href") or link.attr("src") or "" for link in links))
+    lists = _resolved(base, (link.attr("href") or "" for link in source.select(_LISTS)))
+    return [*urls, *map(ListUrl, lists)]
+
+
+def _markdown_links(text: str) -> Iterator[str]:
+    from markdown_it import MarkdownIt
+
+    for block in MarkdownIt().parse(text):
+        in_link = False
+        for token in block.children or ():
+            if token.type == "link_open":
+                yield str(token.attrs["href"])
+            elif token.type == "text" and not in_link:
+                yield from _BARE_URL.findall(token.content)
+            in_link = token.type == "link_open" or (in_link and token.type != "link_close")
+
+
+def _resolved(base: str | None, references: Iterable[str]) -> list[str]:
+    urls = []
+    for reference in dict.fromkeys(page_address(text.strip()) for text in references):
+        try:
+            if reference:
+                urls.append(join_url(base or "about:blank", reference))
+        except InvalidUrlError:
+            continue  # such as mailto:
+    return urls
