@@ -9,8 +9,9 @@ from typing import Any
 
 import attrs
 
-from pagewell import ConfigError, ContentOptions, RequestOptions, redact
+from pagewell import ConfigError, ContentOptions, RequestOptions
 from pagewell.batch.rows import site_of
+from pagewell.toolkit.secrets import is_secret
 
 
 class BatchOptions(RequestOptions, total=False):
@@ -80,9 +81,8 @@ def credential_headers(headers: object) -> list[str]:
     """Return the names of the headers that must not go to a second site."""
     return [
         name
-        for name in (headers if isinstance(headers, Mapping) else ())
-        if str(name).lower().endswith(("authorization", "cookie"))
-        or redact(f"?{name}=x") != f"?{name}=x"
+        for name, value in (headers.items() if isinstance(headers, Mapping) else ())
+        if str(name).lower().endswith("cookie") or is_secret(str(name), str(value))
     ]
 
 
@@ -99,7 +99,7 @@ class OneSite:
             if site != self._site:
                 raise ConfigError(
                     f"the header {self._credentials[0]} would go to both {self._site} and {site}. "
-                    "Give each site its own headers in the config, or list one site"
+                    "Give each site its own under [network.headers] in the config, or list one site"
                 )
 
 

@@ -15,6 +15,7 @@ from cachetools import LRUCache
 
 from pagewell import BlockedUrlError, ConfigError, FetchError, ListUrl, NotFoundError, redact
 from pagewell.batch import Output, failure_row
+from pagewell.toolkit.secrets import MASK, mask_parameters
 from pagewell_plugins.frontier.likeness import Traps, fingerprint, is_variant, outline
 from pagewell_plugins.frontier.lists import Lists
 from pagewell_plugins.frontier.scope import Scope, is_list, may_be_page, originals
@@ -50,7 +51,7 @@ class CrawlPlan:
                 f"the row of {redact(row['url'])} is a batch's, so its links are unknown; "
                 "pass --refresh, or choose another output"
             )
-        url, table, tally = row["url"], self._table, self._output.tally
+        row, table, tally = self._loaded(row), self._table, self._output.tally
         self._take_in(row, Rank.NEW)
         # A start that led nowhere is tried again, since the user may have mended the cause.
         dead_end = row.get("quality") != "high" and not row.get("found") and "previous" not in row
@@ -63,11 +64,12 @@ class CrawlPlan:
             if table.state(alias["url"]) == State.WAITING:
                 table.mark(alias["url"], State.ALIAS)
         if self._is_start(row):
-            self._start_page = url, row.get("found", [])
+            self._start_page = row["url"], row.get("found", [])
         return True
 
     def recall(self, row: Row) -> None:
-        if self._scope.spell(row["url"]):
+        row = self._loaded(row)
+        if MASK not in row["url"] and self._scope.spell(row["url"]):
             self._take_in(row, Rank.EARLIER_OTHER if "error" in row else Rank.EARLIER_RESULT)
 
     def jobs(self) -> AsyncIterator[str]:
@@ -220,6 +222,8 @@ class CrawlPlan:
             earlier = self._output.earlier(scope.spell(final) or url) or {}
             self._begin(final, [*row["metadata"].get("urls", ()), *earlier.get("found", ())], lists)
         final = scope.spell(final) or url
+        if MASK in final:  # it cannot be asked for, so the page stays under the URL that led to it
+            return self._place(row)
         # Any other URL may be from a batch's row, and so spelt in another way.
         same = final == (url if url == scope.start else scope.spell(url))
         return self._place(row) if same else self._settle_redirect(row, final)
@@ -264,7 +268,7 @@ class CrawlPlan:
 
     def _canonical(self, row: Row) -> Entry | None:
         url = self._scope.spell(row["metadata"].get("canonical_url") or "")
-        if not url or url == row["url"] or not self._scope.admits(url):
+        if not url or url == row["url"] or MASK in url or not self._scope.admits(url):
             return None
         self._table.add(url, Rank.NEW, row["depth"])
         return self._table.get(url)
@@ -288,7 +292,7 @@ class CrawlPlan:
             if self._seen.get(link):
                 continue
             url = self._scope.spell(link)
-            if not url or self._table.get(url):
+            if not url or MASK in url or self._table.get(url):
                 self._seen[link] = True
             elif is_list(url):
                 if self._scope.admits(url) and self._scope.depth is None:
@@ -300,8 +304,14 @@ class CrawlPlan:
     def _write(self, row: Row) -> None:
         if found := (self._output.earlier(row["url"]) or {}).get("found"):
             row["found"] = list(dict.fromkeys([*found, *row.get("found", ())]))
-        self._note_row(self._output.write(row))
+        if mask_parameters(row["url"]) != row["url"]:
+            row["link"] = row["url"]  # the file masks `url`
+        self._note_row(self._loaded(self._output.write(_respelt(row, self._scope.hide))))
         self._release(row["url"])
+
+    def _loaded(self, row: Row) -> Row:
+        row = _respelt(row, self._scope.reveal)
+        return {**row, "url": row.get("link", row["url"])}
 
     def _note_row(self, row: Row) -> None:
         if "error" in row:
@@ -321,15 +331,28 @@ class CrawlPlan:
             self._place(row, may_hold=False)
 
     def _with_aliases(self, row: Row) -> Row | None:
-        if self._table.state(row["url"]) == State.ALIAS:
+        if self._table.state(url := self._loaded(row)["url"]) == State.ALIAS:
             return None  # a failure from before it was found to be an alias
         row.pop("aliases", None)
-        return {**row, "aliases": found} if (found := self._table.aliases_of(row["url"])) else row
+        aliases = self._table.aliases_of(url)
+        return _respelt({**row, "aliases": aliases}, self._scope.hide) if aliases else row
 
     def _count(self) -> None:
         counts, tally = self._table.counts, self._output.tally
         expected = tally.finished + counts[State.WAITING] + counts[State.TAKEN]
         tally.total = max(tally.finished, min(expected, self._scope.max_pages))
+
+
+def _respelt(row: Row, spell: Callable[[str], str]) -> Row:
+    """Return a row with the URLs that a crawl adds to it spelt anew."""
+    row = dict(row)
+    if "link" in row:
+        row["link"] = spell(row["link"])
+    if "found" in row:
+        row["found"] = list(dict.fromkeys(map(spell, row["found"])))
+    if "aliases" in row:
+        row["aliases"] = [{**_respelt(a, spell), "url": spell(a["url"])} for a in row["aliases"]]
+    return row
 
 
 def _alias_of(row: Row, found: list[str]) -> Row:

@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from pagewell import ConfigError, InvalidUrlError, normalize_url
 from pagewell.batch import credential_headers, site_of
+from pagewell.toolkit.secrets import MASK, is_secret
 from pagewell.toolkit.urls import credentials_of, page_address, without_credentials
 
 _LIST = re.compile(r"(?:\.(?:xml|xml\.gz|rss|atom)|/(?:llms|robots|sitemap)\.txt)$", re.I)
@@ -53,6 +54,9 @@ class Scope:
             self._headers.setdefault("Authorization", f"Basic {token}")
         self._asked = url = without_credentials(url)
         self._origin, self._site, self._folder = _origin(url), site_of(url), _folder(url)
+        parameters = (part.partition("=") for part in urlsplit(url).query.split("&"))
+        #: The start's tokens, which a site may repeat in its links, and their masks.
+        self._masks = {f"{k}={v}": f"{k}={MASK}" for k, _, v in parameters if is_secret(k, v)}
         self.start = self.spell(url) or url
 
     def settle(self, final_url: str, links: Iterable[str]) -> None:
@@ -83,7 +87,7 @@ class Scope:
     def spell(self, url: str) -> str | None:
         """Return the one spelling that a URL is crawled under, or None if it is no URL."""
         try:
-            url = page_address(without_credentials(normalize_url(url)))
+            url = page_address(without_credentials(normalize_url(self.reveal(url))))
         except InvalidUrlError:
             return None
         address, _, route = url.partition("#")
@@ -97,6 +101,16 @@ class Scope:
             + (f"?{query}" if query else "")
             + (f"#{route}" if route.strip("!/") else "")
         )
+
+    def hide(self, url: str) -> str:
+        for secret, mask in self._masks.items():
+            url = url.replace(secret, mask)
+        return url
+
+    def reveal(self, url: str) -> str:
+        for secret, mask in self._masks.items():
+            url = url.replace(mask, secret)
+        return url
 
     def on_site(self, url: str) -> bool:
         return url.startswith(f"{self._origin}/") or site_of(url) == self._site

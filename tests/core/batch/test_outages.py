@@ -134,7 +134,9 @@ def test_what_version_0_1_0_never_requested_is_taken_up(run, site, output):
     assert sorted(site.pages) == ["/page-0", "/page-1", "/page-2"]
 
 
-@pytest.mark.parametrize("header", ["Authorization", "cookie", "X-API-Key", "Private-Token"])
+@pytest.mark.parametrize(
+    "header", ["Authorization", "cookie", "X-API-Key", "Private-Token", "Subscription-Key"]
+)
 def test_credentials_go_to_no_second_site(fetcher, run, site, start_server, output, header):
     other = Site(start_server("127.0.0.2"))
     urls, headers = site.urls(2) + other.urls(1), {header: "hunter2"}

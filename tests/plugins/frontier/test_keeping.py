@@ -111,6 +111,20 @@ def test_a_redirect_to_a_login_takes_no_content_away(run, site):
     assert "redirects" in row["refresh_error"]
 
 
+def test_urls_with_tokens_resume_and_the_starts_token_is_not_stored(run, site, output):
+    site.add("/", "/a?token=hunter2", "/copy?token=hunter2", "/b?key=install")
+    for path in ("/a", "/copy"):
+        site.add(path, title="A")
+    site.add("/b")
+    assert len(run("/?token=hunter2", max_pages=1)) == 1
+    for options, sent in (({}, 3), ({}, 0), ({"refresh": True}, 0)):
+        assert (len(run("/?token=hunter2", **options)), len(site.sent)) == (3, sent)
+        assert "hunter2" not in output.read_text()
+    assert run.tally.results == 3
+    assert {"/a?token=hunter2", "/b?key=install"} <= set(site.server.paths)
+    assert not any("***" in path for path in site.server.paths)
+
+
 def test_an_alias_that_comes_to_differ_gets_a_row(run, site, repeats):
     run()
     site.add("/index.html")
