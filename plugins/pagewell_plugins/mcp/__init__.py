@@ -10,11 +10,13 @@ import click
 
 from pagewell import ConfigError, Fetch, hookimpl
 from pagewell.cli import fetcher_options, option
+from pagewell_plugins.mcp.serve import serve
 
 
 @hookimpl
 def register_commands(cli: click.Group) -> None:
     cli.add_command(mcp)
+    cli.add_command(serve)
 
 
 # No --header: the model chooses the URLs, so a header would go to any site that it is led to.

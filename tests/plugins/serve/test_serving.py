@@ -1,0 +1,276 @@
+"""The real command, used by httpx, curl and the MCP client."""
+
+import asyncio
+import json
+import os
+import shutil
+import socket
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from urllib.parse import quote
+
+import httpx
+import httpx2
+import pytest
+from mcp import Client, MCPError
+from mcp.client.streamable_http import streamable_http_client
+
+from tests.support.cli import pagewell
+from tests.support.pages import ARTICLE, OPENING, SHELL
+from tests.support.serving import serving
+
+JSON = {"Accept": "application/json"}
+TOKEN = "the-servers-own-token"
+
+
+@pytest.fixture(scope="module")
+def config(tmp_path_factory):
+    path = tmp_path_factory.mktemp("serve") / "config.toml"
+    path.write_text(
+        'disable = ["cache", "jina"]\nnetwork.allow_hosts = ["127.0.0.1"]\n'
+        "limits.max_body_bytes = 100_000\nplugins.http.backoff = 0.01"
+    )
+    return path
+
+
+@pytest.fixture(scope="module")
+def reader(config):
+    with serving("--config", config) as running:
+        yield running.origin
+    assert "Traceback" not in running.log
+
+
+@pytest.fixture(scope="module")
+def narrow(config):
+    """Runs one call, and lets one wait."""
+    with serving("--config", config, "--concurrency", 1, "--queue", 1) as running:
+        yield running.origin
+    assert "Traceback" not in running.log
+
+
+def get(origin, url, **keywords):
+    return httpx.get(f"{origin}/{url}", timeout=60, **keywords)
+
+
+def tool_call(url):
+    parameters = {"name": "fetch", "arguments": {"url": url}}
+    return {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": parameters}
+
+
+class Stalled:
+    """A page that is sent when the test says so, and that notices a hang-up."""
+
+    def __init__(self, server):
+        self.asked, self.release, self.dropped = (threading.Event() for _ in range(3))
+        self.url = server.route("/stalled", self._answer)
+
+    def _answer(self, exchange):
+        self.asked.set()
+        exchange.connection.settimeout(0.02)
+        while not self.release.is_set() and exchange.pause(0):
+            try:
+                if not exchange.connection.recv(1):
+                    return self.dropped.set()
+            except TimeoutError:
+                continue
+        exchange.connection.settimeout(None)
+        return exchange.reply(ARTICLE)
+
+
+@pytest.mark.skipif(not shutil.which("curl") and "CI" not in os.environ, reason="needs curl")
+def test_curl(reader, server):
+    url = server.serve("/p", ARTICLE)
+
+    def curl(*arguments):
+        return subprocess.run(["curl", "-qsS", *arguments], capture_output=True, text=True)
+
+    assert curl(f"{reader}/{url}").stdout.startswith(f"# The harbour wall\n\n{OPENING}")
+    assert curl(f"{reader}/{url}?id=7&format=text").stdout.startswith("The harbour wall\n")
+    assert server.paths == ["/p", "/p?id=7"]
+    result = json.loads(curl("-H", "Accept: application/json", f"{reader}/{url}").stdout)
+    assert (result["url"], result["quality"]) == (url, "high")
+    assert "pagewell-quality: high" in curl("-I", f"{reader}/{url}").stdout
+    assert "404" in curl("--fail", f"{reader}/{server.origin}/none").stderr
+
+
+@pytest.mark.parametrize("spell", [lambda u: u.replace("//", "/"), lambda u: quote(u, safe="")])
+def test_a_url_survives_its_client(reader, server, spell):
+    url = server.serve("/a%2Fb?q=x%26y", ARTICLE)
+    assert OPENING in get(reader, spell(url)).text
+
+
+@pytest.mark.parametrize(
+    ("query", "accept", "media_type"),
+    [
+        ("", "*/*", "text/markdown"),
+        ("", "application/json;q=0.5, text/markdown", "text/markdown"),
+        ("", "application/json;q=0", "text/markdown"),
+        ("", "application/json, text/plain, */*", "application/json"),
+        ("", "text/html,application/xml;q=0.9,*/*;q=0.8", "text/plain"),
+        ("?format=html", "text/html", "text/plain"),
+        ("?format=html", "*/*", "text/plain"),
+    ],
+)
+def test_no_reply_is_live_html(reader, server, query, accept, media_type):
+    reply = get(reader, server.serve("/", ARTICLE) + query, headers={"Accept": accept})
+    assert OPENING in reply.text
+    assert reply.headers["content-type"].partition(";")[0] == media_type
+    assert reply.headers["x-content-type-options"] == "nosniff"
+    assert "sandbox" in reply.headers["content-security-policy"]
+
+
+def test_low_quality_and_redirects_are_told_in_headers(reader, server):
+    shell = server.serve("/caf%C3%A9", SHELL)
+    reply = get(reader, server.redirect("/", shell))
+    assert (reply.status_code, reply.headers["pagewell-quality"]) == (200, "low")
+    assert "JavaScript" in reply.headers["pagewell-reason"]
+    assert reply.headers["pagewell-final-url"] == shell
+
+
+@pytest.mark.parametrize(
+    ("page", "query", "status", "kind"),
+    [
+        ({"status": 404}, "", 404, "NotFoundError"),
+        ({"status": 410}, "", 410, "NotFoundError"),
+        ({"status": 401}, "", 502, "HttpStatusError"),
+        ({"body": b"x", "content_type": "image/png"}, "", 415, "UnsupportedContentError"),
+        ({"body": "x" * 200_000}, "", 413, "LimitError"),
+        ({}, "", 422, "NoContentError"),
+        ({}, "?format=rss", 400, "ConfigError"),
+        ({}, "?links=maybe", 400, "ConfigError"),
+        ({}, "?timeout=nan", 400, "ConfigError"),
+    ],
+)
+def test_failures_have_fitting_statuses(reader, server, page, query, status, kind):
+    url = server.serve("/", **page) + query
+    as_text, as_json = get(reader, url), get(reader, url, headers=JSON)
+    assert (as_text.status_code, as_json.status_code) == (status, status)
+    assert as_json.json() == {
+        "error": as_text.text.strip(),
+        "error_type": kind,
+        "status_code": page.get("status"),
+    }
+    assert ("percent-encode" in as_text.text) == (status == 400)
+
+
+def test_other_requests(reader, server):
+    assert get(reader, f"{Stalled(server).url}?timeout=0.2").status_code == 504
+    assert get(reader, "file:///notes.txt").status_code == 400
+    assert get(reader, "favicon.ico").status_code == 404
+    assert "/mcp" in get(reader, "").text
+    assert httpx.post(f"{reader}/{server.origin}").status_code == 405
+    assert httpx.post(f"{reader}/mcp", content=bytes(300_000)).status_code == 413
+
+
+def test_no_request_loosens_the_address_policy(reader, server, start_server):
+    private = start_server("127.0.0.2")
+    url = private.serve("/", ARTICLE)
+    loosening = f"?allow_private=true&proxy={server.origin}"
+    for target in (url, url + loosening, server.redirect("/", url)):
+        assert get(reader, target).status_code == 403
+    assert (private.requests, server.paths) == ([], ["/"])
+
+
+@pytest.mark.parametrize("headers", [{"Host": "a.example"}, {"Sec-Fetch-Site": "cross-site"}])
+def test_web_pages_are_refused_at_both_doors(reader, server, headers):
+    url = server.serve("/", ARTICLE)
+    assert get(reader, url, headers=headers).status_code == 403
+    assert httpx.post(f"{reader}/mcp", json=tool_call(url), headers=headers).status_code == 403
+    assert not server.requests
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_the_mcp_client(reader, server, start_server, mode):
+    async def converse():
+        async with Client(f"{reader}/mcp", mode=mode) as client:
+            assert [tool.name for tool in (await client.list_tools()).tools] == ["fetch"]
+            result = await client.call_tool("fetch", {"url": server.serve("/", ARTICLE)})
+            assert OPENING in result.content[0].text
+            refused = await client.call_tool("fetch", {"url": private.serve("/", ARTICLE)})
+            assert refused.is_error
+
+    private = start_server("127.0.0.2")
+    asyncio.run(converse())
+    assert not private.requests
+
+
+def test_a_token_is_needed_and_goes_no_further(config, server, tmp_path):
+    (file := tmp_path / "token").write_text(f"{TOKEN}\r\n", encoding="utf-16")
+    url = server.serve("/", ARTICLE)
+    own = {"Authorization": f"Bearer {TOKEN}", "Cookie": f"a={TOKEN}", "X-Api-Key": TOKEN}
+
+    async def call(origin):
+        async with (
+            httpx2.AsyncClient(headers=own, timeout=60) as http,
+            Client(streamable_http_client(f"{origin}/mcp", http_client=http)) as client,
+        ):
+            return (await client.call_tool("fetch", {"url": url})).content[0].text
+
+    with serving("--config", config, "--token-file", file, "-v") as running:
+        assert get(running.origin, url).status_code == 401
+        assert httpx.post(f"{running.origin}/mcp", json=tool_call(url)).status_code == 401
+        assert OPENING in get(running.origin, url, headers=own).text
+        assert OPENING in asyncio.run(call(running.origin))
+    assert [TOKEN in str(request.headers) for request in server.requests] == [False, False]
+    assert running.log
+    assert TOKEN not in running.log
+
+
+def test_the_operators_token_and_timeout_hold(config, server):
+    with serving("--config", config, "--timeout", 0.5, PAGEWELL_SERVE_TOKEN=TOKEN) as running:
+        url = f"{Stalled(server).url}?timeout=600"
+        assert get(running.origin, url).status_code == 401
+        reply = get(running.origin, url, headers={"Authorization": f"Bearer {TOKEN}"})
+        assert reply.status_code == 504
+
+
+def test_a_bad_start_is_explained(server):
+    empty = pagewell("serve", "--port", server.port, PAGEWELL_SERVE_TOKEN=" ")
+    assert (empty.returncode, "must hold a token" in empty.stderr) == (2, True)
+    taken = pagewell("serve", "--port", server.port)
+    assert (taken.returncode, "cannot listen on 127.0.0.1" in taken.stderr) == (2, True)
+
+
+def test_overload_gets_a_503_at_both_doors(narrow, server):
+    async def connect():
+        async with Client(f"{narrow}/mcp") as client:
+            await client.list_tools()
+
+    page = Stalled(server)
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(get, narrow, page.url)
+        assert page.asked.wait(30)
+        others = [pool.submit(get, narrow, page.url) for _ in range(2)]
+        refused = next(as_completed(others)).result()
+        by_mcp = httpx.post(f"{narrow}/mcp", json=tool_call(page.url))
+        for reply in (refused, by_mcp):
+            assert (reply.status_code, reply.headers["retry-after"]) == (503, "2")
+        assert len(server.requests) == 1
+        with pytest.RaisesGroup(pytest.RaisesExc(MCPError, match="busy"), flatten_subgroups=True):
+            asyncio.run(connect())
+        page.release.set()
+        assert sorted(call.result().status_code for call in (first, *others)) == [200, 200, 503]
+
+
+def test_a_client_that_hangs_up_cancels_its_fetch(narrow, server):
+    page = Stalled(server)
+    with socket.create_connection(("127.0.0.1", httpx.URL(narrow).port)) as client:
+        client.sendall(f"GET /{page.url} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        assert page.asked.wait(30)
+    assert page.dropped.wait(15)
+    assert get(narrow, server.serve("/", ARTICLE)).status_code == 200
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_an_mcp_client_that_leaves_cancels_its_fetch(reader, server, mode):
+    page = Stalled(server)
+
+    async def leave():
+        async with Client(f"{reader}/mcp", mode=mode) as client:
+            call = asyncio.ensure_future(client.call_tool("fetch", {"url": page.url}))
+            assert await asyncio.to_thread(page.asked.wait, 30)
+            call.cancel()
+
+    asyncio.run(leave())
+    assert page.dropped.wait(15)
