@@ -18,7 +18,7 @@ from tests.core.reading.support import long_page
 from tests.support.server import Server
 from tests.support.serving import serving
 
-PAGE_CHARACTERS = 100_000
+PAGE_CHARACTERS = 40_000
 SECONDS_A_PAGE = 0.5
 
 
@@ -45,10 +45,10 @@ async def _round(origin: str, urls: list[str], process: psutil.Process) -> tuple
             return dict(collections.Counter(await calls)), peak
 
 
-def main(calls: int = 200, rounds: int = 6) -> None:
+def main(calls: int = 200, rounds: int = 5) -> None:
     html, site = long_page(PAGE_CHARACTERS)[0], Server()
     site.route("*", lambda exchange: exchange.pause(SECONDS_A_PAGE) and exchange.reply(html))
-    with serving("--allow-private") as reader:
+    with serving("--allow-private", "--timeout", 120) as reader:
         process = psutil.Process(reader.pid)
         httpx.get(f"{reader.origin}/{site.origin}", timeout=60).raise_for_status()
         print(f"pages of {len(html):,} bytes; idle: {process.memory_info().rss / 1e6:.0f} MB")
