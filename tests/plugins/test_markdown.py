@@ -138,3 +138,15 @@ def test_markdown_served_as_plain_text_is_read_as_markdown(path, server, fetcher
 def test_source_code_and_prose_stay_plain_text(path, text):
     result = Fetch().extract_content(text, f"https://site.example{path}", "text/plain", links=False)
     assert (result["content"], result["strategy"]) == (text, "text")
+
+
+@pytest.mark.parametrize(
+    ("heading", "title"),
+    [
+        ("The <script> tag", "The <script> tag"),
+        ("List<Object> in use", "List<Object> in use"),
+        ('<a name="top"></a>Tides <small>and</small> <img src="a.png">more', "Tides and more"),
+    ],
+)
+def test_a_title_keeps_the_tags_that_it_names(heading, title):
+    assert read(f"# {heading}\n\nText.")["metadata"]["title"] == title

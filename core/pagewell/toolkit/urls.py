@@ -39,8 +39,8 @@ def normalize_url(url: str) -> str:
     start, user_info, _ = split_user_info(text) if "@" in text else ("", None, "")
     if user_info and (not start or re.search(r"[/\\?#]", user_info)):
         raise InvalidUrlError(
-            "not a valid URL; it should look like https://user:password@host/path, with any "
-            "/ ? # in the password written as %2F %3F %23, and any @ after the host as %40"
+            "not a valid URL; it should start with https://, with any / ? # in a password written "
+            "as %2F %3F %23, and any @ after the host as %40"
         )
     try:
         normal = ada_url.normalize_url(text)

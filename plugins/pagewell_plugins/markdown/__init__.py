@@ -14,6 +14,7 @@ from pagewell_plugins.markdown.detection import is_markdown
 from pagewell_plugins.markdown.front_matter import split_front_matter
 from pagewell_plugins.markdown.trimmings import is_stub, without_banners, without_json_ld
 
+BARE_TAG = re.compile(r"<(?!w?br>)(\w+)>")
 OPENING_HEADING = re.compile(r"\s{0,100}# (.{1,500})$", re.MULTILINE)
 TOKEN_COUNT = re.compile(r"[0-9]{1,12}")
 #: Longer plain text, such as a whole site in one file, could be too much to parse. It stays text.
@@ -65,5 +66,13 @@ def _title_from_heading(body: str) -> dict[str, str]:
     from markdown_it import MarkdownIt
 
     parts = MarkdownIt().parse(f"# {heading[1]}")[1].children or []
-    title = "".join(part.content for part in parts if part.type in ("text", "code_inline"))
+    # A tag that is never closed is being named, as in "The <script> tag".
+    marks = [part.content for part in parts if part.type == "html_inline"]
+    closed = {mark[2:-1] for mark in marks if mark.startswith("</")}
+    named = {mark for mark in marks if (tag := BARE_TAG.fullmatch(mark)) and tag[1] not in closed}
+    title = "".join(
+        part.content
+        for part in parts
+        if part.type in ("text", "code_inline") or part.content in named
+    )
     return {"title": title.strip()} if title.strip() else {}
