@@ -8,9 +8,9 @@ import attrs
 import turbohtml
 
 from pagewell import Attempt, FetchError, FetchResult, Page, hookimpl
+from pagewell.toolkit.selectors import Selectors
 from pagewell_plugins.explain.alignment import mark_kept
 from pagewell_plugins.explain.parts import Part, divide
-from pagewell_plugins.explain.selectors import Selectors
 
 
 @attrs.frozen(kw_only=True)

@@ -8,9 +8,9 @@ import turbohtml
 from turbohtml import E
 
 from pagewell import FetchError, redact, strip_controls
+from pagewell.toolkit.selectors import Selectors
 from pagewell_plugins.explain.explanation import Explanation
 from pagewell_plugins.explain.parts import Part
-from pagewell_plugins.explain.selectors import Selectors
 from pagewell_plugins.explain.summary import outcome_in_words, rule_template, verdict
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 import attrs
 
 from pagewell import Attempt, FetchError, redact, strip_controls
+from pagewell.toolkit.selectors import Selectors
 from pagewell_plugins.explain.explanation import Explanation
 from pagewell_plugins.explain.parts import Part
-from pagewell_plugins.explain.selectors import Selectors
 
 _LISTED = 8
 _PREVIEW = 88
