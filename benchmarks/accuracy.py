@@ -28,6 +28,8 @@ class Answer(NamedTuple):
     #: None from a system that gives no verdict.
     quality: str | None = None
     confidence: float | None = None
+    #: Whether the result names parts that it left out.
+    lists_omitted: bool = False
 
 
 class Outcome(NamedTuple):
@@ -48,7 +50,9 @@ def pagewell_system(fetcher_for: Callable[[Sample], Fetch]) -> System:
             )
         except FetchError:
             return Answer("", "low")
-        return Answer(result["content"], result["quality"], result["metadata"].get("confidence"))
+        metadata = result["metadata"]
+        omitted = bool(metadata.get("omitted"))
+        return Answer(result["content"], result["quality"], metadata.get("confidence"), omitted)
 
     return extract
 
@@ -86,6 +90,8 @@ def measure(systems: dict[str, System], samples: Sequence[Sample]) -> dict[str, 
 
 
 def _milliseconds(system: System, sample: Sample, html: bytes) -> float:
+    if sample.corpus not in corpora.CORPORA:
+        return 0
     started = time.process_time()
     system(sample, html, "markdown")
     return 1000 * (time.process_time() - started)
@@ -104,9 +110,10 @@ def summary(
 
 def print_accuracy(outcomes: dict[str, list[Outcome]]) -> None:
     samples = [each.sample for each in next(iter(outcomes.values()))]
-    types = sorted({sample.page_type for sample in samples if sample.corpus == "wcxb"})
-    groups = [("wcxb", None), *(("wcxb", each) for each in types)]
-    groups += [(corpus, None) for corpus in corpora.CORPORA[1:]]
+    groups: list[tuple[str, str | None]] = []
+    for corpus in corpora.LABELLED:
+        types = sorted({sample.page_type for sample in samples if sample.corpus == corpus})
+        groups += [(corpus, None), *((corpus, each) for each in types if len(types) > 1)]
     rows = []
     for corpus, page_type in groups:
         count = sum(s.corpus == corpus and page_type in (None, s.page_type) for s in samples)
@@ -116,24 +123,59 @@ def print_accuracy(outcomes: dict[str, list[Outcome]]) -> None:
     _print_table(["F1 (precision / recall)", "Pages", *outcomes], rows)
 
 
+def print_wholeness(outcomes: dict[str, list[Outcome]]) -> None:
+    columns = {name: _wholeness(found) for name, found in outcomes.items()}
+    rows = [
+        [measure, *(f"{column[measure]:.1%}" for column in columns.values())]
+        for measure in next(iter(columns.values()))
+    ]
+    _print_table(["Share", *columns], rows)
+
+
+def _wholeness(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    manuals, threads = _of(outcomes, "documentation"), _of(outcomes, "harvest")
+    lost = sum(len(corpora.lost_parts(each.sample, each.answer.content)) for each in threads)
+    general = _of(outcomes, "wcxb")
+    cut = [each.answer for each in general if each.sample.text and each.score.recall < 0.8]
+    unsaid = [each for each in cut if each.quality != "low" and not each.lists_omitted]
+    priced = [each for each in _of(outcomes, "products") if each.sample.prices]
+    return {
+        "documentation pages that are whole": fmean(each.score.misses == 0 for each in manuals),
+        "harvest posts that are kept": 1 - lost / sum(len(each.sample.parts) for each in threads),
+        "products whose price is kept": fmean(
+            corpora.has_price(each.sample, each.answer.content) for each in priced
+        ),
+        "wcxb pages that lose a fifth of their label": len(cut) / len(general),
+        "The same, and neither are low nor list omitted parts": len(unsaid) / len(general),
+    }
+
+
+def _of(outcomes: Sequence[Outcome], corpus: str) -> list[Outcome]:
+    return [each for each in outcomes if each.sample.corpus == corpus]
+
+
 def print_verdicts(outcomes: Sequence[Outcome]) -> None:
-    scored = [each for each in outcomes if each.sample.corpus == "wcxb"]
+    scored = _of(outcomes, "wcxb")
     bands = {
-        "Under 0.5": [each for each in scored if each.score.f1 < 0.5],
-        "0.5 to 0.8": [each for each in scored if 0.5 <= each.score.f1 <= 0.8],
-        "Over 0.8": [each for each in scored if each.score.f1 > 0.8 and each.sample.text],
+        "wcxb, F1 under 0.5": [each for each in scored if each.score.f1 < 0.5],
+        "wcxb, F1 0.5 to 0.8": [each for each in scored if 0.5 <= each.score.f1 <= 0.8],
+        "wcxb, F1 over 0.8": [each for each in scored if each.score.f1 > 0.8 and each.sample.text],
+        "products": _of(outcomes, "products"),
+        "formasaurus (login pages)": _of(outcomes, "formasaurus"),
     }
     rows = []
     for name, band in bands.items():
         low = sum(each.answer.quality == "low" for each in band)
         stated = [each.answer.confidence for each in band if each.answer.confidence is not None]
         share, confidence = low / max(len(band), 1), fmean(stated or [0])
-        rows.append([name, str(len(band)), f"{low} ({share:.1%})", f"{confidence:.2f}"])
-    _print_table(["F1 on wcxb", "Pages", 'Called "low"', "Mean confidence"], rows)
+        listed = sum(each.answer.lists_omitted for each in band) / max(len(band), 1)
+        cells = [f"{low} ({share:.1%})", f"{confidence:.2f}", f"{listed:.0%}"]
+        rows.append([name, str(len(band)), *cells])
+    _print_table(["", "Pages", 'Called "low"', "Mean confidence", "List omitted parts"], rows)
 
 
 def times(outcomes: Sequence[Outcome], corpus: str) -> list[float]:
-    return [each.milliseconds for each in outcomes if each.sample.corpus == corpus]
+    return [each.milliseconds for each in _of(outcomes, corpus)]
 
 
 def print_speed(outcomes: dict[str, list[Outcome]]) -> None:
@@ -171,10 +213,12 @@ def main() -> None:
         "Pagewell": held_out_pagewell(arguments.folds),
         f"trafilatura {version('trafilatura')}": trafilatura_system,
     }
-    samples = [each for name in corpora.CORPORA for each in corpora.load(arguments.corpora, name)]
+    names = (*corpora.LABELLED, "products", "formasaurus")
+    samples = [each for name in names for each in corpora.load(arguments.corpora, name)]
     # One model after another, since a program that has only one keeps it in the processor's cache.
     outcomes = measure(systems, sorted(samples[:: arguments.every], key=fold_of))
     print_accuracy(outcomes)
+    print_wholeness(outcomes)
     print_verdicts(outcomes["Pagewell"])
     print_speed(outcomes)
     if arguments.chart:

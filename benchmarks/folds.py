@@ -6,12 +6,17 @@ import zlib
 from pathlib import Path
 
 from benchmarks.corpora import Sample
+from benchmarks.corpora.documentation import SITES
 
 FOLDS = 5
 FOLD_MODELS = Path("build/folds")
+_GENERATORS = list(dict.fromkeys(site.generator for site in SITES.values()))
 
 
 def fold_of(sample: Sample) -> int:
+    # There are too few generators for a hash to spread them evenly.
+    if sample.corpus == "documentation":
+        return _GENERATORS.index(sample.site) % FOLDS
     return zlib.crc32(sample.site.encode()) % FOLDS
 
 

@@ -71,7 +71,7 @@ def _sample(folder: Path, name: str, site: Site) -> Sample | None:
     for element in content:
         element.remove(site.optional)
     parts = [text for element in content for text in block_texts(element)]
-    if sum(map(len, parts)) < _MIN_CONTENT:
+    if sum(map(len, parts + optional)) < _MIN_CONTENT:
         return None
     return Sample(
         corpus="documentation",
@@ -82,5 +82,6 @@ def _sample(folder: Path, name: str, site: Site) -> Sample | None:
         page_type="documentation",
         text="\n".join(parts),
         parts=parts,
+        selector=site.content,
         optional="\n".join([*optional, *titles]),
     )

@@ -40,6 +40,8 @@ class Sample:
     unwanted: Sequence[str] = attrs.field(default=(), repr=False)
     #: What must not be lost: a thread's posts, or the blocks of a page of documentation.
     parts: Sequence[str] = attrs.field(default=(), repr=False)
+    #: A selector of the content, where the page's markup is its label.
+    selector: str | None = None
     #: Text that may be kept or dropped.
     optional: str = attrs.field(default="", repr=False)
     #: Ways to write a product's price.

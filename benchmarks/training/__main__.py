@@ -65,7 +65,8 @@ def main() -> None:
     arguments = parser.parse_args()
 
     started = time.monotonic()
-    samples = [each for name in corpora.CORPORA for each in corpora.load(arguments.corpora, name)]
+    names = (*corpora.LABELLED, "products")
+    samples = [each for name in names for each in corpora.load(arguments.corpora, name)]
     models = train(samples, Recipe(), arguments.seed, arguments.jobs)
     arguments.folds.mkdir(parents=True, exist_ok=True)
     paths = [*(fold_model(arguments.folds, fold) for fold in range(FOLDS)), arguments.output]

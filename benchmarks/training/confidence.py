@@ -7,14 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.corpora import has_price
 from benchmarks.training.examples import Example
 from benchmarks.training.gradients import Adam, Weights
-from pagewell_plugins.learned.arrays import Floats, sigmoid
+from pagewell_plugins.learned.arrays import Flags, Floats, sigmoid
 from pagewell_plugins.learned.model import Model, confidence_inputs
-from pagewell_plugins.learned.selection import boost_plain_text, choose_blocks
+from pagewell_plugins.learned.selection import boost_plain_text, choose_blocks, refine
 
 _HIDDEN, _STEPS, _PENALTY = 12, 600, 7e-3
-_VARIANT_WEIGHT = 0.3
+#: Beside 1 for a page of the corpora that have every type. A failure is what must not be missed.
+_OTHER_WEIGHT, _VARIANT_WEIGHT, _FAILURE_WEIGHT = 0.4, 0.2, 2.0
+#: The grade of a product whose only label is its price, if that was kept.
+_WITH_PRICE = 0.85
 
 
 class Trial(NamedTuple):
@@ -26,14 +30,28 @@ class Trial(NamedTuple):
 def trials(model: Model, examples: Iterable[Example]) -> list[Trial]:
     found = []
     for example in examples:
-        if example.sample.text is not None:
-            prediction = boost_plain_text(example.page, model.predict(example.page.features))
-            kept = choose_blocks(example.page, prediction)
-            weight = _VARIANT_WEIGHT if example.is_variant else 1.0
-            found.append(
-                Trial(confidence_inputs(example.page, prediction, kept), example.f1(kept), weight)
-            )
+        page, sample = example.page, example.sample
+        if sample.text is None and not sample.prices:
+            continue
+        prediction = boost_plain_text(page, model.predict(page.features))
+        chosen = choose_blocks(page, prediction)
+        f1 = _grade(example, refine(page, prediction, chosen, comments=False))
+        if f1 is not None:
+            weight = 1.0 if sample.corpus in ("wcxb", "products") else _OTHER_WEIGHT
+            weight *= _VARIANT_WEIGHT if example.is_variant else 1
+            weight *= _FAILURE_WEIGHT if f1 < 0.5 else 1
+            found.append(Trial(confidence_inputs(page, prediction, chosen), f1, weight))
     return found
+
+
+def _grade(example: Example, kept: Flags) -> float | None:
+    """F1, but a product page's extras do not count against it: labels differ on where one ends."""
+    sample = example.sample
+    if sample.prices:
+        text = "\n".join(map(example.page.tree.block_text, np.flatnonzero(kept).tolist()))
+        return _WITH_PRICE if has_price(sample, text) else None
+    f1 = example.f1(kept)
+    return max(f1, example.recall(kept)) if sample.page_type == "product" else f1
 
 
 def fit_confidence(tried: Sequence[Trial], seed: int) -> Weights:

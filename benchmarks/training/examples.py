@@ -9,10 +9,13 @@ import numpy as np
 
 from benchmarks.corpora import Sample
 from benchmarks.training import labels, variants
+from benchmarks.training.composing import compose
+from benchmarks.training.writer import TARGET
 from pagewell import Page
 from pagewell_plugins.learned.arrays import Flags, Floats
 from pagewell_plugins.learned.measuring import MeasuredPage, measure
 
+COMPOSED = "composed"
 #: A page is left out if no choice of blocks comes this close to its label.
 _MIN_REACHABLE_F1 = 0.6
 
@@ -29,15 +32,24 @@ class Example:
     is_variant: bool = False
 
     @property
+    def is_exact(self) -> bool:
+        """Whether the targets come from markup, and so are right for even the shortest block."""
+        return self.sample.selector is not None
+
+    @property
     def is_usable(self) -> bool:
         if self.sample.text is None:
-            return bool((self.targets == 1).any())
+            return bool(self.sample.prices or (self.targets == 1).any())
         return self.is_variant or self.f1(self.targets > 0.5) > _MIN_REACHABLE_F1
 
     def f1(self, kept: Flags) -> float:
         hits = (self.sizes * self.targets) @ kept
         wanted = self.sizes @ self.targets + self.unreachable
         return float(2 * hits / max(self.sizes @ kept + wanted, 1))
+
+    def recall(self, kept: Flags) -> float:
+        content = self.sizes * self.targets
+        return float(content @ kept / max(content.sum() + self.unreachable, 1))
 
 
 def examples_of(sample: Sample, seed: int) -> list[Example]:
@@ -48,6 +60,8 @@ def examples_of(sample: Sample, seed: int) -> list[Example]:
     texts = [page.tree.block_text(block) for block in range(page.blocks.size)]
     if sample.text is None:
         targets, unreachable = _spread(page, labels.from_snippets(texts, sample)), 0.0
+    elif sample.selector:
+        targets, unreachable = labels.from_markup(page, original.dom, sample.selector), 0.0
     else:
         targets = labels.from_text(texts, sample.text)
         reached = targets @ [len(labels.words(text)) for text in texts]
@@ -58,6 +72,12 @@ def examples_of(sample: Sample, seed: int) -> list[Example]:
         random = np.random.default_rng([seed, zlib.crc32(sample.name.encode())])
         for copy, copied_targets in variants.altered(original, targets, sample.page_type, random):
             examples.append(_example(sample, copy, copied_targets, is_variant=True))
+        composition = compose(sample.text, random)
+        if composition and (made := variants.composed(original, targets, composition, random)):
+            label = attrs.evolve(
+                sample, corpus=COMPOSED, page_type=composition.page_type, selector=f"[{TARGET}]"
+            )
+            examples.append(_example(label, *made, is_variant=True))
     return examples
 
 
@@ -72,10 +92,12 @@ def _example(
     blocks = page.blocks
     sizes = np.minimum(blocks.word_count, blocks.length / 3)
     # Labels disagree about the headline, and the core puts it first whatever the network says.
-    if blocks.headline_likeness > 0.95:
+    if blocks.headline_likeness > 0.95 and not sample.selector:
         sizes[blocks.headline] = 0
-    if sample.text and sample.page_type in ("article", "documentation"):
-        sizes[_omissions(page, targets)] = 0
+    if sample.text and not sample.selector:
+        if sample.page_type in ("article", "documentation"):
+            sizes[_omissions(page, targets)] = 0
+        sizes[_skipped_look_alikes(page, targets, sample.page_type)] = 0
     page.tree.nodes.all.clear()  # The arrays are enough, and cross between processes cheaply.
     return Example(sample, page, targets, sizes, unreachable, is_variant)
 
@@ -119,3 +141,14 @@ def _omissions(page: MeasuredPage, targets: Floats) -> Flags:
     omitted |= ~content & (blocks.within["code"] > 0.9)
     omitted[:first] = omitted[last + 1 :] = False
     return omitted
+
+
+def _skipped_look_alikes(page: MeasuredPage, targets: Floats, page_type: str) -> Flags:
+    """Rows, items and posts that a label skips, though it has most of those that look like them."""
+    style, within = page.block_style, page.blocks.within
+    skipped = (targets < 0.5) & (np.bincount(style, targets) > 0.5 * np.bincount(style))[style]
+    if page_type == "article":
+        # Its promotions are set as its paragraphs are, and are rightly skipped.
+        skipped &= (within["item"] + within["cell"] > 0.5) & (within["link"] < 0.7)
+    found: Flags = skipped
+    return found

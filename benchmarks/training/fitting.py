@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -12,12 +13,13 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from benchmarks.training import labels
-from benchmarks.training.examples import Example
-from benchmarks.training.gradients import Adam, Weights, backward, transpose
+from benchmarks.training.examples import COMPOSED, Example
+from benchmarks.training.gradients import Adam, Transpose, Weights, backward, transpose
 from pagewell_plugins.learned import network
 from pagewell_plugins.learned.arrays import Floats, sigmoid
+from pagewell_plugins.learned.features import Features
 from pagewell_plugins.learned.model import FORMAT, Vocabulary, softmax
-from pagewell_plugins.learned.network import LayerTrace, Logits, relations_of
+from pagewell_plugins.learned.network import LayerTrace, Logits, Pick, Pool, relations_of
 from pagewell_plugins.learned.tokens import Bag
 
 _BAGS = ("names", "words")
@@ -28,33 +30,41 @@ _VECTOR_GAIN = 4
 @attrs.frozen(kw_only=True)
 class Recipe:
     networks: int = 2
-    width: int = 48
+    width: int = 40
     vector_widths: tuple[int, int] = (16, 8)
     #: A name, and a word, must occur on this many sites.
     min_sites: tuple[int, int] = (5, 10)
     epochs: int = 10
-    #: Each epoch has every page, and these shares of their altered copies: of articles, and of
-    #: the rarer types.
-    variant_shares: tuple[float, float] = (0.18, 0.3)
+    #: Each epoch has every page, and a share of their altered copies: more of the rarer types.
+    variant_shares: Mapping[str, float] = {"article": 0.15, "documentation": 0.12, "forum": 0.45}
+    other_variant_share: float = 0.35
+    composed_share: float = 0.25
+    #: A page with more units is seen less often, which saves time.
+    largest_page: int = 1200
     batch: int = 8
     rate: float = 6e-3
     decay: float = 0.25
-    token_dropout: float = 0.45
-    bag_dropout: float = 0.1
-    number_dropout: float = 0.1
+    token_dropout: float = 0.5
+    bag_dropout: float = 0.15
+    number_dropout: float = 0.15
     #: Below 1, short blocks such as bylines weigh more than their words alone would.
     size_power: float = 0.8
     #: The weights of the loss's other parts, beside 1 for the blocks of a fully labelled page.
     snippet_weight: float = 0.12
     inferred_weight: float = 0.3
     f1_weight: float = 0.6
+    #: Of the counts of lost and of stray blocks: where labels are exact, and where they are not.
+    exact_count_weights: tuple[float, float] = (0.15, 0.05)
+    count_weights: tuple[float, float] = (0.05, 0.0)
     early_weight: float = 0.3
     type_weight: float = 0.12
 
     def share_of(self, example: Example) -> float:
+        if example.sample.corpus == COMPOSED:
+            return self.composed_share
         if not example.is_variant:
-            return 1.0
-        return self.variant_shares[example.sample.page_type != "article"]
+            return min(self.largest_page / example.page.tree.size, 1)
+        return self.variant_shares.get(example.sample.page_type, self.other_variant_share)
 
 
 class _PreparedExample:
@@ -63,8 +73,7 @@ class _PreparedExample:
     def __init__(self, example: Example, known: Sequence[Vocabulary], recipe: Recipe) -> None:
         self.example, self.page = example, example.page.features
         size = len(self.page.parent)
-        self.relations = relations_of(self.page)
-        self.transposes = {name: transpose(each, size) for name, each in self.relations.items()}
+        self.relations, self.transposes = _relations(self.page)
         self.bags = [
             _bag_matrix(vocabulary.known(getattr(self.page, name)), size)
             for name, vocabulary in zip(_BAGS, known, strict=True)
@@ -74,7 +83,7 @@ class _PreparedExample:
         self.weights = _block_weights(example, recipe).astype(np.float32)
 
     def slopes(self, logits: Logits, recipe: Recipe) -> Logits:
-        """The gradient of the loss: cross-entropy of blocks and type, less a smooth F1."""
+        """The gradient of the loss: cross-entropy and counts of wrong blocks, less a smooth F1."""
         sample, targets, chances = self.example.sample, self.targets, sigmoid(logits.final)
         final = self.weights * (chances - targets)
         if sample.text is not None:
@@ -82,12 +91,25 @@ class _PreparedExample:
             f1 = 2 * (self.sizes * chances) @ targets / total
             gain = self.sizes * (2 * targets - f1) / total
             final -= recipe.f1_weight * gain * chances * (1 - chances)
+            final += self._count_slopes(chances, recipe)
         types = softmax(logits.page_type)
         types[network.PAGE_TYPES.index(sample.page_type)] -= 1
-        # Only one corpus labels types; the others are nearly all articles.
-        types *= recipe.type_weight * (1 if sample.corpus == "wcxb" else 0.3) * targets.any()
+        # Only one corpus has every type, so the others count for less.
+        types *= recipe.type_weight * (1 if sample.corpus == "wcxb" else 0.4)
+        types *= bool(targets.any() or sample.prices)  # An empty shell has no type.
         early = recipe.early_weight * self.weights * (sigmoid(logits.early) - targets)
         return Logits(early, final, types)
+
+    def _count_slopes(self, chances: Floats, recipe: Recipe) -> Floats:
+        """The gradient of log(1 + lost blocks), and of the same for stray ones.
+
+        A block counts the same however short it is, and most on a page that is otherwise whole.
+        """
+        weights = recipe.exact_count_weights if self.example.is_exact else recipe.count_weights
+        lost = (1 - chances) * ((self.targets > 0.8) & (self.sizes > 0))
+        stray = chances * ((self.targets < 0.2) & (self.sizes > 0))
+        slopes: Floats = weights[1] * stray / (1 + stray.sum())
+        return slopes - weights[0] * lost / (1 + lost.sum())
 
 
 def fit(examples: Sequence[Example], recipe: Recipe, seed: int) -> dict[str, NDArray[Any]]:
@@ -165,6 +187,13 @@ class _Trainer:
 
     def _dropout(self, size: int, share: float) -> Floats:
         return (self.random.random(size) >= share).astype(np.float32) / (1 - share)
+
+
+@functools.cache
+def _relations(page: Features) -> tuple[dict[str, Pick | Pool], dict[str, Transpose]]:
+    """The relations and their transposes. Every fold's model needs the same ones."""
+    relations = relations_of(page)
+    return relations, {name: transpose(each, len(page.parent)) for name, each in relations.items()}
 
 
 def _block_weights(example: Example, recipe: Recipe) -> Floats:

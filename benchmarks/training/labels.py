@@ -8,9 +8,12 @@ from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
+from turbohtml import Element
 
 from benchmarks.corpora import Sample
 from pagewell_plugins.learned.arrays import Floats
+from pagewell_plugins.learned.measuring import MeasuredPage
+from pagewell_plugins.learned.units import tag_table
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 _SEED_WORDS = 3
@@ -101,6 +104,14 @@ def _fill_gap(
         if found and share > 0.7:
             shares[block] = min(share, 1)
             left -= found
+
+
+def from_markup(page: MeasuredPage, root: Element, selector: str) -> Floats:
+    """Return 1 for the blocks in the selected elements, but for their controls."""
+    tree, chosen = page.tree, set(root.select(selector))
+    selected = [tree.nodes.all[node] in chosen for node in tree.elements]
+    inside = page.blocks_of(tree.element_unit[selected])
+    return (inside & ~tree.blocks_inside(tag_table("button select"))).astype(float)
 
 
 def from_snippets(texts: Sequence[str], sample: Sample) -> Floats:

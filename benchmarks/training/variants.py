@@ -7,7 +7,9 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from turbohtml import Element, Node, Text
 
+from benchmarks.training.composing import Composition
 from benchmarks.training.interruptions import interrupt
+from benchmarks.training.writer import TARGET
 from pagewell import Page
 from pagewell_plugins.learned.arrays import Flags, Floats
 from pagewell_plugins.learned.measuring import MeasuredPage, measure
@@ -17,6 +19,7 @@ _SEMANTIC = "article, aside, footer, header, main, nav, section"
 _COPIES = 2
 #: These copies have no content at all, like a page that its scripts have yet to fill in.
 _SHELL_SHARE = 0.07
+_REAL_SITE_SHARE = 0.3
 
 
 def altered(
@@ -52,12 +55,42 @@ def altered(
         if page_type == "article" and random.random() < 0.5:
             body = [piece for piece in pieces if target_of[piece] > 0.5]
             interrupt(copy.dom, body, random)
+        if page_type == "forum" and random.random() < 0.3:
+            _call_replies_comments(before, content)
         _strip_markup(copy, random)
 
         if (after := measure(copy)) is not None:
             nodes = after.tree.nodes
             openings = nodes.pieces[after.tree.block_pieces[:-1]]
             yield after, np.array([target_of.get(nodes.all[piece], 0.0) for piece in openings])
+
+
+def composed(
+    original: Page, targets: Floats, composition: Composition, random: np.random.Generator
+) -> tuple[MeasuredPage, Floats] | None:
+    """Return the composed page and its targets. Some take the place of the original's content."""
+    page = Page(None, composition.page)
+    if random.random() < _REAL_SITE_SHARE:
+        copy = original.private_copy()
+        before = measure(copy)
+        assert before is not None
+        held = before.sums(before.blocks.length * targets)
+        around = np.flatnonzero(held >= held[0] * 0.999)[-1]
+        nodes, tree = before.tree.nodes, before.tree
+        old = nodes.all[tree.unit_node[around]]
+        if around and isinstance(old, Element) and old.parent is not None:
+            old.insert_adjacent_html("afterend", composition.main)
+            old.extract()
+            copy.dom.remove(f"h1:not([{TARGET}] *)")
+            page = Page(None, f"<title>{composition.title}</title>{copy.dom.html}")
+    if (after := measure(page)) is None:
+        return None
+    nodes = after.tree.nodes
+    holders = (nodes.all[piece].parent for piece in nodes.pieces[after.tree.block_pieces[:-1]])
+    marked = (isinstance(each, Element) and each.closest(f"[{TARGET}]") for each in holders)
+    return after, np.array(
+        [isinstance(m, Element) and m.attr(TARGET) == "1" for m in marked], float
+    )
 
 
 def _middle(page: MeasuredPage, content: Flags, random: np.random.Generator) -> Flags:
@@ -113,6 +146,14 @@ def _filler(
         text = Text(f"{model.text[:300]} " * times + (str(number) if numbered else ""))
         model.insert_after(Element("p", {"class": model.attr("class") or ""}, [text]))
         yield text
+
+
+def _call_replies_comments(page: MeasuredPage, content: Flags) -> None:
+    """Many forums give a reply the name that a blog gives to what is not its content."""
+    tree = page.tree
+    for unit in set(page.block_parent[content & (content.cumsum() > 3)].tolist()):
+        if isinstance(element := tree.nodes.all[tree.unit_node[unit]], Element):
+            element.attrs["class"] = f"comment {element.attr('class') or ''}"
 
 
 def _strip_markup(page: Page, random: np.random.Generator) -> None:

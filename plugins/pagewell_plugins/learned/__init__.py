@@ -12,6 +12,8 @@ import attrs
 from pagewell import Extraction, Options, Page, hookimpl
 
 BUNDLED_MODEL = Path(__file__).with_name("model.npz")
+_MAX_SNIPPET = 2000
+_TRY_BROWSER = "if scripts fill the page in, try `pagewell fetch --browser`"
 
 
 def _existing_file(path: str | None) -> str | None:
@@ -54,6 +56,7 @@ class Learned:
     def extract(self, page: Page, options: Options) -> Extraction | None:
         from pagewell_plugins.learned.measuring import measure
         from pagewell_plugins.learned.model import confidence_inputs, load_model
+        from pagewell_plugins.learned.omitted import omissions
         from pagewell_plugins.learned.pruning import prune
         from pagewell_plugins.learned.selection import boost_plain_text, choose_blocks, refine
 
@@ -63,18 +66,29 @@ class Learned:
         prediction = boost_plain_text(measured, model.predict(measured.features))
         kept = choose_blocks(measured, prediction)
         confidence = round(model.confidence(confidence_inputs(measured, prediction, kept)), 3)
-        prune(measured.tree, refine(measured, prediction, kept, comments=options.comments))
+        kept = refine(measured, prediction, kept, comments=options.comments)
+        omitted = omissions(page, measured, prediction.chances, kept)
+        prune(measured.tree, kept)
+        is_unsure = confidence < self.min_confidence
         return Extraction(
             page.dom,
-            doubt=self._doubt(confidence),
-            metadata={"confidence": confidence, "page_type": prediction.page_type},
+            doubt=self._doubt(confidence) if is_unsure else None,
+            fetcher_advice=_TRY_BROWSER if is_unsure and _has_scripts(page) else None,
+            metadata={
+                "confidence": confidence,
+                "page_type": prediction.page_type,
+                "omitted": omitted,
+            },
         )
 
-    def _doubt(self, confidence: float) -> str | None:
-        if confidence >= self.min_confidence:
-            return None
+    def _doubt(self, confidence: float) -> str:
         return (
             f"the main content is hard to tell from the rest of the page (confidence "
-            f"{confidence:.2f}, min_confidence is {self.min_confidence}); if scripts fill the page "
-            "in, try `pagewell fetch --browser`, or else name the content with a selector"
+            f"{confidence:.2f}, min_confidence is {self.min_confidence}); a selector can name it"
         )
+
+
+def _has_scripts(page: Page) -> bool:
+    """Whether the page links to a script, or holds more code than a counter of visits needs."""
+    scripts = page.select_source("script:not([type$=json])")
+    return any(script.attr("src") or len(script.text) > _MAX_SNIPPET for script in scripts)

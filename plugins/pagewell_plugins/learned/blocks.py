@@ -10,6 +10,7 @@ import numpy as np
 from pagewell.toolkit.text import WIDE_WORTH
 from pagewell_plugins.learned.arrays import Flags, Floats, Ints, Keys, gaps, slots
 from pagewell_plugins.learned.cues import CUES, NUMBERS, cue_numbers
+from pagewell_plugins.learned.links import links_of
 from pagewell_plugins.learned.units import UnitTree, tag_table
 from pagewell_plugins.learned.words import Kind, Words, pairs
 
@@ -71,6 +72,8 @@ class Blocks:
         self.prose: Floats = np.maximum(self.length * (1 - self.within["link"]) - 40, 0)
         cues = self.word_block * (len(CUES) + 1) + cue_numbers(words.keys)
         self.cues: Ints = np.bincount(cues, minlength=size * (len(CUES) + 1)).reshape(size, -1)
+
+        self.links = links_of(tree)
 
         self._bits = min(len(words.keys).bit_length() + 5, 22)
         self._word_slots = slots(words.keys, self._bits)

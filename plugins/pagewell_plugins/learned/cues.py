@@ -47,7 +47,19 @@ CUES = {
         dezember janvier février avril juin juillet enero febrero marzo abril mayo junio julio
         agosto octubre noviembre diciembre января февраля марта апреля мая июня июля августа
         сентября октября ноября декабря""",
+    "disclaimer": """disclosure opinions views liability endorse uploaded warranty advice
+        haftung gewähr avertissement aviso opiniones ответственности 声明 聲明 免责 观点 立场 转载
+        轉載 侵权 仅供 责编 责任 上传 無断 転載 免責 재배포""",
+    "paging": """next previous prev up top home back index contents generated built powered edit
+        helpful feedback weiter zurück suivant précédent siguiente anterior назад далее 上一 下一
+        返回 首页 目录 前へ 次へ 이전 다음""",
+    "forum": """posts joined member quote wrote says said thread replied karma reputation votes
+        responses thoughts beiträge zitat schrieb registriert messages inscrit mensajes сообщений
+        цитата 发表 楼主 积分 帖子 主题 引用 沙发 举报""",
 }
+#: The first models read only this many of the lists. Add new lists at the end.
+FIRST_CUES = 12
+PROMOTION_CUES = ("advert", "related", "share", "subscribe")
 NUMBERS = {name: number for number, name in enumerate(CUES, 1)}
 _BITS = 16
 

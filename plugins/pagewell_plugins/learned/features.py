@@ -5,16 +5,23 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
-from pagewell_plugins.learned.arrays import Floats, Ints, group, prefix_sums, span_sums, where
+from pagewell_plugins.learned.arrays import Floats, Ints, Keys, group, prefix_sums, span_sums, where
 from pagewell_plugins.learned.blocks import Blocks
-from pagewell_plugins.learned.tokens import Bag, name_tokens, word_tokens
+from pagewell_plugins.learned.cues import FIRST_CUES
+from pagewell_plugins.learned.tokens import (
+    COMMENT_NAMES,
+    FURNITURE_NAMES,
+    Bag,
+    name_tokens,
+    word_tokens,
+)
 from pagewell_plugins.learned.units import UnitTree, tag_table
 from pagewell_plugins.learned.words import Kind, mix
 
 _COUNTED = tuple(
     tag_table(names) for names in ("a", "img video iframe", "input select textarea button", "br")
 )
-_RULE = tag_table("hr")
+_RULE, _H1, _TIME = tag_table("hr"), tag_table("h1"), tag_table("time")
 _ENDINGS = np.array([Kind.STOP, Kind.COLON, Kind.QUOTE, Kind.ELLIPSIS, Kind.QUESTION, Kind.BRACKET])
 _BEGINNINGS = np.array([Kind.LOWER, Kind.DIGIT, Kind.BRACKET])
 _MARKS = np.arange(Kind.SPACE + 1, Kind.COUNT)
@@ -51,6 +58,10 @@ def features_of(tree: UnitTree, blocks: Blocks, types: str) -> Features:
         np.log1p(_markup_counts(tree)),
         _shape(tree, length, prose, style),
         _position(tree, blocks, length, prose),
+        # New inputs go last, since an older model reads only as many as it was trained with.
+        _unit_sums(tree, _surroundings(tree, blocks, names, style) * blocks.length) / length,
+        _kinship(tree, style_keys, prose),
+        np.sqrt(blocks.links.site_words)[:, None].repeat(tree.size, axis=1),
     ]
     return Features(
         numbers=np.ascontiguousarray(np.concatenate(rows, dtype=np.float32).T),
@@ -96,10 +107,14 @@ def _text_shares(tree: UnitTree, blocks: Blocks, length: Floats) -> Floats:
                 blocks.overlap[name] ** 2
                 for name in ("title", "description", "author", "site_name")
             ),
-            *np.minimum(blocks.cues.T[1:] * 60 / (blocks.length + 40), 1),
+            *_cue_strengths(blocks, slice(1, FIRST_CUES + 1)),
         ]
     )
     return _unit_sums(tree, shares * blocks.length) / length
+
+
+def _cue_strengths(blocks: Blocks, lists: slice) -> Floats:
+    return np.minimum(blocks.cues.T[lists] * 60 / (blocks.length + 40), 1)
 
 
 def _text_counts(tree: UnitTree, blocks: Blocks) -> Floats:
@@ -217,3 +232,41 @@ def _position(tree: UnitTree, blocks: Blocks, length: Floats, prose: Floats) -> 
             np.full(tree.size, blocks.headline_likeness),
         ]
     )
+
+
+def _surroundings(tree: UnitTree, blocks: Blocks, names: Bag, style: Ints) -> Floats:
+    """Where each block links to, what it lies in, and what heading it comes under."""
+    order, headline, links = np.arange(blocks.size), blocks.headline, blocks.links
+    is_heading, block_style = blocks.within["heading"] > 0.5, style[tree.block_unit]
+    last_heading = np.maximum.accumulate(order * is_heading)
+    holds_headline = (tree.first <= headline) & (headline < tree.stop)
+
+    # Another story has a heading like the headline, and a container like the headline's.
+    rivals = tree.blocks_inside(_H1) | (is_heading & (block_style == block_style[headline]))
+    rivals &= order > headline
+    twins = np.bincount(style, holds_headline & (tree.stop - tree.first > 1))[style] > 0
+
+    # A name on a container of the whole story, such as "has-sidebar", says nothing of its parts.
+    named = (names.units_with(tokens) for tokens in (COMMENT_NAMES, FURNITURE_NAMES))
+    return np.array(
+        [
+            links.within_page,
+            links.to_other_site,
+            links.to_profile,
+            tree.blocks_of(tree.element_unit[_TIME[tree.element_tag]]),
+            *_cue_strengths(blocks, slice(FIRST_CUES + 1, None)),
+            *(tree.blocks_of(units[~holds_headline[units]]) for units in named),
+            blocks.has_cue("comment", "forum")[last_heading],
+            blocks.has_cue("related")[last_heading],
+            last_heading == headline,
+            rivals.cumsum() > 0,
+            np.full(blocks.size, np.log1p(rivals.sum())),
+            tree.blocks_of(where(twins & ~holds_headline)),
+        ]
+    )
+
+
+def _kinship(tree: UnitTree, style_keys: Keys, prose: Floats) -> Floats:
+    """How common each unit's look is at any depth, since replies to replies lie deeper."""
+    kin, _ = group(mix(style_keys) + style_keys[tree.parent])
+    return np.array([np.log(np.bincount(kin)[kin]), np.bincount(kin, prose)[kin] / (prose[0] + 50)])

@@ -6,20 +6,20 @@ import re
 from collections.abc import Iterator
 
 import attrs
-import numpy as np
 from turbohtml import Element
 
 from pagewell import Page
-from pagewell_plugins.learned.arrays import Flags, Floats, Ints, cover, distinct, span_sums
+from pagewell_plugins.learned.arrays import Flags, Floats, Ints, span_sums, where
 from pagewell_plugins.learned.blocks import Blocks
 from pagewell_plugins.learned.features import Features, features_of
-from pagewell_plugins.learned.units import Nodes, UnitTree
+from pagewell_plugins.learned.units import Nodes, UnitTree, tag_table
 
 _SCHEMA_TYPE = re.compile(r'"@type"\s{0,9}:[\s\[]{0,9}"(\w{1,40})"')
 _USEFUL_TYPES = re.compile(r"Article|Post|Product|Offer|Collection|ItemList|QA|FAQ|Service|Recipe")
 
 _HEADERS_AND_FOOTERS = "header, footer, [role=contentinfo]"
 _MENUS = "nav, [role=navigation], [role=menu]"
+_LIST = tag_table("ul")
 _MIN_LINKS, _LINKS_LEFT = 8, 3
 _MAX_LETTERS_A_LINK = 40
 #: On a page with less other text than this, a `nav` may be the content.
@@ -35,6 +35,8 @@ class MeasuredPage:
     features: Features
     #: The Open Graph and schema.org types that the page declares, in lower case.
     types: str
+    #: The units that stand for menus which were cut short, and so must not be kept.
+    cut_menus: Ints
 
     @property
     def block_style(self) -> Ints:
@@ -52,24 +54,20 @@ class MeasuredPage:
         return span_sums(per_block, self.tree.first, self.tree.stop)
 
     def blocks_of(self, units: Ints) -> Flags:
-        tree = self.tree
-        if not len(units):
-            return np.zeros(tree.block_count, bool)
-        return cover(tree.first[units], tree.stop[units], tree.block_count) > 0
+        return self.tree.blocks_of(units)
 
     def tagged(self, table: Flags) -> Ints:
         """Return the units of the elements that have one of the table's tags."""
         return self.tree.element_unit[table[self.tree.element_tag]]
 
-    def named(self, tokens: Ints) -> Ints:
+    def named(self, tokens: Flags) -> Ints:
         """Return the units that have one of these tokens in a class, an id or a role."""
-        names = self.features.names
-        return distinct(names.units[(names.tokens == tokens[:, None]).any(axis=0)])
+        return self.features.names.units_with(tokens)
 
 
 def measure(page: Page) -> MeasuredPage | None:
     """Return None for a page with no text, or too many parts. Edits `page.dom`."""
-    _shorten_menus(page.dom)
+    stubs = set(_shorten_menus(page.dom))
     nodes = Nodes(page.dom)
     if not len(nodes.pieces):
         return None
@@ -77,7 +75,9 @@ def measure(page: Page) -> MeasuredPage | None:
     if tree.size > _MOST_UNITS:
         return None
     blocks = Blocks(tree, {**page.metadata, "title": page.headline or page.metadata.get("title")})
-    return MeasuredPage(tree, blocks, features_of(tree, blocks, types), types.lower())
+    lists = where(_LIST[tree.element_tag])
+    cut = tree.element_unit[lists][[nodes.all[n] in stubs for n in tree.elements[lists].tolist()]]
+    return MeasuredPage(tree, blocks, features_of(tree, blocks, types), types.lower(), cut)
 
 
 def _declared_types(page: Page) -> str:
@@ -92,14 +92,13 @@ def _declared_types(page: Page) -> str:
     return " ".join(sorted(set(types)))
 
 
-def _shorten_menus(body: Element) -> None:
+def _shorten_menus(body: Element) -> Iterator[Element]:
     """Cut each long menu to a few links, for speed: menus are a third of a typical page's nodes."""
     for frame in _long_menus(body, _HEADERS_AND_FOOTERS):
-        _shorten(frame)
+        yield _shorten(frame)
     menus = list(_long_menus(body, _MENUS))
     if menus and _letters(body) - sum(map(_letters, menus)) >= _MIN_REST:
-        for menu in menus:
-            _shorten(menu)
+        yield from map(_shorten, menus)
 
 
 def _long_menus(body: Element, selector: str) -> Iterator[Element]:
@@ -113,10 +112,12 @@ def _long_menus(body: Element, selector: str) -> Iterator[Element]:
             yield element
 
 
-def _shorten(menu: Element) -> None:
+def _shorten(menu: Element) -> Element:
+    """Return the list that is left."""
     items = [Element("li", children=[link.extract()]) for link in menu.select("a")[:_LINKS_LEFT]]
     menu.clear()
-    menu.append(Element("ul", children=items))
+    menu.append(stub := Element("ul", children=items))
+    return stub
 
 
 def _letters(element: Element) -> int:

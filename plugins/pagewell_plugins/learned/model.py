@@ -11,17 +11,19 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from pagewell_plugins.learned import network
+from pagewell_plugins.learned import network, roles
 from pagewell_plugins.learned.arrays import Flags, Floats, Ints, dot, sigmoid, where
 from pagewell_plugins.learned.features import Features
 from pagewell_plugins.learned.measuring import MeasuredPage
 from pagewell_plugins.learned.network import relations_of
 from pagewell_plugins.learned.tokens import TOKEN_BITS, Bag
+from pagewell_plugins.learned.words import Kind
 
-#: Goes up when the features or the network change, so that an older model is refused.
-FORMAT = 1
+#: Goes up when inputs are appended, so that an older release refuses a model that it cannot feed.
+FORMAT = 2
 #: The other networks are skipped if the first is unsure about less than this share of the content.
 _MAX_UNSURE_SHARE = 0.2
+_MIN_PRODUCT_CHANCE = 0.02
 
 
 @attrs.frozen(eq=False)
@@ -59,7 +61,8 @@ class Model:
     """A few networks that share a vocabulary and vote, and an estimator of the result's quality.
 
     An array named `network/X` holds the weights `X` of every network, one after another. Those
-    named `judge/X` are the estimator's.
+    named `judge/X` are the estimator's. Inputs are only ever appended, and a model of an older
+    format ignores those that came after it.
     """
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
@@ -77,7 +80,8 @@ class Model:
     def predict(self, page: Features) -> Prediction:
         size = len(page.parent)
         # A page far larger than any in training is read as one of the largest.
-        numbers = np.minimum(page.numbers, self._arrays["highest"])
+        highest = self._arrays["highest"]
+        numbers = np.minimum(page.numbers[:, : len(highest)], highest)
         numbers -= self._arrays["mean"]
         numbers *= self._arrays["scale"]
         bags = {"names": self._names.known(page.names), "words": self._words.known(page.words)}
@@ -99,6 +103,7 @@ class Model:
     def confidence(self, inputs: Floats) -> float:
         """Estimate the F1 that the extraction would score against a label."""
         arrays = self._arrays
+        inputs = inputs[: len(arrays["judge/hidden"])]
         hidden = np.tanh(inputs @ arrays["judge/hidden"] + arrays["judge/hidden_bias"])
         return float(sigmoid(hidden @ arrays["judge/output"] + arrays["judge/output_bias"]))
 
@@ -107,7 +112,7 @@ class Model:
 def load_model(path: str | Path, version: str) -> Model:
     """`version` only keys the cache, so that a file is read again once it changes."""
     with np.load(path, allow_pickle=False) as arrays:
-        if "format" not in arrays or arrays["format"] != FORMAT:
+        if "format" not in arrays or not 1 <= arrays["format"] <= FORMAT:
             raise ValueError(f"{path} is not a model for this version of Pagewell; train it again")
         return Model(dict(arrays))
 
@@ -138,6 +143,8 @@ def confidence_inputs(page: MeasuredPage, prediction: Prediction, kept: Flags) -
     amount, expected, hits = chosen.sum() + 1, dot(chances, length) + 1, dot(chosen, chances)
     kept_prose = dot(kept, blocks.prose)
     by_style = np.bincount(page.block_style, chosen)
+    doubtful = dot(np.sqrt(chances), length - chosen)
+    has_price = prediction.chance_of("product") > _MIN_PRODUCT_CHANCE and roles.price(page).any()
     return np.array(
         [
             # What the network expects, and how unsure it is.
@@ -166,5 +173,16 @@ def confidence_inputs(page: MeasuredPage, prediction: Prediction, kept: Flags) -
             (kept * blocks.overlap["description"]).max(),
             blocks.headline_likeness,
             *prediction.types,
+            # Since format 2: what the page says that it is, and how the kept text is made up.
+            page.declares("product"),
+            page.declares("article"),
+            has_price,
+            has_price * prediction.chance_of("product"),
+            np.log1p(blocks.size),
+            kept[blocks.headline : blocks.headline + 8].mean(),
+            np.log1p(abs(int(kept.argmax()) - blocks.headline)),
+            dot(chosen, blocks.within["heading"]) / amount,
+            dot(chosen, blocks.kinds[:, Kind.CURRENCY] > 0) / amount,
+            doubtful / (amount + doubtful),
         ]
     )

@@ -39,6 +39,7 @@ def prune(tree: UnitTree, kept: Flags) -> None:
     padded = np.concatenate([[False], kept_pieces, [False]])
     before, after = padded[nodes.first_piece[roots]], padded[nodes.piece_stop[roots] + 1]
     in_content = (before & after) | (held[parents] > 0.8 * text[parents])
+    in_content |= _FIGURE[nodes.tag[parents]]
     in_content &= ~_FURNITURE[nodes.tag[roots]]
 
     stays = (text[roots] == 0) & (in_content | _CELL[nodes.tag[roots]])

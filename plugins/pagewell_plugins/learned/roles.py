@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
-import re
-from typing import cast
-
 import numpy as np
-from turbohtml import Element
 
-from pagewell.toolkit.words import COMMENT_WORDS
 from pagewell_plugins.learned.arrays import Flags, Floats, Ints, distinct, span_sums, where
 from pagewell_plugins.learned.cues import cue_numbers
 from pagewell_plugins.learned.measuring import MeasuredPage
-from pagewell_plugins.learned.tokens import tokens_of
+from pagewell_plugins.learned.tokens import COMMENT_NAMES, tokens_of
 from pagewell_plugins.learned.units import tag_table
 from pagewell_plugins.learned.words import Kind, Words
 
 _AUTHOR = tokens_of("author username user poster creator nickname hnuser")
-_PROFILE = re.compile(r"(?:^|/)(?:u|users?|members?|memberlist|profiles?|people)[/.?]|/[@~]")
 _PRICE = tokens_of("price prices preis prix precio")
-_SPECIFICATIONS = tokens_of("spec specs specifications attributes techspecs datasheet")
 _REVIEWS = tokens_of("review reviews")
-# Words count by their opening, which "respond" shares with "responsive".
-_COMMENTS = tokens_of(" ".join(COMMENT_WORDS - {"respond"}))
-_LINK, _GRID, _FORM = tag_table("a"), tag_table("table dl"), tag_table("form")
+_FORM, _BUTTON = tag_table("form"), tag_table("button")
 _FIGURE, _CAPTION = tag_table("figure"), tag_table("figcaption")
 _MAX_LABEL = 80
 #: How many blocks may lie between a name and its post, or a headline and its price.
@@ -46,7 +37,7 @@ def authors(page: MeasuredPage, kept: Flags) -> Flags:
     short &= blocks.kinds[:, [Kind.LOWER, Kind.UPPER, Kind.UNSPACED]].sum(axis=1) > 1
     named = page.named(_AUTHOR)
     marked = page.blocks_of(named[page.sums(blocks.length)[named] < 2 * _MAX_LABEL])
-    name_score = np.where(short, 2 * _profile_links(page) + marked, 0)
+    name_score = np.where(short, 2 * blocks.links.to_profile + marked, 0)
     found = _one_for_each_post(page, kept, name_score)
     if found.sum() < 2:
         found |= _one_for_each_post(page, kept, (short & _varying_labels(page)).astype(int))
@@ -104,19 +95,6 @@ def price(page: MeasuredPage) -> Flags:
     return _flags_at(candidates[np.argsort(cost[candidates], kind="stable")[:1]], blocks.size)
 
 
-def specifications(page: MeasuredPage, chances: Floats) -> Flags:
-    """Tables and lists of facts about a product."""
-    blocks, tree = page.blocks, page.tree
-    length = page.sums(blocks.length)
-    active = blocks.within["link"] + blocks.within["control"] + blocks.within["aside"]
-    plain = (page.sums(blocks.length * active) < 0.2 * length) & (tree.first > blocks.headline)
-    plain &= (tree.stop - tree.first >= 4) & (length < 0.5 * length[0])
-    named, grids = page.named(_SPECIFICATIONS), page.tagged(_GRID)
-    likely = page.sums(blocks.length * chances) > 0.1 * length
-    found = page.blocks_of(np.concatenate([named[plain[named]], grids[(plain & likely)[grids]]]))
-    return found & (blocks.within["control"] < 0.5) & (blocks.repeated < 0.9)
-
-
 def reviews(page: MeasuredPage) -> Flags:
     """What customers wrote under a product."""
     named = page.named(_REVIEWS)
@@ -159,9 +137,24 @@ def read_more_lines(page: MeasuredPage) -> Flags:
     return found
 
 
+def advert_labels(page: MeasuredPage) -> Flags:
+    """The word that stands where a script would put an advertisement."""
+    blocks, within = page.blocks, page.blocks.within
+    plain = within["heading"] + within["item"] + within["cell"] + within["code"] == 0
+    found: Flags = (blocks.word_count == 1) & blocks.has_cue("advert") & plain
+    return found
+
+
+def widgets(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
+    """Buttons and the few words that go with them, where the network is unsure of them."""
+    unsure = kept & (chances < 0.9)
+    boxes = page.block_parent[unsure & page.tree.blocks_inside(_BUTTON)]
+    return unsure & page.blocks_of(boxes[page.sums(page.blocks.length)[boxes] < _MAX_LABEL])
+
+
 def comment_sections(page: MeasuredPage, kept: Flags) -> Flags:
     """The containers that are named as comments, and come after the content has begun."""
-    tree, named = page.tree, page.named(_COMMENTS)
+    tree, named = page.tree, page.named(COMMENT_NAMES)
     opening = max(int((kept & (page.blocks.prose > 0)).argmax()), page.blocks.headline)
     return page.blocks_of(named[tree.first[named] > opening])
 
@@ -175,14 +168,6 @@ def written_by_readers(page: MeasuredPage, sections: Flags) -> Flags:
     written = inside & (blocks.within["link"] < 0.7)
     found: Flags = written | (inside & authors(page, written))
     return found
-
-
-def _profile_links(page: MeasuredPage) -> Flags:
-    tree = page.tree
-    is_link = _LINK[tree.element_tag]
-    links = cast("list[Element]", [tree.nodes.all[n] for n in tree.elements[is_link].tolist()])
-    to_profile = [bool(_PROFILE.search(link.attr("href") or "")) for link in links]
-    return page.blocks_of(tree.element_unit[is_link][np.array(to_profile, bool)])
 
 
 def _flags_at(positions: Ints, size: int) -> Flags:

@@ -1,4 +1,4 @@
-"""Decides which blocks to keep: the network's choice, then rules that keep structure whole."""
+"""Decides which blocks to keep: the likeliest, then the regions that they make up."""
 
 from __future__ import annotations
 
@@ -7,18 +7,21 @@ import numpy as np
 
 from pagewell.toolkit.words import FURNITURE_WORDS
 from pagewell_plugins.learned import roles, structure
-from pagewell_plugins.learned.arrays import Flags, Floats, dot, group, sigmoid
+from pagewell_plugins.learned.arrays import Flags, Floats, dot, sigmoid
 from pagewell_plugins.learned.measuring import MeasuredPage
 from pagewell_plugins.learned.model import Prediction
+from pagewell_plugins.learned.regions import whole_regions
 from pagewell_plugins.learned.tokens import tokens_of
+from pagewell_plugins.learned.units import tag_table
 
 #: A page type's rules apply from this chance of it: they do little harm on other types.
 _MIN_TYPE_CHANCE, _MIN_DECLARED_TYPE_CHANCE = 0.25, 0.02
 #: A page with less text has no furniture to take away.
 _TINY_PAGE = 60
 _MIN_CONTENT = 150
-_LIST_SOFTENING, _LIST_BIAS = 0.4, 0.5
+_LIST_SOFTENING, _LIST_BIAS = 0.6, 0.3
 
+_LINK = tag_table("a")
 _FURNITURE = tokens_of(" ".join(FURNITURE_WORDS) + " banner comment header loading promo")
 #: A shorter text may be an app's placeholder or an error, unless the network likes some of it.
 _MIN_BARE_PAGE = 600
@@ -41,7 +44,7 @@ def choose_blocks(page: MeasuredPage, prediction: Prediction) -> Flags:
 
 
 def refine(page: MeasuredPage, prediction: Prediction, kept: Flags, *, comments: bool) -> Flags:
-    """Apply the rules for the page's type, and those that keep structure whole."""
+    """Apply the rules for the page's type, and those that keep regions and structure whole."""
     is_article = prediction.page_type == "article"
     may_be_thread = _may_be(prediction, "forum", page.declares("qapage", "forum"))
     may_be_product = _may_be(prediction, "product", page.declares("product"))
@@ -51,6 +54,7 @@ def refine(page: MeasuredPage, prediction: Prediction, kept: Flags, *, comments:
     from_readers = (
         roles.comment_sections(page, kept) if comments or is_post else np.zeros_like(kept)
     )
+    kept = whole_regions(page, prediction, _with_headline(page, kept))
     if may_be_thread:
         kept = kept | roles.replies(page, kept)
         kept = kept | roles.authors(page, kept)
@@ -60,7 +64,7 @@ def refine(page: MeasuredPage, prediction: Prediction, kept: Flags, *, comments:
     elif is_post:
         kept = _without(page, kept, from_readers)
     if may_be_product:
-        kept = kept | roles.price(page) | roles.specifications(page, prediction.chances)
+        kept = kept | roles.price(page)
     # Songs, threads and manuals repeat themselves on purpose.
     if (
         prediction.chance_of("article", "forum", "documentation") < 0.5
@@ -74,9 +78,16 @@ def refine(page: MeasuredPage, prediction: Prediction, kept: Flags, *, comments:
     elif prediction.chance_of("forum", "listing", "collection") < 0.5:
         kept |= roles.captions(page, kept)
     if is_article:
-        kept &= ~roles.read_more_lines(page)
+        kept &= ~roles.read_more_lines(page) & ~roles.advert_labels(page)
         kept &= ~structure.dangling_labels(page, kept)
+    kept &= ~page.blocks_of(page.cut_menus) & ~roles.widgets(page, kept, prediction.chances)
     return kept | roles.written_by_readers(page, from_readers) if comments else kept
+
+
+def _with_headline(page: MeasuredPage, kept: Flags) -> Flags:
+    kept = kept.copy()
+    kept[page.blocks.headline] |= page.blocks.headline_likeness > 0.95
+    return kept
 
 
 def _softened_for_lists(prediction: Prediction) -> Floats:
@@ -103,7 +114,7 @@ def boost_plain_text(page: MeasuredPage, prediction: Prediction) -> Prediction:
 
     The network was trained on real sites, and misjudges bare documents, logs and filler.
     """
-    plain = _bare_page(page, prediction.chances) | _repeated_paragraphs(page, prediction.chances)
+    plain = _bare_page(page, prediction.chances)
     if not plain.any():
         return prediction
     chances, votes = (
@@ -116,7 +127,8 @@ def boost_plain_text(page: MeasuredPage, prediction: Prediction) -> Prediction:
 def _bare_page(page: MeasuredPage, chances: Floats) -> Flags:
     """With no menu and no control on the page, all is content that is not marked as furniture."""
     blocks, within = page.blocks, page.blocks.within
-    has_menu = np.count_nonzero(within["link"] + within["control"] > 0.7) > 1
+    active = page.tree.block_unit[within["link"] + within["control"] > 0.7]
+    has_menu = len(active) > 1 or (page.tagged(_LINK) == active[:, None]).sum() > 1
     if has_menu or not (blocks.length.sum() > _MIN_BARE_PAGE or dot(blocks.prose, chances > 0.5)):
         return np.zeros(blocks.size, bool)
     named = page.named(_FURNITURE)
@@ -125,15 +137,3 @@ def _bare_page(page: MeasuredPage, chances: Floats) -> Flags:
     notice = (blocks.length < 200) & blocks.has_cue("advert", "legal", "share", "subscribe")
     found: Flags = ~marked & ~notice & (within["link"] <= 0.7)
     return found
-
-
-def _repeated_paragraphs(page: MeasuredPage, chances: Floats) -> Flags:
-    """Paragraphs that repeat others, where others beside them and just like them are content."""
-    blocks = page.blocks
-    repeats = (blocks.prose > 0) & ((blocks.repeated > 0.5) | blocks.is_repetitive)
-    if not (repeats & (chances < 0.5)).any():
-        return np.zeros(blocks.size, bool)
-    alike, _ = group(page.block_style * page.tree.size + page.block_parent)
-    chosen = np.bincount(alike, blocks.prose * (chances > 0.5))
-    found: Flags = repeats & (chosen[alike] > 0.3 * chosen.sum())
-    return found & ~blocks.has_cue("advert", "related", "share", "subscribe")

@@ -1,17 +1,18 @@
-"""Repairs what choosing block by block can break: tables, lists, code, sections and openings."""
+"""Gives the parts of a table, a list or a quotation one fate, and a section its heading."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from pagewell_plugins.learned.arrays import Flags, Floats, distinct, span_sums, where
+from pagewell_plugins.learned.cues import PROMOTION_CUES
 from pagewell_plugins.learned.measuring import MeasuredPage
 from pagewell_plugins.learned.tokens import tokens_of
 from pagewell_plugins.learned.units import tag_table
 from pagewell_plugins.learned.words import Kind
 
 _TABLE, _CELL = tag_table("table"), tag_table("td th")
-_LIST, _CODE = tag_table("ul ol dl"), tag_table("pre")
+_LIST = tag_table("ul ol dl")
 _QUOTATION, _LABEL = tag_table("blockquote"), tag_table("summary dt caption legend")
 _TAB, _LABELLED = tokens_of("tab"), tokens_of("label")
 #: A table with a longer cell lays out a page rather than data.
@@ -20,14 +21,12 @@ _MAX_HEADING = 200
 #: No rule brings back a block that the network gives a lower chance.
 _MIN_CHANCE = 0.02
 _FALSE = np.zeros(1, bool)
-_PROMOTION_CUES = ("advert", "related", "share", "subscribe")
 
 
 def keep_whole(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
     kept = _whole_tables(page, kept)
-    kept = kept | _whole_lists(page, kept) | _lost_paragraphs(page, kept, chances)
-    kept |= _section_headings(page, kept, chances)
-    return kept | _wordless_between_kept(page, kept)
+    kept = kept | _whole_lists(page, kept)
+    return kept | _section_headings(page, kept, chances)
 
 
 def duplicate_passages(page: MeasuredPage, kept: Flags) -> Flags:
@@ -92,43 +91,17 @@ def _whole_lists(page: MeasuredPage, kept: Flags) -> Flags:
     return found
 
 
-def _lost_paragraphs(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
-    """Code next to content, and text that opens or interrupts a run of kept blocks just like it."""
-    blocks, style, parent = page.blocks, page.block_style, page.block_parent
-    after, before = _follows(kept), _precedes(kept)
-    code = page.blocks_of(page.tagged(_CODE))
-    code &= (after & before) | ((after | before) & (chances > _MIN_CHANCE))
-    next_is_alike = np.concatenate(
-        [(style[1:] == style[:-1]) & (parent[1:] == parent[:-1]), _FALSE]
-    )
-    opening = next_is_alike & before & (blocks.prose > 60) & (chances > 0.2)
-    hole = next_is_alike & _follows(next_is_alike) & after & before & (chances > 0.15)
-    hole &= (blocks.within["link"] < 0.6) & ~blocks.has_cue(*_PROMOTION_CUES)
-    lost: Flags = code | opening | hole
-    return lost
-
-
 def _section_headings(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
     """The heading or label right above kept text. The headline is placed by the renderer."""
     headings = (page.blocks.within["heading"] > 0.5) | page.blocks_of(page.tagged(_LABEL))
     if len(tabs := page.named(_TAB)):
-        headings |= page.blocks_of(np.intersect1d(tabs, page.named(_LABELLED), assume_unique=True))
+        headings |= page.blocks_of(np.intersect1d(tabs, page.named(_LABELLED)))
     headings &= (chances > _MIN_CHANCE) & (page.blocks.length < _MAX_HEADING)
-    headings &= (chances > 0.2) | ~page.blocks.has_cue(*_PROMOTION_CUES)
+    headings &= (chances > 0.2) | ~page.blocks.has_cue(*PROMOTION_CUES)
     headings[: page.blocks.headline + 1] &= kept.cumsum()[: page.blocks.headline + 1] > 0
     found = headings & _precedes(kept)
     # A subheading or a dropped caption may come between.
     return found | (headings & _precedes(_precedes(kept)) & (chances > 0.2))
-
-
-def _wordless_between_kept(page: MeasuredPage, kept: Flags) -> Flags:
-    """Blocks without words, such as a row of stars, go with the text around them."""
-    found: Flags = (page.blocks.word_count == 0) & _follows(kept) & _precedes(kept)
-    return found
-
-
-def _follows(flags: Flags) -> Flags:
-    return np.concatenate([_FALSE, flags[:-1]])
 
 
 def _precedes(flags: Flags) -> Flags:

@@ -8,7 +8,17 @@ from typing import NamedTuple, cast
 import numpy as np
 from turbohtml import Element
 
-from pagewell_plugins.learned.arrays import Ints, Keys, distinct, expand, gaps, prefix_sums, slots
+from pagewell.toolkit.words import COMMENT_WORDS, FURNITURE_WORDS
+from pagewell_plugins.learned.arrays import (
+    Flags,
+    Ints,
+    Keys,
+    distinct,
+    expand,
+    gaps,
+    prefix_sums,
+    slots,
+)
 from pagewell_plugins.learned.blocks import Blocks
 from pagewell_plugins.learned.units import BLOCK_LEVEL, UnitTree
 from pagewell_plugins.learned.words import Words, mix
@@ -31,21 +41,25 @@ class Bag(NamedTuple):
     units: Ints
     tokens: Ints
 
+    def units_with(self, tokens: Flags) -> Ints:
+        """Return the units that have one of the tokens that `tokens_of` gave. Some may repeat."""
+        return self.units[tokens.take(self.tokens)]
+
 
 def name_tokens(tree: UnitTree, types: str) -> tuple[Bag, Keys]:
     """Return each unit's tags, classes, ids and roles, and a key that look-alike units share."""
     nodes, elements = tree.nodes, tree.elements
     found = cast("list[Element]", list(map(nodes.all.__getitem__, elements.tolist())))
-    classes = [element.attr("class") or "" for element in found]
+    classes = list(map(Element.attr, found, itertools.repeat("class")))
     named = set(found[0].select(_HAS_NAME))
-    extra = [index for index, element in enumerate(found) if element in named] if named else []
+    extra = list(itertools.compress(itertools.count(), map(named.__contains__, found)))
     others = [" ".join(filter(None, map(found[index].attr, _NAME_ATTRIBUTES))) for index in extra]
 
     # Pages repeat their classes, so each distinct string is split once.
-    written = classes + others
+    written = [*classes, *others]
     numbers = dict(zip(dict.fromkeys(written), itertools.count()))
     names = np.fromiter(map(numbers.__getitem__, written), np.intp, len(written))
-    strings = [name[:_MAX_NAME] for name in numbers]
+    strings = [(name or "")[:_MAX_NAME] for name in numbers]
     words = Words(" ".join([*strings, types[: 2 * _MAX_NAME]]), names=True)
     lengths = np.fromiter(map(len, strings), np.intp, len(strings))
     bounds = words.starts.searchsorted(prefix_sums(lengths + 1))
@@ -94,7 +108,14 @@ def _bag(units: Ints, keys: Keys) -> Bag:
     return Bag(both >> TOKEN_BITS, both & ((1 << TOKEN_BITS) - 1))
 
 
-def tokens_of(names: str) -> Ints:
-    """Return the tokens that these class names give, on a whole block or on a part of it."""
+def tokens_of(names: str) -> Flags:
+    """Flag the tokens that these class names give, on a whole block or on a part of it."""
     keys = Words(names, names=True).keys
-    return slots(np.concatenate([keys, keys + _INNER]), TOKEN_BITS)
+    table = np.zeros(1 << TOKEN_BITS, bool)
+    table[slots(np.concatenate([keys, keys + _INNER]), TOKEN_BITS)] = True
+    return table
+
+
+# Words count by their opening, which "respond" shares with "responsive".
+COMMENT_NAMES = tokens_of(" ".join(COMMENT_WORDS - {"respond"}))
+FURNITURE_NAMES = tokens_of(" ".join(FURNITURE_WORDS))

@@ -127,6 +127,11 @@ class UnitTree:
     def block_text(self, block: int) -> str:
         return self.nodes.text[self.block_offsets[block] : self.block_offsets[block + 1] - 1]
 
+    def blocks_of(self, units: Ints) -> Flags:
+        if not len(units):
+            return np.zeros(self.block_count, bool)
+        return cover(self.first[units], self.stop[units], self.block_count) > 0
+
     def blocks_inside(self, table: Flags) -> Flags:
         """Say which blocks start under an element with one of the table's tags."""
         nodes = self.nodes

@@ -68,6 +68,14 @@ def test_news_comes_without(furniture):
     assert furniture not in content("news")
 
 
+@pytest.mark.parametrize("label", ["Advertisement", "Werbung", "Реклама", "Reklama"])
+def test_the_label_of_an_advertisement_goes(label):
+    html = PAGES["news-spanish"].read_text("utf-8").replace("Publicidad", label)
+
+    assert label in html
+    assert label not in extract(html)["content"]
+
+
 def test_a_picture_stays_though_its_credit_goes():
     assert "![The new slipway](https://example.com/slipway.jpg)" in content("news")
 
@@ -155,6 +163,23 @@ def test_the_bar_for_confidence_is_a_setting():
 
     assert (result["strategy"], result["quality"]) == ("learned", "low")
     assert "half past six" in result["content"]
+
+
+@pytest.mark.parametrize(
+    ("script", "advised"),
+    [
+        ("", False),
+        ('<script>count(1)</script><script type="application/ld+json">{}</script>', False),
+        ('<script src="/app.js"></script>', True),
+        (f"<script>{'draw();' * 500}</script>", True),
+    ],
+)
+def test_a_browser_is_advised_only_where_scripts_could_fill_the_page(script, advised):
+    strict = Fetch(config={"plugins": {"learned": {"min_confidence": 1.0}}})
+
+    reason = strict.extract_content(f"{script}<p>{SENTENCE * 3}")["metadata"]["reason"]
+
+    assert ("--browser" in reason, "selector" in reason) == (advised, True)
 
 
 def test_text_on_either_side_of_a_dropped_block_stays_apart():

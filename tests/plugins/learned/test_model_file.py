@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pagewell import ConfigError, Fetch
+from pagewell import ConfigError, Fetch, Page
 from pagewell_plugins.learned import BUNDLED_MODEL, Learned
+from pagewell_plugins.learned.measuring import measure
+from pagewell_plugins.learned.model import FORMAT, load_model
 
 HERE = Path(__file__).parent
 #: Written by the first release's trainer, from the files in `pages`. Never write it again.
@@ -51,6 +53,15 @@ def test_a_model_that_the_first_release_trained_still_works():
     assert "Lifeboat" not in result["content"]
 
 
+def test_a_model_of_the_first_format_gives_the_chances_that_it_gave():
+    html = """<h1>Tides</h1><nav><a href="/">Home</a></nav><p>The tide leaves the flats twice a
+        day.</p><p>Share this story</p><footer>Copyright 2024</footer>"""
+
+    prediction = load_model(RELEASED_MODEL, "").predict(measure(Page(None, html)).features)
+
+    np.testing.assert_allclose(prediction.chances, [0.00002, 0, 0.937, 0, 0], atol=1e-5)
+
+
 def test_the_version_and_the_results_follow_the_model_file(tmp_path):
     path = shutil.copy(BUNDLED_MODEL, tmp_path / "mine.npz")
     learned, fetcher = Learned(model=str(path)), with_model(path)
@@ -78,8 +89,9 @@ def test_a_missing_model_is_an_error_of_configuration(tmp_path):
         with_model(tmp_path / "absent.npz")
 
 
-def test_a_model_of_another_version_is_refused_and_the_chain_goes_on(tmp_path):
-    np.savez(tmp_path / "old.npz", format=0)
+@pytest.mark.parametrize("version", [0, FORMAT + 1])
+def test_a_model_of_another_version_is_refused_and_the_chain_goes_on(tmp_path, version):
+    np.savez(tmp_path / "old.npz", format=version)
 
     result = with_model(tmp_path / "old.npz").extract_content(ARTICLE)
 

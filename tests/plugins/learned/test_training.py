@@ -12,7 +12,7 @@ from benchmarks.corpora import Sample, Score
 from benchmarks.folds import fold_of
 from benchmarks.training import labels
 from benchmarks.training.confidence import fit_confidence, trials
-from benchmarks.training.examples import examples_of
+from benchmarks.training.examples import COMPOSED, examples_of
 from benchmarks.training.fitting import Recipe, fit
 from benchmarks.training.gradients import transpose
 from pagewell_plugins.learned.model import Model, confidence_inputs
@@ -83,6 +83,44 @@ def test_scores_follow_each_corpus():
     assert corpora.score(sample, "Retries\nOne, two six") == Score(2, 1, 3)
     assert corpora.score(shingled, "one two three four six") == Score(1, 1, 1)
     assert corpora.score(snippets, "a\nb d") == Score(1, 1, 1)
+
+
+def test_documentation_is_whole_only_with_every_block(tmp_path):
+    folder = tmp_path / "documentation" / "mkdocs-doc"
+    folder.mkdir(parents=True)
+    prose = "Each gauge reports the level of the water. " * 5
+    (folder / "a.html").write_text(
+        f"<nav>Home and away</nav><div role=main><p>{prose}<dt>read(<b>port</b>)<dd>OK</div>"
+    )
+
+    (sample,) = corpora.load(tmp_path, "documentation")
+
+    assert corpora.lost_parts(sample, f"{prose}\nread (port)") == []
+    assert corpora.lost_parts(sample, prose) == ["read(port)"]
+    assert corpora.score(sample, f"Home and away\n{prose}")[1:] == (11, 8)
+    assert examples_of(sample, seed=0)[0].targets.tolist() == [0, 1, 1, 1]
+
+
+def test_posts_prices_and_chinese_words_are_counted():
+    sample = attrs.evolve(
+        sample_of(PAGES[0], "harvest"),
+        text="谢谢分享 Try a longer line",
+        parts=["谢谢分享", "Try a longer line"],
+        prices=["1299.5"],
+    )
+
+    assert corpora.score(sample, "谢谢 line") == Score(3, 0, 5)
+    assert corpora.lost_parts(sample, "谢谢分享 line longer a try") == ["Try a longer line"]
+    assert corpora.has_price(sample, "Now 1 299,50 €")
+    assert not corpora.has_price(sample, "Now 1 299 €")
+
+
+def test_a_composed_page_has_content_and_furniture(examples):
+    composed = [each for each in examples if each.sample.corpus == COMPOSED]
+
+    assert composed
+    assert all(each.targets.any() for each in composed)
+    assert not all(each.targets.all() for each in composed)
 
 
 def test_the_hosts_of_a_site_share_a_fold():
