@@ -141,6 +141,8 @@ class Rendered:
 
     content: str
     text: str
+    #: JSON values that describe this very content, to lay over the page's metadata.
+    metadata: Mapping[str, Any] = attrs.field(factory=dict, hash=False)
 
 
 Outcome = Literal["ok", "low", "declined", "failed"]

@@ -93,6 +93,7 @@ class _Extracting:
                 step.reason = "it found no content"
                 return None
             step.outcome = "ok"
+            metadata |= as_json(rendered.metadata)
             return attrs.evolve(extraction, text=rendered.text, metadata=metadata), rendered.content
         self.failure = self.failure or step.error
         return None

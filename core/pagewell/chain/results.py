@@ -11,6 +11,7 @@ from typing import Any
 
 import attrs
 
+from pagewell.chain.anchors import follow_edit
 from pagewell.chain.attempts import Attempts
 from pagewell.page import Page
 from pagewell.plugins import Registry
@@ -74,7 +75,8 @@ def finish(
             answer = plugin.call("edit_result", result=edited, options=options, **best.origin)
             if answer is not None and answer is not edited:
                 raise TypeError("it must edit the result in place, and return nothing")
-            result = checked(edited)
+            follow_edit(result, edited := checked(edited))
+            result = edited
         if step.error:
             result["quality"] = "low"
             result["metadata"].pop("fetcher_advice", None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import shlex
 from collections.abc import Callable
 from typing import Any
 
@@ -14,7 +15,7 @@ from pagewell.cli.held import HeldOnDisk
 from pagewell.cli.messages import say
 from pagewell.cli.options import fetcher_options
 from pagewell.cli.sources import is_url, read_source, source_options
-from pagewell.reading import Document, Excerpt, View
+from pagewell.reading import Document, Excerpt, View, leads
 
 
 @click.command()
@@ -24,7 +25,7 @@ from pagewell.reading import Document, Excerpt, View
     "--start-index", type=click.IntRange(0), default=0, metavar="N", help="Continue from here."
 )
 @click.option("--outline", is_flag=True, help="Print only the headings.")
-@click.option("--section", metavar="HEADING", help="Print only this section.")
+@click.option("--section", metavar="HEADING|#ID", help="Print only this section.")
 @click.option("--query", metavar="WORDS", help="Print only the sections that match best.")
 @click.option("--chunks", is_flag=True, help="Print JSON lines of --max-length, for RAG.")
 @source_options
@@ -57,6 +58,8 @@ def fetch(
                 click.echo(json.dumps(chunk, ensure_ascii=False))
         else:
             _print(result, as_json)
+        if not is_partial:
+            _say_leads(result)
     if result["quality"] == "low":
         say(f"low quality: {result['metadata']['reason']}")
 
@@ -82,3 +85,10 @@ def _print_excerpt(result: FetchResult, excerpt: Excerpt, as_json: bool) -> None
         say(excerpt.note)
     if part.next_index is not None:
         say(f"cut at {part.end:,} of {part.total:,}; continue with --start-index {part.next_index}")
+    if excerpt.wants_leads:
+        _say_leads(result)
+
+
+def _say_leads(result: FetchResult) -> None:
+    for line in leads(result, lambda css: f"--selector {shlex.quote(' '.join(css.splitlines()))}"):
+        say(line)

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from pagewell.cli.messages import say
-from pagewell.reading import HELD_SECONDS, Document, HeldPage, HeldPages, View
+from pagewell.reading import HELD_SECONDS, HeldPage, HeldPages, View
 
 _HELD_BYTES = 100_000_000
 _HELD_PAGES = 200
@@ -21,7 +21,7 @@ class HeldOnDisk(HeldPages):
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
             _sweep(folder := _private(_folder()))
             result = {**json.loads((folder / key).read_bytes()), "cached": True}
-            return HeldPage(result, Document(result, format=format))  # type: ignore[arg-type]
+            return self.hold(result, format)  # type: ignore[arg-type]
         return None
 
     def put(self, key: str, page: HeldPage, view: View) -> None:

@@ -1,8 +1,10 @@
 """Reading a long page within a budget: by parts, by sections, by query, or as chunks for RAG."""
 
+from pagewell.reading.chunks import Chunk
 from pagewell.reading.cutting import Part
-from pagewell.reading.document import DEFAULT_MAX_LENGTH, Chunk, Document
+from pagewell.reading.document import DEFAULT_MAX_LENGTH, Document
 from pagewell.reading.held import HELD_SECONDS, HeldPage, HeldPages
+from pagewell.reading.leads import leads
 from pagewell.reading.sections import Section, SectionError
 from pagewell.reading.views import Excerpt, View
 
@@ -18,4 +20,5 @@ __all__ = [
     "Section",
     "SectionError",
     "View",
+    "leads",
 ]

@@ -2,33 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import TypedDict
+from typing import Any
 
 import attrs
 
 from pagewell import ConfigError, FetchResult
+from pagewell.reading.anchors import Anchor, find_anchor, find_text, from_headings, from_lines
 from pagewell.reading.blocks import Blocks, find_blocks
+from pagewell.reading.chunks import Chunk, Chunker
 from pagewell.reading.cutting import Cutter, Part
 from pagewell.reading.search import SearchIndex
-from pagewell.reading.sections import Section, find_sections, sections_of
+from pagewell.reading.sections import (
+    Section,
+    find_sections,
+    section_at,
+    sections_of,
+    with_definitions,
+)
 
 DEFAULT_MAX_LENGTH = 5000
 _CHUNK_LENGTH = 2000
-
-
-class Chunk(TypedDict):
-    """A piece of one section, as plain JSON data."""
-
-    text: str
-    #: The titles from the outermost heading to the chunk's own.
-    headings: list[str]
-    #: The page's final URL, which holds no credentials.
-    url: str | None
-    #: Where the chunk lies in the content.
-    start: int
-    end: int
 
 
 # With attrs, cached properties take no lock. Python 3.11's has one for all documents.
@@ -45,6 +40,7 @@ class Document:
     content: str
     url: str | None
     _is_markdown: bool
+    _result: Mapping[str, Any]
 
     def __init__(
         self, source: FetchResult | str, url: str | None = None, *, format: str = "markdown"
@@ -57,6 +53,9 @@ class Document:
         else:
             raise ConfigError("this row has no content to read; leave out those with an 'error'")
         self._is_markdown = format == "markdown"
+        self._result = {"url": "", "metadata": {}} if isinstance(source, str) else source
+        if url:
+            self._result = {**self._result, "url": url}
 
     def read(self, max_length: int = DEFAULT_MAX_LENGTH, start_index: int = 0) -> Part:
         """Return the part that starts at `start_index`. Past the end, it is empty."""
@@ -71,31 +70,51 @@ class Document:
 
     def parts(self, max_length: int = DEFAULT_MAX_LENGTH) -> Iterator[Part]:
         _require("max_length", max_length, 1)
-        return self._parts(0, len(self.content), max_length)
+        return self._parts(max_length)
 
     def outline(self) -> list[Section]:
-        return list(self._sections)
+        """Return the sections that have headings."""
+        return list(self._outline)
+
+    def locate(self, fragment: str) -> int | None:
+        """Return the start of the line that a URL's fragment names, or None if it is unknown."""
+        anchor = self._anchor(fragment.removeprefix("#"))
+        return anchor.start if anchor else None
 
     def sections(self, heading: str) -> list[Section]:
-        """Return the sections with a title or a path such as "Install > Linux".
+        """Return the sections with a title, a path such as "Install > Linux", or an "#id".
 
         Raises `SectionError`, naming the nearest titles, if there is none.
         """
+        name = heading.strip()
+        if name.startswith("#"):
+            anchor = self._anchor(name[1:])
+        elif (anchor := self._anchors.get(name)) and not (anchor.is_term or "." in name):
+            anchor = None  # a plain word more likely means a title
+        if anchor:
+            return [section_at(self.content, self._sections, anchor)]
         return find_sections(self._sections, heading)
 
     def section(self, heading: str) -> Section:
         """Return the first of `sections(heading)`."""
         return self.sections(heading)[0]
 
-    def chunks(self, max_length: int = _CHUNK_LENGTH) -> list[Chunk]:
-        """Cut the whole content, so that no chunk mixes the text of two sections."""
+    def chunks(
+        self, max_length: int = _CHUNK_LENGTH, length: Callable[[str], int] = len
+    ) -> list[Chunk]:
+        """Cut the whole content, so that no chunk mixes the text of two sections.
+
+        Args:
+            length: Measures a text in the unit of `max_length`, such as tokens.
+        """
         _require("max_length", max_length, 1)
-        return [
-            Chunk(text=part.text, headings=[*path], url=self.url, start=part.start, end=part.end)
-            for path, start, stop in self._section_spans()
-            for part in self._parts(start, stop, max_length)
-            if part.text.strip()
-        ]
+        cutter = Cutter(self.content, self._blocks)
+        # The slugs of an HTML page's headings are guesses, which are not to be cited.
+        is_markdown = self._result.get("content_type", "markdown").endswith("markdown")
+        anchors = self._anchors or (self._slugs if is_markdown else {})
+        chunker = Chunker(cutter, self._sections, anchors, max_length, length)
+        title = self._result["metadata"].get("title")
+        return list(chunker.chunks(self._result["url"], self.url, title))
 
     def search(self, query: str, limit: int = 5) -> list[Chunk]:
         """Return the sections that best match, best first. Of a long one, only chunks that do."""
@@ -108,29 +127,40 @@ class Document:
         return find_blocks(self.content, self._is_markdown)
 
     @cached_property
-    def _sections(self) -> list[Section]:
+    def _outline(self) -> list[Section]:
         return sections_of(self.content, self._blocks.headings)
+
+    @cached_property
+    def _sections(self) -> list[Section]:
+        return with_definitions(self.content, self._outline, self._anchors.values())
+
+    @cached_property
+    def _anchors(self) -> dict[str, Anchor]:
+        return from_lines(self.content, self._result["metadata"].get("anchors") or {})
+
+    @cached_property
+    def _slugs(self) -> dict[str, Anchor]:
+        return from_headings(self._blocks.headings)
 
     @cached_property
     def _index(self) -> tuple[list[Chunk], SearchIndex]:
         chunks = self.chunks()
         return chunks, SearchIndex([(chunk["headings"], chunk["text"]) for chunk in chunks])
 
-    def _parts(self, start: int, stop: int, max_length: int) -> Iterator[Part]:
+    def _anchor(self, fragment: str) -> Anchor | None:
+        name, _, directives = fragment.partition(":~:")
+        return (
+            find_text(self.content, directives)
+            or find_anchor(self._anchors, name)
+            or find_anchor(self._slugs, name)
+            or (Anchor(0) if fragment.lower() in ("", "top") else None)
+        )
+
+    def _parts(self, max_length: int) -> Iterator[Part]:
+        start, stop = 0, len(self.content)
         while start < stop:
             yield (part := Cutter(self.content, self._blocks).part(start, stop, max_length))
             start = part.end
-
-    def _section_spans(self) -> Iterator[tuple[tuple[str, ...], int, int]]:
-        """Yield each section's own text. A heading with none goes with its first subsection."""
-        path: tuple[str, ...] = ()
-        start = text_start = level = 0
-        for section, heading in zip(self._sections, self._blocks.headings, strict=True):
-            if section.level <= level or self.content[text_start : section.start].strip():
-                yield path, start, section.start
-                start = section.start
-            path, text_start, level = section.headings, heading.end, section.level
-        yield path, start, len(self.content)
 
 
 def _require(name: str, value: object, minimum: int) -> None:

@@ -6,14 +6,17 @@ import functools
 import hashlib
 import json
 from typing import Any
+from urllib.parse import unquote
 
 import attrs
 from cachetools import TTLCache
 
 from pagewell import Fetch, FetchResult, normalize_url
+from pagewell.reading.anchors import fragment_of
 from pagewell.reading.document import Document
 from pagewell.reading.views import Excerpt, View
 from pagewell.toolkit.threads import SharingJob
+from pagewell.toolkit.urls import page_address
 
 HELD_SECONDS = 15 * 60
 _HELD_CHARACTERS = 32_000_000
@@ -39,26 +42,48 @@ class HeldPages:
         self, fetcher: Fetch, url: str, view: View, format: str = "markdown", **options: Any
     ) -> tuple[HeldPage, Excerpt]:
         """Continue in the held copy. A reading from the start, or of a lost copy, fetches."""
+        address = normalize_url(url)
+        fragment = fragment_of(address) if format == "markdown" else ""
         shaping = {name: value for name, value in options.items() if name != "timeout"}
-        call = json.dumps(
-            [fetcher.fingerprint, normalize_url(url), format, shaping], sort_keys=True
+        own_key, page_key = (
+            _digest(fetcher.fingerprint, each, format, shaping)
+            for each in (address, page_address(address))
         )
-        key = hashlib.sha256(call.encode()).hexdigest()
-        page = earlier = self.get(key, format) if view.is_follow_up else None
+
+        def key_of(page: HeldPage) -> str:
+            """A fetcher that names the result may run scripts, which can read the fragment."""
+            fetchers = {plugin.name for plugin in fetcher.plugins if "fetch" in plugin.hooks}
+            is_place = unquote(fragment) in page.result["metadata"].get("anchors", ())
+            return own_key if page.result["strategy"] in fetchers and not is_place else page_key
+
+        keys = {own_key: None, page_key: None} if view.is_follow_up or fragment else {}
+        copies = (held for key in keys if (held := self.get(key, format)) and key_of(held) == key)
+        page = earlier = next(copies, None)
         if page is None:
             result = await fetcher.afetch_content(url, format=format, **options)
-            page = HeldPage(result, Document(result, format=format))
-        self.put(key, page, view)
-        excerpt = await SharingJob(functools.partial(view.of, page.document), _size(page)).outcome()
+            hold = functools.partial(self.hold, result, format)
+            page = await SharingJob(hold, len(result["content"])).outcome()
+        # With a fragment, a budget that holds the whole page does not mean that it was all read.
+        self.put(key_of(page), page, attrs.evolve(view, max_length=None) if fragment else view)
+        read = functools.partial(view.of, page.document, fragment)
+        excerpt = await SharingJob(read, _size(page)).outcome()
         if view.start_index and earlier is None:
             excerpt = attrs.evolve(excerpt, note=f"{excerpt.note or ''} {_FETCHED_ANEW}".strip())
         return page, excerpt
+
+    def hold(self, result: FetchResult, format: str) -> HeldPage:
+        """Make a new result ready for reading. It runs in a thread."""
+        return HeldPage(result, Document(result, format=format))
 
     def get(self, key: str, format: str) -> HeldPage | None:
         return self._pages.get(key)
 
     def put(self, key: str, page: HeldPage, view: View) -> None:
         self._pages[key] = page
+
+
+def _digest(*call: object) -> str:
+    return hashlib.sha256(json.dumps(call, sort_keys=True).encode()).hexdigest()
 
 
 def _size(page: HeldPage) -> int:

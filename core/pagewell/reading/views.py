@@ -5,8 +5,9 @@ from __future__ import annotations
 import attrs
 
 from pagewell import ConfigError
+from pagewell.reading.chunks import Chunk
 from pagewell.reading.cutting import Part
-from pagewell.reading.document import Chunk, Document
+from pagewell.reading.document import Document
 from pagewell.reading.sections import PATH_SEPARATOR, Section
 
 _OTHERS_NAMED = 5
@@ -35,12 +36,17 @@ class View:
         """Whether this may continue an earlier reading, whose offsets a new fetch could move."""
         return self.is_selective or self.start_index > 0
 
-    def of(self, document: Document) -> Excerpt:
+    def of(self, document: Document, fragment: str = "") -> Excerpt:
+        """A reading that names no other place starts at the `fragment` of the page's URL."""
         selected, note = self._select(document)
-        part = selected.read(self.max_length or len(selected.content) or 1, self.start_index)
+        start = self.start_index
+        if fragment and not self.is_follow_up:
+            start, note = _follow(document, fragment)
+        part = selected.read(self.max_length or len(selected.content) or 1, start)
         if not part.text and not note:
             note = f"No more content: it ends at character {part.total}."
-        return Excerpt(part, note)
+        at_an_end = not part.start or part.next_index is None
+        return Excerpt(part, note, wants_leads=at_an_end and not self.section)
 
     def _select(self, document: Document) -> tuple[Document, str | None]:
         if self.outline:
@@ -64,6 +70,16 @@ class Excerpt:
     part: Part
     #: What the reader should know, beside how to continue.
     note: str | None = None
+    #: Whether to tell of content that is not in the result. Mid-page, that would be noise.
+    wants_leads: bool = False
+
+
+def _follow(document: Document, fragment: str) -> tuple[int, str | None]:
+    name = repr(f"#{fragment[:200]}")
+    if (start := document.locate(f"#{fragment}")) is None:
+        return 0, f"The fragment {name} was not found in the content, so this is the page's start."
+    note = f"This starts at {name}, character {start}. For the top, leave the fragment out."
+    return start, note if start else None
 
 
 def _as_outline(sections: list[Section]) -> str:

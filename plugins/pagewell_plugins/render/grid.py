@@ -9,6 +9,7 @@ from typing import NamedTuple
 from turbohtml import Element
 
 from pagewell import LimitError, Limits
+from pagewell_plugins.render.anchors import unmarked
 from pagewell_plugins.render.tables import cells_of, rows_of
 
 _LABEL = re.compile(r"\D{0,30}")
@@ -65,7 +66,7 @@ class GridMaker:
         self, rows: list[dict[int, str]], left: int, width: int, text: str, across: bool
     ) -> None:
         """A spanning cell is said again in each row, and a group's header over each column."""
-        echo = text if self._repeat and len(text) <= _LONGEST_REPEATED else ""
+        echo = text if self._repeat and len(unmarked(text)) <= _LONGEST_REPEATED else ""
         self._spend(len(echo) // _CHARACTERS_A_CELL * len(rows) * (width if across else 1))
         for row in rows:
             row.update(dict.fromkeys(range(left, left + width), echo if across else ""))
@@ -110,4 +111,4 @@ def _reads_as_header(row: list[Element]) -> bool:
     if bold == texts:
         return True
     plain = not any(cell.select_one("a, code, img") for cell in row)
-    return plain and len(row) > 2 and all(_LABEL.fullmatch(text) for text in texts)
+    return plain and len(row) > 2 and all(_LABEL.fullmatch(unmarked(text)) for text in texts)

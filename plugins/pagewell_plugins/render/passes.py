@@ -18,6 +18,7 @@ from pagewell_plugins.render import (
     pictures,
     tables,
 )
+from pagewell_plugins.render.anchors import Anchors
 from pagewell_plugins.render.footnotes import link_footnotes
 from pagewell_plugins.render.gathering import gather
 from pagewell_plugins.render.tex import mark_formulas
@@ -45,10 +46,16 @@ def _from_elements(extraction: Extraction, page: Page, options: Options) -> Rend
     headline = page.headline
     root = gather(extraction.elements)
     resolver = Resolver(page.url, page.source if page.is_html else None, page.limits)
+    anchors = Anchors(root, extraction, page) if options.format == "markdown" else None
     _normalise(root, page, resolver, options)
     if headline and (root.text.strip() or root.select_one("img")):
         headings.open_with(root, headline)
-    return _write(root, page, options)
+    if anchors is None:
+        return _write(root, page, options)
+    text = rough_text(root, page.limits)
+    anchors.mark()
+    markdown, lines = anchors.locate(write_markdown(root, page.limits))
+    return Rendered(markdown, text, {"anchors": lines} if lines else {})
 
 
 def _from_markdown(markdown: str, page: Page, options: Options) -> Rendered:
@@ -89,6 +96,4 @@ def _write(root: Element, page: Page, options: Options) -> Rendered:
         text = write_text(root, page.limits)
         return Rendered(text, text)
     text = rough_text(root, page.limits)
-    if options.format == "html":
-        return Rendered(write_html(root), text)
-    return Rendered(write_markdown(root, page.limits), text)
+    return Rendered(write_html(root), text)

@@ -12,6 +12,7 @@ from pagewell import LimitError, Limits
 from pagewell.toolkit.nodes import node_before, parent_of
 from pagewell.toolkit.tags import BLOCKS, FORMULA, HEADINGS
 from pagewell_plugins.render import emphasis
+from pagewell_plugins.render.anchors import unmarked
 from pagewell_plugins.render.blocks import spell_out_letters
 from pagewell_plugins.render.breaks import ONE_LINE, tidy_line_breaks
 from pagewell_plugins.render.grid import Grid, GridMaker
@@ -20,7 +21,8 @@ from pagewell_plugins.render.tex import delimited
 from pagewell_plugins.render.vocabulary import NOTE, NOTE_MARK
 
 _OPTIONS = Markdown(inline=Markdown.Inline(quote_open="“", quote_close="”"))
-_INNER_UNDERSCORE = re.compile(r"\\_(?<=[^\W_]\\_)(?=[^\W_])")
+# An anchor's marker, which ends in \x08, always follows a letter or a digit.
+_INNER_UNDERSCORE = re.compile(r"\\_(?<=(?:[^\W_]|\x08)\\_)(?=[^\W_])")
 _LINE_END = re.compile(r"(?<! ) *+\n\s*+")
 # The page has no control characters left, so these hold a place until the library is done.
 _AFTER_MARK, _NOTHING = "\x01", "\x06"
@@ -152,7 +154,8 @@ def _pipe_table(grid: Grid) -> str:
     heads = grid.rows[: grid.headers]
     width = len(grid.rows[0])
     header = [
-        " / ".join(dict.fromkeys(filter(None, (row[i] for row in heads)))) for i in range(width)
+        " / ".join({unmarked(row[i]): row[i] for row in heads if row[i]}.values())
+        for i in range(width)
     ]
     rows = [header, ["---"] * width, *grid.rows[grid.headers :]]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -92,3 +92,21 @@ def test_a_missing_section_is_one_line():
     done = pagewell("fetch", EXAMPLE, "--section", "Zeppelins")
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.startswith("pagewell: no section is headed 'Zeppelins'")
+
+
+def test_a_budgeted_reading_starts_at_the_fragment(server):
+    url = server.serve("/", HTML.replace("<h2>Station 1", "<h2 id=one>Station 1"))
+    done = read(f"{url}#one", "--max-length", 100_000)
+    assert done.stdout.startswith("## Station 1\n")
+    assert "starts at '#one'" in done.stderr
+    assert "'#two' was not found" in read(f"{url}#two", "--max-length", 500).stderr
+    assert len(server.requests) == 1
+    assert marks(read(f"{url}#one").stdout) == MARKS
+
+
+def test_the_next_page_is_named_on_stderr(server):
+    url = server.serve("/story", f'<link rel=next href="/story?page=2">{HTML}')
+    line = f'pagewell: This page continues: fetch "{url}?page=2"'
+    assert line in read(url).stderr.splitlines()
+    assert line in read(url, "--max-length", 500).stderr.splitlines()
+    assert line not in read(url, "--max-length", 500, "--start-index", 600).stderr

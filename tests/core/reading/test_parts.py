@@ -3,6 +3,7 @@ import tracemalloc
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from pagewell import ConfigError
 from pagewell.reading import Document
@@ -147,5 +148,10 @@ pieces = st.sampled_from([*"`~|-#>\n\r \t\\a[=\0\u2028", "```", "\n\n", "|-|\n",
 def test_any_text_adds_up_under_any_budget(content, budget):
     document = Document(content)
     assert "".join(content[p.start : p.end] for p in document.parts(budget)) == content
-    chunked = "".join(content[c["start"] : c["end"]] for c in document.chunks(budget))
-    assert "".join(chunked.split()) == "".join(content.split())
+    left = list(content)
+    for chunk in document.chunks(budget):
+        assert None not in left[chunk["start"] : chunk["end"]]
+        left[chunk["start"] : chunk["end"]] = [None] * (chunk["end"] - chunk["start"])
+    # Only a heading that would be a chunk by itself is in none.
+    for token in MarkdownIt("commonmark", {"html": False}).parse("".join(filter(None, left))):
+        assert token.type in ("heading_open", "inline", "heading_close")

@@ -99,9 +99,11 @@ def test_only_one_view_at_a_time():
 def test_each_chunk_has_its_heading_path_and_source():
     chunks = json.loads(json.dumps(manual.chunks()))
     assert chunks[3] == {
+        "id": chunks[3]["id"],
+        "title": None,
         "text": "### Windows\n\nRun the installer.\n\n",
         "headings": ["Tide manual", "Install", "Windows"],
-        "url": "https://example.com/manual",
+        "url": "https://example.com/manual#windows",
         "start": MANUAL.index("### Windows"),
         "end": MANUAL.index("## Using"),
     }

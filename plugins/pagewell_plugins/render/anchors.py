@@ -1,0 +1,162 @@
+"""Finds the lines of the Markdown that a page's ids name, so that a URL's fragment has a place.
+
+A marker goes into the first word of each target, where it affects no escape or delimiter. It is
+taken out again once the Markdown is written.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from turbohtml import Element, Node, Text
+
+from pagewell import Extraction, Page
+from pagewell.toolkit.nodes import node_after, node_before, parent_of, text_nodes
+from pagewell.toolkit.tags import FORMULA, HEADINGS
+
+_NAMED = "[id]:not(input, button, select, textarea, iframe, svg, svg *), a[name]"
+_BARE_ANCHORS = "a[name], :is(a, span)[id]:empty"
+#: A link to one of these, such as a post, means all of it.
+_BOXES = frozenset({"article", "div", "li", "aside", "blockquote", "figure", "table", "tr"})
+#: A letter, or a digit late in a number such as 1.2. Entities and addresses must stay whole.
+_SPOT = re.compile(r"&#?\w++|\S{0,20}://\S*+|([^\W\d_]|(?<=\d[.:/-])\d)")
+# The page has no control characters left.
+_MARKER = re.compile("\x07([0-9]+)\x08")
+_MOST_IDS, _LONGEST_ID = 50_000, 500
+#: How many nodes are searched for a target's first words.
+_REACH = 80
+
+
+class Anchors:
+    """Made before the tree is tidied, since that unwraps many of the elements with ids."""
+
+    def __init__(self, root: Element, extraction: Extraction, page: Page) -> None:
+        self._root = root
+        self._targets = {
+            name: (element, next(_words(_onward(element)), None))
+            for name, element in _named(root, _NAMED).items()
+        }
+        if page.is_html:
+            is_body = getattr(extraction.elements[0], "tag", None) == "body"
+            self._adopt(_named(page.dom, _BARE_ANCHORS if is_body else _NAMED))
+        self._markers: dict[Text, int] = {}
+        self._places: dict[str, tuple[int, int | None, bool]] = {}
+
+    def _adopt(self, named: dict[str, Element]) -> None:
+        """Give the wrappers and bare anchors that were not extracted to the next kept text."""
+        lost = {name: element for name, element in named.items() if name not in self._targets}
+        if not lost:
+            return
+        texts = text_nodes(self._root)
+        counts = Counter(text.data for text in texts)
+        kept = {text.data: text for text in texts if counts[text.data] == 1}
+        for name, element in lost.items():
+            nodes = _onward(element) if element.matches(_BARE_ANCHORS) else element.descendants
+            if found := next((kept[t.data] for t in _words(nodes) if t.data in kept), None):
+                self._targets[name] = (element, found)
+
+    def mark(self) -> None:
+        for name, (element, first) in self._targets.items():
+            is_kept = self._root in element.ancestors
+            if first is None or self._root not in first.ancestors:
+                first = next(_words(_onward(element)), None) if is_kept else None
+            if first is None:
+                continue
+            last, is_term = _extent(element if is_kept else None, first)
+            after = None if last is None else self._marker(next(_words(last.following), None))
+            self._places[name] = (self._marker(first), after, is_term)
+        for text, number in self._markers.items():
+            if (at := _spot(data := text.data)) is not None:
+                text.data = f"{data[:at]}\x07{number}\x08{data[at:]}"
+
+    def _marker(self, text: Text | None) -> int:
+        """0 stands for the end of the content."""
+        return 0 if text is None else self._markers.setdefault(text, len(self._markers) + 1)
+
+    def locate(self, marked: str) -> tuple[str, dict[str, Any]]:
+        """Return the Markdown without its markers, and the value of `metadata["anchors"]`."""
+        pieces = _MARKER.split(marked)
+        lines: dict[int | None, int] = {}
+        line = 0
+        for before, number in zip(pieces[::2], pieces[1::2], strict=False):
+            line += before.count("\n")
+            lines.setdefault(int(number), line)
+        lines[0] = line + pieces[-1].count("\n") + 1
+        anchors: dict[str, Any] = {}
+        for name, (first, after, is_term) in self._places.items():
+            if (start := lines.get(first)) is None:
+                continue
+            if (stop := lines.get(after, 0)) <= start:
+                anchors[name] = start
+            else:
+                anchors[name] = [start, stop, "term"] if is_term else [start, stop]
+        return "".join(pieces[::2]), anchors
+
+
+def unmarked(text: str) -> str:
+    """For a writer that measures or compares texts."""
+    return _MARKER.sub("", text) if "\x07" in text else text
+
+
+def _named(root: Element, selector: str) -> dict[str, Element]:
+    """Where several elements have one name, a browser goes to the first."""
+    named: dict[str, Element] = {}
+    for element in root.select(selector)[:_MOST_IDS]:
+        for name in (element.attr("id"), element.attr("name") if element.tag == "a" else None):
+            if name and len(name) <= _LONGEST_ID:
+                named.setdefault(name, element)
+    return named
+
+
+def _onward(element: Element) -> Iterator[Node]:
+    return chain(element.descendants, element.following)
+
+
+def _words(nodes: Iterable[Node]) -> Iterator[Text]:
+    """Yield the texts that can take a marker."""
+    for node in islice(nodes, _REACH):
+        if isinstance(node, Text) and _spot(node.data) is not None:
+            parent = node.parent
+            if isinstance(parent, Element) and parent.attr(FORMULA) is None:
+                yield node
+
+
+def _spot(text: str) -> int | None:
+    match = _SPOT.search(text)
+    while match and not match[1]:
+        match = _SPOT.search(text, match.end())
+    return match.end() if match else None
+
+
+def _extent(element: Element | None, first: Text) -> tuple[Node | None, bool]:
+    """Return the last node of a target that ends somewhere, and whether it opens a definition."""
+    title = None if (holder := parent_of(first)) is None else holder.closest(f"dt,{HEADINGS}")
+    if title is not None and title.tag != "dt":
+        return None, False
+    if element is not None and element.tag in _BOXES:
+        return element, False
+    if title is None or (last := _end_of_definition(title)) is None:
+        return None, False
+    return last, not _is_tag(node_before(title), "dt")
+
+
+def _end_of_definition(term: Element) -> Node | None:
+    """Return the last `dd` of a term, which may share it with the next few terms."""
+    last, node = None, node_after(term)
+    for _ in range(_REACH):
+        if node is None:
+            break
+        if _is_tag(node, "dd"):
+            last = node
+        elif last is not None or not _is_tag(node, "dt"):
+            break
+        node = node_after(node)
+    return last
+
+
+def _is_tag(node: Node | None, tag: str) -> bool:
+    return isinstance(node, Element) and node.tag == tag
