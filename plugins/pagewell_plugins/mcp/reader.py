@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
-from pagewell import HTML_TYPES, Extraction, Fetch, Page, Route, Verdict, hookimpl, redact
-from pagewell.reading import Excerpt, HeldPage, HeldPages, View
+from pagewell import HTML_TYPES, Extraction, Fetch, FetchResult, Page, Route, Verdict, hookimpl
+from pagewell.reading import HeldPage, HeldPages, View
+from pagewell.toolkit.threads import SharingJob
+from pagewell_plugins.mcp.links import with_relative_links
+from pagewell_plugins.mcp.reply import write_reply
 
 
 class Raw:
@@ -35,36 +39,31 @@ class Raw:
         return Verdict("high", "the source was asked for")
 
 
+class _CompactPages(HeldPages):
+    def hold(self, result: FetchResult, format: str) -> HeldPage:
+        kind, url = result["content_type"], result["metadata"].get("final_url")
+        if format == "markdown" and url and (kind in HTML_TYPES or kind.endswith("markdown")):
+            result = {**result, "content": with_relative_links(result["content"], url)}
+        return super().hold(result, format)
+
+
 class Reader:
     def __init__(self, make_fetcher: Callable[..., Fetch], options: Mapping[str, Any]) -> None:
         self.fetcher = make_fetcher()
         self._raw_fetcher = make_fetcher(Raw())
         self._options = options
-        self._held = HeldPages()
+        self._held = _CompactPages()
 
-    async def read(self, url: str, view: View, strategy: str, *, raw: bool) -> str:
+    async def read(self, url: str, view: View, strategy: str, *, raw: bool, **shape: Any) -> str:
+        """`shape` holds the call's `selector`, `comments`, `links` and `images`."""
         fetcher = self._raw_fetcher if raw else self.fetcher
         if raw and not any(p.name == strategy and "fetch" in p.hooks for p in fetcher.plugins):
             strategy = "auto"  # a browser has a source to give, but an extractor has none
-        format = "text" if raw else "markdown"
+        format, options = (
+            ("text", self._options) if raw else ("markdown", {**self._options, **shape})
+        )
         page, excerpt = await self._held.read(
-            fetcher, url, view, format, strategy=strategy, **self._options
+            fetcher, url, view, format, strategy=strategy, **options
         )
-        return _reply(page, excerpt, view, url)
-
-
-def _reply(page: HeldPage, excerpt: Excerpt, view: View, url: str) -> str:
-    part = excerpt.part
-    head = f"Contents of {redact(page.document.url or url)}:"
-    if reason := page.result["metadata"]["reason"]:
-        head = f"Warning: this result is of low quality: {reason}\n{head}"
-    notes = [excerpt.note] if excerpt.note else []
-    if part.next_index is not None:
-        notes.append(
-            f"Content truncated at character {part.end} of {part.total}. To continue, call fetch "
-            f"again with start_index={part.next_index} and the other arguments unchanged."
-        )
-        if not view.is_follow_up and page.document.outline():
-            notes.append("To skip ahead, use outline, section or query.")
-    text = f"{head}\n{part.text}"
-    return f"{text}\n\n<note>{' '.join(notes)}</note>" if notes else text
+        write = functools.partial(write_reply, page, excerpt, view, url)
+        return await SharingJob(write, len(page.document.content)).outcome()
