@@ -21,7 +21,7 @@ HOOK_REFERENCE = (ROOT / "docs" / "hooks.md").read_text("utf-8")
 # These are also plain words, formats or hooks, which the kernel has every right to say.
 COMMON_WORDS = {
     *("http", "markdown", "text", "length", "metadata", "render", "code", "status", "cache"),
-    *("explain", "batch", "shell"),
+    *("explain", "batch", "chunks", "shell"),
 }
 # Documented names that mention a plugin. Each is declared in one place, and passed nowhere.
 PUBLIC_MENTIONS = {
