@@ -89,7 +89,7 @@ def measure(name: str, format: str) -> tuple[float, float, str]:
     """Return the seconds of CPU, the megabytes and the outcome."""
     resource.setrlimit(resource.RLIMIT_AS, (3 * 2**30, 3 * 2**30))
     resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-    fetcher = Fetch(config={"enable": ["pdf"]})
+    fetcher = Fetch()
     fetcher.extract_content(page(""))
     content_type, make = PAGES[name]
     body, started = make(), time.process_time()

@@ -1,4 +1,4 @@
-"""Passes plain text, JSON, XML, feeds and other textual replies through unchanged."""
+"""Passes plain text, JSON, XML and other textual replies through unchanged."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from pagewell import Extraction, Page, hookimpl
 
 @attrs.frozen
 class Text:
-    """Plain text, JSON, XML, feeds and CSV, unchanged."""
+    """Plain text, JSON, XML and CSV, unchanged."""
 
     priority: ClassVar[int] = 620
     # `text/*` takes in Markdown, so a .md file stays readable when negotiation is disabled.

@@ -18,7 +18,7 @@ from pagewell.cli.options import REQUEST_KEYWORDS, Command, content_options, req
 _TYPES = {".md": "text/markdown", ".markdown": "text/markdown"}
 _TYPED_SUFFIXES = (".txt", ".json", ".xml", ".csv", ".pdf")
 # No top-level domain is spelt like these, and no host starts with a dot or a slash.
-_PATH = re.compile(r"[.~\\]|/(?!/)|[a-z]:[\\/]|[^/:.]*\.(x?html?|txt|pdf|json|xml)$", re.IGNORECASE)
+_PATH = re.compile(r"[.~\\]|/(?!/)|[a-z]:[\\/]|[^/:.]*\.(x?html?|txt|pdf|docx|json|xml)$", re.I)
 
 
 def source_options(command: Command) -> Command:

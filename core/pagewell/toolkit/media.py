@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 MARKDOWN_TYPE = "text/markdown"
+DOCX_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 #: How much of a body `detect_type` hooks are shown.
 HEAD_BYTES = 4096
 

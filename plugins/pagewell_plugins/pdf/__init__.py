@@ -1,4 +1,4 @@
-"""Reads the text of PDF files as headings, paragraphs, lists and code. Off until enabled."""
+"""Reads the text of PDF files as headings, paragraphs, lists and code. It needs the `pdf` extra."""
 
 from __future__ import annotations
 
@@ -17,10 +17,6 @@ from pagewell import (
     hookimpl,
 )
 
-INSTALL = (
-    'it needs the pdf extra: `pip install ".[pdf]"` in a checkout of Pagewell, or '
-    '`pip install "pagewell[pdf] @ git+REPOSITORY_URL"`'
-)
 USE_OCR = "run it through OCR first, for instance with ocrmypdf"
 
 _positive = attrs.validators.gt(0)
@@ -44,7 +40,6 @@ class Pdf:
     """The text and metadata of PDF files."""
 
     priority: ClassVar[int] = 640
-    opt_in: ClassVar[bool] = True
     media_types: ClassVar[tuple[str, ...]] = ("application/pdf", "application/x-pdf")
 
     #: A file past either bound is refused, not cut short.
@@ -53,7 +48,7 @@ class Pdf:
 
     def __attrs_post_init__(self) -> None:
         if find_spec("pypdfium2") is None:
-            raise NotConfigured(INSTALL)
+            raise NotConfigured("it needs an extra: pip install 'pagewell[pdf]'")
 
     @hookimpl
     def extract(self, page: Page) -> Extraction:

@@ -19,6 +19,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from pagewell import LimitError
+from pagewell.toolkit.words import unless_placeholder
 from pagewell_plugins.pdf import DamagedPdfError, EncryptedPdfError
 from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line
 
@@ -33,19 +34,12 @@ SCRIPT_SCALE = 0.9
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|sfbx", re.IGNORECASE)
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cm(?:sl)?tt|sftt|nimbusmon", re.I)
 
-MAX_FIELD_LENGTH = 2000
 _INFO_KEYS = {
     "title": "Title",
     "author": "Author",
     "description": "Subject",
     "published": "CreationDate",
 }
-#: What authoring programs fill in when nobody else does.
-_PLACEHOLDER = re.compile(
-    r"untitled(?: document)?|unknown|unspecified|anonymous|admin(?:istrator)?|user|about:blank"
-    r"|powerpoint presentation|microsoft \w+ - .*|.*\.(?:docx?|pdf|dvi|tex|indd|pptx?|odt|html?)",
-    re.IGNORECASE,
-)
 _DATE = re.compile(r"(?:D:)?([0-9]{4})([0-9]{2})([0-9]{2})")
 
 
@@ -155,13 +149,8 @@ def _metadata(file: Any) -> dict[str, str]:
     for field, key in _INFO_KEYS.items():
         with suppress(UnicodeDecodeError):
             value = file.get_metadata_value(key)
-            fields[field] = _day(value) if field == "published" else _unless_placeholder(value)
+            fields[field] = _day(value) if field == "published" else unless_placeholder(value)
     return {field: value for field, value in fields.items() if value}
-
-
-def _unless_placeholder(value: str) -> str:
-    line = " ".join(value[:MAX_FIELD_LENGTH].split())
-    return "" if _PLACEHOLDER.fullmatch(line) else line
 
 
 def _day(value: str) -> str:

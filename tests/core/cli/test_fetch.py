@@ -87,4 +87,4 @@ def test_plugins_lists_order_state_and_reason(tmp_path):
     assert "disabled" in rows["wall"]
     assert "unconfigured" in rows["cdp"]
     assert "CDP_ENDPOINT" in rows["cdp"]
-    assert 'enable = ["pdf"]' in rows["pdf"]
+    assert "active" in rows["pdf"]

@@ -21,6 +21,7 @@ from pagewell import (
 )
 from pagewell.net.decompression import decompress, zstd
 from tests.support.pages import ARTICLE, OPENING, PARAGRAPHS, article
+from tests.support.plugins import plugin
 
 PAGE = ARTICLE.encode()
 COMPRESSORS = {
@@ -116,7 +117,7 @@ def test_an_endless_body_is_refused(server, fetcher):
         ({}, "image/svg+xml", UnsupportedContentError),
         (
             {},
-            "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+            "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
             UnsupportedContentError,
         ),
         ({"Content-Encoding": "compress"}, "text/html", UnsupportedContentError),
@@ -181,7 +182,9 @@ def test_binary_bytes_are_refused_whatever_the_label(server, fetcher, body, cont
         fetcher.fetch_content(server.serve("/", body, content_type=content_type))
 
 
-def test_a_pdf_is_refused_with_the_way_to_turn_it_on(server, fetcher):
+def test_a_file_is_refused_with_the_way_to_turn_its_reader_on(server):
+    reader = plugin("pdf", opt_in=True, media_types="application/pdf", extract=lambda: None)
+    fetcher = Fetch(allow_private=True, plugins=[reader])
     with pytest.raises(UnsupportedContentError, match=r'enable = \["pdf"\]'):
         fetcher.fetch_content(server.serve("/", b"%PDF-1.7", content_type="application/pdf"))
 

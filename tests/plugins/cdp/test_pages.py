@@ -193,7 +193,7 @@ def test_a_cut_off_page_is_an_error(server, render_in_each):
 def test_files_come_as_they_are_or_are_refused(server, render_in_each):
     url = server.serve("/a", '{"wall": "rebuilt é"}', content_type="application/json")
     assert render_in_each(url)["content"] == '{"wall": "rebuilt é"}'
-    with pytest.raises(UnsupportedContentError, match="application/pdf"):
+    with pytest.raises(UnsupportedContentError, match="PDF"):
         render_in_each(server.serve("/b", b"%PDF-1.7", content_type="application/pdf"))
 
 

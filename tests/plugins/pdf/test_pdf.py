@@ -19,15 +19,18 @@ JOINED = (
 
 
 def read(body, format="markdown", **settings):
-    fetcher = Fetch(config={"enable": ["pdf"], "plugins": {"pdf": settings}})
+    fetcher = Fetch(config={"plugins": {"pdf": settings}})
     return fetcher.extract_content(body, content_type="application/pdf", format=format)
 
 
-def test_refused_until_enabled(server, fetcher):
-    server.routes["/"] = lambda it: it.reply(pdf(PARAGRAPH), content_type="application/pdf")
-    with pytest.raises(UnsupportedContentError, match=r'enable = \["pdf"\]'):
-        fetcher.fetch_content(server.origin)
-    result = Fetch(allow_private=True, config={"enable": ["pdf"]}).fetch_content(server.origin)
+@pytest.mark.parametrize("config", [{}, {"enable": ["pdf"]}])
+@pytest.mark.parametrize(
+    "label", ["application/pdf", "application/octet-stream", "application/zip", "text/html", ""]
+)
+@pytest.mark.parametrize("opening", [b"", b"\r\n"])
+def test_read_whatever_its_label(server, config, label, opening):
+    url = server.serve("/", opening + pdf(PARAGRAPH), content_type=label)
+    result = Fetch(allow_private=True, config=config).fetch_content(url)
     assert (result["content"].strip(), result["strategy"]) == (JOINED, "pdf")
 
 
@@ -131,7 +134,7 @@ def test_many_threads():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 def test_a_file_that_exhausts_memory_is_refused_and_the_next_is_read():
-    fetcher = Fetch(config={"enable": ["pdf"]})
+    fetcher = Fetch()
     with pytest.raises(LimitError, match="max_file_memory_bytes"):
         fetcher.extract_content(nested_forms(), content_type="application/pdf")
     result = fetcher.extract_content(pdf(lines("High water.")), content_type="application/pdf")
