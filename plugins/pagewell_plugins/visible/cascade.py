@@ -7,29 +7,29 @@ only for elements that are asked about.
 from __future__ import annotations
 
 import re
-import time
-from collections.abc import Callable, Iterator, Mapping, Set
-from functools import cache, cached_property
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
 
 from turbohtml import Element
 
-from pagewell.toolkit.nodes import ClassIndex, attribute, parent_of
+from pagewell.toolkit.nodes import parent_of
 from pagewell_plugins.visible.declarations import Block, Style, read_block, without_noise
+from pagewell_plugins.visible.index import Index
 from pagewell_plugins.visible.selectors import Selector, read_selector
 from pagewell_plugins.visible.stylesheet import UNLAYERED, RawRule, split_selectors, too_costly
 from pagewell_plugins.visible.utilities import UTILITIES
 
-_FIRST_CLASS = re.compile(r"[^.(\[\\]*+\.([\w-]++)(?![\\\x80-\U0010ffff])")
+_FIRST_CLASS = re.compile(r"(?:[^.(\[\\]++|\[[\w=-]++\])*+\.([\w-]++)(?![\\\x80-\U0010ffff])")
 _PASSING_STATE = re.compile(r"[^(\[\\]*:(?:hover|focus|active|visited)")
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
 _INHERIT = ("", "inherit", "unset")
 _EMPTY = Block({}, {})
-#: No index makes every selector cheap to match. Past this much CPU time, the page is refused.
-_MOST_SECONDS = 1.5
-_STEPS_A_CHECK = 200
+#: No index makes every selector cheap to match. Past this much work, the page is refused.
+#: A step is about one match of a plain selector.
+_MOST_STEPS, _STEPS_AN_ELEMENT = 1_500_000, 100
+_SEARCHED_IN_A_STEP, _CHARACTERS_IN_A_STEP = 500, 50
 #: One search of the page is quicker than a search of more elements than this.
 _MOST_SCOPES = 50
 #: Variables that refer to each other can grow without end.
@@ -45,83 +45,96 @@ class Rule(NamedTuple):
 
 
 class Cascade:
-    def __init__(self, sheet: list[RawRule], body: Element, classes: ClassIndex) -> None:
+    def __init__(self, sheet: list[RawRule], body: Element) -> None:
         self.sheet = sheet
-        self._body, self._classes = body, classes
-        self._roots = [body, *filter(None, [parent_of(body)])]
-        self._root_names = {f"#{root.attr('id')}" for root in self._roots}
-        self._root_names |= {
-            f".{name}" for e in self._roots for name in attribute(e, "class").split()
-        }
-        self._started, self._steps = time.thread_time(), 0
-        self._read = cache(read_block)
+        self.index = Index(body)
+        self._roots = self.index.roots
+        size = int(body.xpath("count(.//*)"))  # type: ignore[arg-type]
+        self._steps_left = _MOST_STEPS + _STEPS_AN_ELEMENT * size
+        self._steps_a_search = 1 + size // _SEARCHED_IN_A_STEP
+        self._scoped: dict[tuple[str, str], list[Element]] = {}
         self._inherited: dict[str, dict[Element, str]] = {}
         self._possible: dict[str, set[str]] = {}
         self._lookups: dict[str, dict[str, list[Rule]]] = {}
-        self._keyed: dict[str, list[Element]] = {}
-        self._inline: dict[str, list[Element]] = {}
-        for element in (*self._roots, *body.select("[style]")):
-            self._inline.setdefault(element.attr("style") or "", []).append(element)
-        self._blocks = {text: read_block(without_noise(text)) for text in self._inline}
-        self._rules = [*self._page_rules(), *self._utility_rules()]
-        #: For each property and value, the rules and the `style` attributes that declare it.
         self._declared: dict[str, dict[str, list[Rule | str]]] = {}
-        sources: list[tuple[Rule | str, Block]] = [(rule, rule.block) for rule in self._rules]
-        for source, (normal, important) in (*sources, *self._blocks.items()):
-            self.spend(len(normal) + len(important))
-            for name, value in ({**normal, **important} if important else normal).items():
-                self._declared.setdefault(name, {}).setdefault(value, []).append(source)
+        self._inline = self.index.by_attribute("style")
+        self._blocks = {text: read_block(without_noise(text)) for text in self._inline}
+        rules = [*self._page_rules(), *self._utility_rules()]
+        blocks: list[tuple[Rule | str, Block]] = [(rule, rule.block) for rule in rules]
+        #: Each rule and each `style` attribute, with all that it declares.
+        self._sources = [
+            (source, {**normal, **important} if important else normal)
+            for source, (normal, important) in (*blocks, *self._blocks.items())
+        ]
+        self._properties: set[str] = set()
+        for _, style in self._sources:
+            self._properties.update(style)
+
+    def declares(self, name: str) -> bool:
+        return name in self._properties
+
+    def _values(self, name: str) -> dict[str, list[Rule | str]]:
+        """Each value that the page gives a property, with the rules and attributes that do."""
+        if name not in self._properties:
+            return {}
+        if (values := self._declared.get(name)) is None:
+            values = self._declared[name] = {}
+            self.spend(len(self._sources) // 20)
+            for source, style in self._sources:
+                if name in style:
+                    values.setdefault(style[name], []).append(source)
+        return values
 
     def given(
         self, tests: Mapping[str, Callable[[str], object]], tags: Set[str] | None = None
     ) -> list[Element]:
         """The elements to which a value that passes its property's test applies, winning or not."""
-        found: list[Element] = []
-        chosen: dict[int, Rule] = {}
-        for name, test in tests.items():
-            for value, sources in self._declared.get(name, {}).items():
-                if any(map(test, self._possible_values(value))) if "var(" in value else test(value):
-                    for source in sources:
-                        if isinstance(source, str):
-                            found += self._inline[source]
-                        else:
-                            chosen[id(source)] = source
-        found = [each for each in found if each.tag in tags] if tags else found
-        for rule in chosen.values():
-            found += self._matched_by(rule, tags)
-        return [each for each in dict.fromkeys(found) if each not in self._roots]
+        chosen = {
+            id(source): source
+            for name, test in tests.items()
+            for value, sources in self._values(name).items()
+            if (any(map(test, self._possible_values(value))) if "var(" in value else test(value))
+            for source in sources
+        }
+        return self._styled_by(chosen.values(), tags)
 
     def given_together(self, test: Callable[[Style], bool]) -> list[Element]:
         """The elements to which a block applies whose declarations pass the test as a whole."""
-        styles = [text for text, block in self._blocks.items() if any(map(test, block))]
-        found = [element for text in styles for element in self._inline[text]]
-        for rule in self._rules:
-            if test(rule.block.normal):
-                found += self._matched_by(rule, None)
-        return [each for each in found if each not in self._roots]
+        return self._styled_by((source for source, style in self._sources if test(style)), None)
 
-    def _matched_by(self, rule: Rule, tags: Set[str] | None) -> list[Element]:
-        key = rule.key
-        if tags and key[0] not in ".#[*" and key not in tags:
-            return []
-        elements = self._having(key) if key[0] in ".#" else self._in_scope(rule)
-        self.spend(len(elements))
-        if tags:
-            elements = [each for each in elements if each.tag in tags]
-        if rule.selector.text == key:
-            return elements
-        return [each for each in elements if self.matches(each, rule.selector)]
+    def _styled_by(self, sources: Iterable[Rule | str], tags: Set[str] | None) -> list[Element]:
+        found: dict[Element, None] = {}
+        for source in sources:
+            if isinstance(source, str):
+                elements, unsure = self._inline[source], None
+            elif (key := source.key)[0] in ".#":
+                elements, unsure = self.index.having(key), source.selector.text != key and source
+            elif not tags or key in tags or key[0] in "[*":
+                elements, unsure = self._in_scope(source), source
+            else:
+                continue
+            self.spend(len(elements))
+            for each in elements:
+                if (tags and each.tag not in tags) or each in found:
+                    continue
+                if not unsure or self.matches(each, unsure.selector):
+                    found[each] = None
+        for root in self._roots:
+            found.pop(root, None)
+        return list(found)
 
     def _in_scope(self, rule: Rule) -> list[Element]:
         """What a rule for a bare tag could match, sought under a class that it needs."""
-        selector = rule.selector
-        if not selector.needs or rule.key[0] == "[" or "+" in selector.text or "~" in selector.text:
-            return self._having(rule.key)
-        holders = self._having(selector.needs[-1])
-        if len(holders) > _MOST_SCOPES or selector.needs[-1] in self._root_names:
-            return self._having(rule.key)
-        self.spend(len(holders))
-        return [each for holder in holders for each in holder.select(rule.key)]
+        selector, key = rule.selector, rule.key
+        is_scoped = selector.needs and "+" not in selector.text and "~" not in selector.text
+        scope = selector.needs[-1] if is_scoped else ""
+        if (found := self._scoped.get((scope, key))) is None:
+            holders = self.index.having(scope) if scope else []
+            if not 0 < len(holders) <= _MOST_SCOPES:
+                holders = self._roots[:1]
+            self.spend(len(holders) + 10 * self._steps_a_search)
+            found = self._scoped[scope, key] = [e for each in holders for e in each.select(key)]
+        return found
 
     def value(self, element: Element, name: str) -> str:
         """One property of the element itself, with its variables filled in."""
@@ -130,7 +143,7 @@ class Cascade:
 
     def winner(self, element: Element, name: str) -> tuple[str, Rule | None]:
         """The value that wins on the element, and its rule unless it is set inline."""
-        if name not in self._declared:
+        if name not in self._properties:
             return "", None
         self.spend(1)
         inline = self._blocks.get(element.attr("style") or "", _EMPTY)
@@ -150,7 +163,7 @@ class Cascade:
             found, waiting = {value}, [value]
             while waiting:
                 for name, fallback in _VARIABLE.findall(waiting.pop()):
-                    new = {fallback.strip(), *self._declared.get(name, ())} - found
+                    new = {fallback.strip(), *self._values(name)} - found
                     self.spend(1 + len(new))
                     found |= new
                     waiting += new
@@ -178,8 +191,9 @@ class Cascade:
         """The rules that give the element this property, the weakest first."""
         if (lookup := self._lookups.get(name)) is None:
             lookup = self._lookups[name] = {}
-            for rule in chain.from_iterable(self._declared[name].values()):
-                if not isinstance(rule, str):
+            self.spend(len(self._sources) // 20)
+            for rule, style in self._sources:
+                if name in style and not isinstance(rule, str):
                     lookup.setdefault("[" if rule.key[0] == "[" else rule.key, []).append(rule)
         if not lookup:
             return []
@@ -197,19 +211,18 @@ class Cascade:
         return found
 
     def matches(self, element: Element, selector: Selector) -> bool:
-        self.spend(1)
+        searching = selector.searches * self._steps_a_search
+        self.spend(1 + len(selector.text) // _CHARACTERS_IN_A_STEP + searching)
         try:
             return element.matches(selector.text)
         except ValueError:
             return False  # Browsers skip a malformed rule too.
 
     def spend(self, steps: int) -> None:
-        """Count work on the page's rules, and refuse the page when it has taken too long."""
-        self._steps += steps
-        if self._steps > _STEPS_A_CHECK:
-            self._steps = 0
-            if time.thread_time() - self._started > _MOST_SECONDS:
-                raise too_costly()
+        """Count work on the page's rules, and refuse the page when there has been too much."""
+        self._steps_left -= steps
+        if self._steps_left < 0:
+            raise too_costly()
 
     def _filled(self, value: str, element: Element, within: tuple[str, ...]) -> str:
         def fill(variable: re.Match[str]) -> str:
@@ -223,7 +236,7 @@ class Cascade:
         return _VARIABLE.sub(fill, value[:_LONGEST_VALUE]).strip()
 
     def _page_rules(self) -> Iterator[Rule]:
-        classes = self._classes.names | {name[1:] for name in self._root_names if name[0] == "."}
+        classes, read = self.index.by_class, cache(read_block)
         for place, (selectors, declarations, layer) in enumerate(self.sheet):
             for text in split_selectors(selectors) if "," in selectors else (selectors,):
                 # Most rules are for other pages of the site, as their first class shows.
@@ -231,37 +244,21 @@ class Cascade:
                     continue
                 if ":" in text and _PASSING_STATE.match(text):
                     continue
-                self.spend(1)
                 if (selector := read_selector(text)) is None:
                     continue
                 for name in selector.needs:
-                    if name[1:] not in (classes if name[0] == "." else self._ids):
+                    if name[1:] not in (classes if name[0] == "." else self.index.by_id):
                         break
                 else:
-                    if any(block := self._read(declarations)):
+                    if any(block := read(declarations)):
+                        self.spend(1 + len(block.normal) + len(block.important))
                         rank = (layer, selector.specificity, place)
                         yield Rule(rank, selector, selector.key, block)
 
     def _utility_rules(self) -> Iterator[Rule]:
-        for name in self._classes.names.intersection(UTILITIES):
+        for name in sorted(self.index.by_class.keys() & UTILITIES.keys()):
             place, block = UTILITIES[name]
             selector = Selector.of_name(f".{name}")
             # Any of the page's own rules for a class wins, unless the class is one that hides.
             rank = (UNLAYERED, selector.specificity, place - len(UTILITIES))
             yield Rule(rank, selector, selector.text, block)
-
-    @cached_property
-    def _ids(self) -> dict[str, list[Element]]:
-        ids: dict[str, list[Element]] = {}
-        for element in (*self._roots, *self._body.select("[id]")):
-            ids.setdefault(attribute(element, "id"), []).append(element)
-        return ids
-
-    def _having(self, key: str) -> list[Element]:
-        if key[0] in ".#":
-            return (self._classes.by_name if key[0] == "." else self._ids).get(key[1:], [])
-        if key not in self._keyed:
-            self.spend(_STEPS_A_CHECK // 10)
-            find = self._body.select if key[0] in "[*" else self._body.iter_elements
-            self._keyed[key] = list(find(key))
-        return self._keyed[key]

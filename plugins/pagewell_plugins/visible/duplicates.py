@@ -6,7 +6,8 @@ from collections import Counter
 
 from turbohtml import Element
 
-from pagewell.toolkit.nodes import ClassIndex, outermost, text_length
+from pagewell.toolkit.nodes import outermost, text_length
+from pagewell_plugins.visible.index import Index
 
 #: Classes of the copy that a wide screen does not show.
 _VARIANTS = frozenset(
@@ -24,13 +25,11 @@ _SHORTEST_COPY = 20
 _SHARE_REPEATED = 0.9
 
 
-def variants_by_class(body: Element, classes: ClassIndex) -> list[Element]:
-    unspoken = [
-        element
-        for element in body.select("[aria-hidden=true]")
-        if len(element.text) > 2 * _SHORTEST_COPY
-    ]
-    return classes.having(_VARIANTS) + unspoken
+def variants_by_class(body: Element, index: Index) -> list[Element]:
+    names = [f"[class~='{name}']" for name in index.by_class.keys() & _VARIANTS]
+    named = body.select(",".join(names)) if names else []
+    unspoken = body.select("[aria-hidden=true]")
+    return named + [element for element in unspoken if len(element.text) > 2 * _SHORTEST_COPY]
 
 
 def drop_duplicates(body: Element, variants: list[Element]) -> None:

@@ -10,7 +10,7 @@ from typing import TypeGuard
 
 from turbohtml import Document, Element, Text
 
-from pagewell.toolkit.nodes import ClassIndex, attribute, names_of
+from pagewell.toolkit.nodes import attribute, names_of
 from pagewell.toolkit.tags import HEADINGS
 from pagewell_plugins.visible.cascade import Cascade, Rule
 from pagewell_plugins.visible.cloaks import find_cloak
@@ -33,13 +33,13 @@ _ANIMATION = re.compile(
 _LONGEST_ICON_NAME = 20
 
 
-def drop_hidden(source: Document, body: Element, cascade: Cascade, classes: ClassIndex) -> None:
+def drop_hidden(source: Document, body: Element, cascade: Cascade) -> None:
     judge = _Judge(body, cascade)
     for element in body.select("[hidden], dialog:not([open])"):
         judge.consider_gone(element)
     suspects = {element: {"color"} for element in cascade.given_together(is_camouflaged)}
-    for name, test in MAY_HIDE.items():
-        for element in cascade.given({name: test}):
+    for name in filter(cascade.declares, MAY_HIDE):
+        for element in cascade.given({name: MAY_HIDE[name]}):
             suspects.setdefault(element, set()).add(name)
     for element, properties in suspects.items():
         judge.consider(element, properties)
@@ -50,7 +50,7 @@ def drop_hidden(source: Document, body: Element, cascade: Cascade, classes: Clas
         hidden = {each: rule for each, rule in hidden.items() if not shared or rule is not shared}
     for node in (*hidden, *judge.illegible):
         node.extract()
-    drop_duplicates(body, judge.variants + variants_by_class(body, classes))
+    drop_duplicates(body, judge.variants + variants_by_class(body, cascade.index))
 
 
 class _Judge:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from turbohtml import Document, Element, Text
 
 from pagewell import Page
-from pagewell.toolkit.nodes import ClassIndex, attribute
+from pagewell.toolkit.nodes import attribute
 from pagewell.toolkit.parsing import FLATTENED, PARSER_DEPTH, at_depth, flatten, parse_unflattened
 from pagewell_plugins.visible.cascade import Cascade
 from pagewell_plugins.visible.collapsed import label_tabs, open_buttons
@@ -46,16 +46,16 @@ def _refill_deepest(body: Element) -> None:
 
 
 def _apply_styles(source: Document, body: Element) -> None:
-    sheet = read_rules(source)
     root = source.select_one("html")
     # Selectors may start at `html`, which a copy of the body lacks.
     is_rootless = body.parent is None
     if root and is_rootless:
-        body.wrap(Element("html", {name: attribute(root, name) for name in root.attrs}))
+        wrapper = Element("html", {name: attribute(root, name) for name in root.attrs})
+        body.append(wrapper)  # or else the whole body would be copied into the wrapper's tree
+        body.wrap(wrapper.extract())
     try:
-        classes = ClassIndex(body)
-        cascade = Cascade(sheet, body, classes)
-        drop_hidden(source, body, cascade, classes)
+        cascade = Cascade(read_rules(source), body)
+        drop_hidden(source, body, cascade)
         layout = Layout(cascade)
         layout.plan()
         apply_fonts = plan_fonts(cascade)
