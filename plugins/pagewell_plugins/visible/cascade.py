@@ -7,10 +7,10 @@ only for elements that are asked about.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from functools import cache
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from turbohtml import Element
 
@@ -26,10 +26,11 @@ _PASSING_STATE = re.compile(r"[^(\[\\]*:(?:hover|focus|active|visited)")
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
 _INHERIT = ("", "inherit", "unset")
 _EMPTY = Block({}, {})
+_STRENGTH = itemgetter(0, 1)
 #: No index makes every selector cheap to match. Past this much work, the page is refused.
 #: A step is about one match of a plain selector.
-_MOST_STEPS, _STEPS_AN_ELEMENT = 1_500_000, 100
-_SEARCHED_IN_A_STEP, _CHARACTERS_IN_A_STEP = 500, 50
+_MOST_STEPS, _STEPS_AN_ELEMENT = 5_000_000, 100
+_TRIED_IN_A_STEP, _SEARCHED_IN_A_STEP, _CHARACTERS_IN_A_STEP = 20, 500, 50
 #: One search of the page is quicker than a search of more elements than this.
 _MOST_SCOPES = 50
 #: Variables that refer to each other can grow without end.
@@ -44,18 +45,24 @@ class Rule(NamedTuple):
     block: Block
 
 
+#: Whether a rule's value for a property is `!important`, the rule's rank, the value and the rule.
+_Claim = tuple[bool, tuple[int, int, int], str, Rule]
+
+
 class Cascade:
     def __init__(self, sheet: list[RawRule], body: Element) -> None:
         self.sheet = sheet
         self.index = Index(body)
         self._roots = self.index.roots
-        size = int(body.xpath("count(.//*)"))  # type: ignore[arg-type]
+        self._size = size = int(body.xpath("count(.//*)"))  # type: ignore[arg-type]
         self._steps_left = _MOST_STEPS + _STEPS_AN_ELEMENT * size
         self._steps_a_search = 1 + size // _SEARCHED_IN_A_STEP
         self._scoped: dict[tuple[str, str], list[Element]] = {}
+        self._selected: dict[str, dict[Element, None]] = {}
+        self._winners: dict[tuple[Element, str], tuple[str, Rule | None]] = {}
         self._inherited: dict[str, dict[Element, str]] = {}
         self._possible: dict[str, set[str]] = {}
-        self._lookups: dict[str, dict[str, list[Rule]]] = {}
+        self._lookups: dict[str, dict[str, list[_Claim]]] = {}
         self._declared: dict[str, dict[str, list[Rule | str]]] = {}
         self._inline = self.index.by_attribute("style")
         self._blocks = {text: read_block(without_noise(text)) for text in self._inline}
@@ -104,12 +111,16 @@ class Cascade:
 
     def _styled_by(self, sources: Iterable[Rule | str], tags: Set[str] | None) -> list[Element]:
         found: dict[Element, None] = {}
+        elements: Collection[Element]
         for source in sources:
+            unsure: Rule | Literal[False] = False
             if isinstance(source, str):
-                elements, unsure = self._inline[source], None
-            elif (key := source.key)[0] in ".#":
+                elements = self._inline[source]
+            elif (key := source.key)[0] in "[*":
+                elements = self._select(source.selector)
+            elif key[0] in ".#":
                 elements, unsure = self.index.having(key), source.selector.text != key and source
-            elif not tags or key in tags or key[0] in "[*":
+            elif not tags or key in tags:
                 elements, unsure = self._in_scope(source), source
             else:
                 continue
@@ -122,6 +133,18 @@ class Cascade:
         for root in self._roots:
             found.pop(root, None)
         return list(found)
+
+    def _select(self, selector: Selector) -> Collection[Element]:
+        """Search the whole page, for a selector whose subject has no class, id or tag."""
+        if selector.text not in self._selected:
+            self.spend(self._size * self._cost(selector) // _TRIED_IN_A_STEP)
+            try:
+                found = self._roots[-1].select(selector.text)
+            except ValueError:
+                found = []
+            found += [root for root in self._roots[-1:] if self.matches(root, selector)]
+            self._selected[selector.text] = dict.fromkeys(found)
+        return self._selected[selector.text]
 
     def _in_scope(self, rule: Rule) -> list[Element]:
         """What a rule for a bare tag could match, sought under a class that it needs."""
@@ -145,17 +168,23 @@ class Cascade:
         """The value that wins on the element, and its rule unless it is set inline."""
         if name not in self._properties:
             return "", None
-        self.spend(1)
+        if (known := self._winners.get((element, name))) is None:
+            known = self._winners[element, name] = self._contest(element, name)
+        return known
+
+    def _contest(self, element: Element, name: str) -> tuple[str, Rule | None]:
         inline = self._blocks.get(element.attr("style") or "", _EMPTY)
         if name in inline.important:
             return inline.important[name], None
-        rules = self._rules_of(element, name)
-        for rule in reversed(rules):
-            if name in rule.block.important:
-                return rule.block.important[name], rule
-        if name in inline.normal or not rules:
-            return inline.normal.get(name, ""), None
-        return rules[-1].block.normal[name], rules[-1]
+        claims = self._claims_on(element, name)
+        self.spend(1 + len(claims) // 4)
+        for is_important, _, value, rule in claims:
+            if name in inline.normal and not is_important:
+                break
+            is_sure = rule.selector.text == rule.key and rule.key[0] != "["
+            if is_sure or self.matches(element, rule.selector):
+                return value, rule
+        return inline.normal.get(name, ""), None
 
     def _possible_values(self, value: str) -> set[str]:
         """All that the variables in a value are set to, anywhere on the page."""
@@ -187,36 +216,36 @@ class Cascade:
         known.update(dict.fromkeys(path, value))
         return value
 
-    def _rules_of(self, element: Element, name: str) -> list[Rule]:
-        """The rules that give the element this property, the weakest first."""
+    def _claims_on(self, element: Element, name: str) -> list[_Claim]:
+        """The rules filed where this element might get this property, the strongest first."""
         if (lookup := self._lookups.get(name)) is None:
             lookup = self._lookups[name] = {}
-            self.spend(len(self._sources) // 20)
-            for rule, style in self._sources:
-                if name in style and not isinstance(rule, str):
-                    lookup.setdefault("[" if rule.key[0] == "[" else rule.key, []).append(rule)
+            for value, sources in self._values(name).items():
+                for rule in sources:
+                    if not isinstance(rule, str):
+                        claim = (name in rule.block.important, rule.rank, value, rule)
+                        lookup.setdefault("[" if rule.key[0] == "[" else rule.key, []).append(claim)
         if not lookup:
             return []
         keys = [f".{each}" for each in (element.attr("class") or "").split()]
         keys += (element.tag, f"#{element.attr('id')}", "*", "[")
-        found = [
-            rule
-            for key in lookup.keys() & keys
-            for rule in lookup[key]
-            if rule.selector.text == key or self.matches(element, rule.selector)
-        ]
-        if len(found) > 1:
-            self.spend(len(found))
-            found.sort(key=itemgetter(0))
-        return found
+        claims: list[_Claim] = []
+        for key in filter(lookup.__contains__, keys):
+            claims += lookup[key]
+        return sorted(claims, key=_STRENGTH, reverse=True) if len(claims) > 1 else claims
 
     def matches(self, element: Element, selector: Selector) -> bool:
-        searching = selector.searches * self._steps_a_search
-        self.spend(1 + len(selector.text) // _CHARACTERS_IN_A_STEP + searching)
+        if (selected := self._selected.get(selector.text)) is not None:
+            return element in selected
+        self.spend(self._cost(selector))
         try:
             return element.matches(selector.text)
         except ValueError:
             return False  # Browsers skip a malformed rule too.
+
+    def _cost(self, selector: Selector) -> int:
+        reading = len(selector.text) // _CHARACTERS_IN_A_STEP
+        return 1 + reading + selector.searches * self._steps_a_search
 
     def spend(self, steps: int) -> None:
         """Count work on the page's rules, and refuse the page when there has been too much."""

@@ -18,6 +18,7 @@ from pagewell.toolkit.nodes import (
     parent_of,
 )
 from pagewell.toolkit.tags import HEADINGS
+from pagewell_plugins.visible.index import Index
 
 _PANEL = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab(?:bed|pan|content|item)|accordi[oa]n|collaps|expand|faq|answer"
@@ -141,9 +142,9 @@ def open_buttons(body: Element) -> None:
             button.tag = "span" if button.closest("p") else "div"
 
 
-def label_tabs(body: Element) -> None:
+def label_tabs(body: Element, index: Index) -> None:
     """Move each tab's label from the row of tabs to the top of its panel."""
-    rows = body.select("[role=tablist], div.tabbed-labels")
+    rows = body.select("[role=tablist]") + index.having(".tabbed-labels")
     if not rows:
         return
     panels = body.select("[role=tabpanel]")

@@ -64,5 +64,5 @@ def _apply_styles(source: Document, body: Element) -> None:
     finally:
         if is_rootless:
             body.extract()
-    label_tabs(body)
+    label_tabs(body, cascade.index)
     open_buttons(body)
