@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Set
-from functools import cached_property
 from itertools import compress, islice
 
 from turbohtml import Element, Node, NodeIterator, Text
@@ -16,8 +14,6 @@ from pagewell.toolkit.text import has_invisible, strip_invisible
 _MOST_BLANKS = 30
 _SHOW_TEXT, _SHOW_COMMENT = 0x4, 0x80
 _PLAIN_ASCII = bytes([*b"\t\n", *range(0x20, 0x7F)])
-#: For so few names, looking for a substring first is quicker than splitting every value.
-_FEW = 4
 
 
 def attribute(element: Element, name: str) -> str:
@@ -133,29 +129,13 @@ class ClassIndex:
         self._elements = root.select(among)
         self._values = [element.attr("class") or "" for element in self._elements]
         self._distinct = set(self._values)
-        #: Every class name in use.
-        self.names = frozenset(" ".join(self._distinct).split())
+        self._joined = " ".join(self._distinct)
 
     def having(self, names: Set[str]) -> list[Element]:
         """The elements with any of these classes, in document order."""
-        used = self.names & names
-        if not used:
+        # Looking for a substring first is quicker than splitting every value.
+        likely = [name for name in names if name in self._joined]
+        values = {v for name in likely for v in self._distinct if name in v and name in v.split()}
+        if not values:
             return []
-        if len(used) <= _FEW:
-            likely = {value for name in used for value in self._distinct if name in value}
-        else:
-            likely = self._distinct
-        values = {value for value in likely if not used.isdisjoint(value.split())}
         return list(compress(self._elements, map(values.__contains__, self._values)))
-
-    @cached_property
-    def by_name(self) -> dict[str, list[Element]]:
-        """The elements with each class, in no particular order."""
-        by_value: defaultdict[str, list[Element]] = defaultdict(list)
-        for value, element in zip(self._values, self._elements, strict=True):
-            by_value[value].append(element)
-        found: defaultdict[str, list[Element]] = defaultdict(list)
-        for value, elements in by_value.items():
-            for name in value.split():
-                found[name] += elements
-        return found

@@ -44,7 +44,7 @@ def parse(html: str, limits: Limits) -> Document:
     document = parse_unflattened(html, limits)
     if (root := document.select_one("html")) and flatten(root, limits.max_depth):
         root.attrs[FLATTENED] = ""
-        _check_size(document, limits)  # flattening adds elements
+        _check_size(document, html, limits)  # flattening adds elements
     return document
 
 
@@ -58,10 +58,10 @@ def parse_unflattened(html: str, limits: Limits) -> Document:
     for _ in range(tags // _TAGS_A_STEP):
         if step := _STEP.match(html, end):
             end = step.end()
-            _check_size(_build(html[:end]), limits)
+            _check_size(_build(html[:end]), html, limits)
     document = _build(html)
     if (tags + 3) * _MOST_ELEMENTS_A_TAG + len(html) // _TEXT_AN_ELEMENT > limits.max_elements:
-        _check_size(document, limits)
+        _check_size(document, html, limits)
     if any(e.select_one("script, style") for e in at_depth(document, PARSER_DEPTH)):
         # That deep, the parser spills a script's source into the page as text.
         document = _build(_RAW_TEXT.sub("", html))
@@ -77,19 +77,21 @@ def _build(html: str) -> Document:
     )
 
 
-def _check_size(document: Document, limits: Limits) -> None:
+def _check_size(document: Document, html: str, limits: Limits) -> None:
+    nodes: float = document.xpath("count(//*) + count(//comment()) + count(//text()) div 4")  # type: ignore[assignment]
+    if nodes + len(html) // _TEXT_AN_ELEMENT <= limits.max_elements:
+        return
     unread = sum(len(element.text) for element in document.select("script, style"))
-    room = limits.max_elements - max(len(document.text) - unread, 0) // _TEXT_AN_ELEMENT
-    if document.xpath(f"count(//*) + count(//comment()) + count(//text()) div 4 > {room}"):
+    if nodes + max(len(document.text) - unread, 0) // _TEXT_AN_ELEMENT > limits.max_elements:
         raise _too_many(limits)
 
 
 def _check_reopened(document: Document, html: str, limits: Limits) -> None:
     """The parser shares a reopened tag's attributes, but every reader pays for each copy."""
     room = len(html) + limits.max_body_bytes // 10
-    for element in document.select(_REOPENED):
-        for name, value in element.attrs.items():
-            room -= len(name) + len(" ".join(value) if isinstance(value, list) else value or "")
+    for element in document.iter_elements(_REOPENED.split(",")):
+        for name in element.attrs:
+            room -= len(name) + len(element.attr(name) or "")
         if room < 0:
             raise LimitError(
                 "the page's unclosed tags repeat their attributes in too many blocks; "
@@ -108,6 +110,8 @@ def at_depth(root: Node, depth: int) -> list[Element]:
     """Return the elements that lie so many levels below `root`."""
     level: list[Element] = root.xpath("." + "/*" * min(depth, _XPATH_STEPS))  # type: ignore[assignment]
     for _ in range(depth - _XPATH_STEPS):
+        if not level:
+            break
         level = [child for element in level for child in child_elements(element)]
     return level
 
