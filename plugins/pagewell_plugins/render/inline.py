@@ -6,7 +6,7 @@ import re
 
 from turbohtml import Element, Node, Text
 
-from pagewell.toolkit.nodes import attribute, parent_of, text_nodes, unwrap
+from pagewell.toolkit.nodes import attribute, node_before, parent_of, text_nodes, unwrap
 from pagewell.toolkit.tags import BLOCKS, FORMULA
 
 _BOXES = ("span", "a", "button", "label", "time", "small", "strong", "b", "em", "cite", "data")
@@ -14,6 +14,7 @@ _CONTROLS = frozenset({"a", "button", "label", "time"})
 # Shorter stems are more often the halves of a name: "JavaScript", "YouTube".
 _WORD_END = re.compile(r"[^\W\d_][a-z]{4}|.{0,2}[a-z]{2}[.:!?]")
 _CAPITALISED = re.compile(r"[A-Z](?:[a-z]| )")
+_WHOLE_PART, _DECIMALS = re.compile(r"[$€£]?\d{1,6}"), re.compile(r"[.,]\d\d?")
 #: Declarations in the reference pages of Sphinx, Javadoc, rustdoc, Doxygen, DocBook and TypeDoc.
 _SIGNATURES = (
     ".sig-object, dt.sig, dt:has(> .sig-paren, > .descname), .member-signature, .type-signature, "
@@ -58,6 +59,8 @@ def separate_neighbours(root: Element) -> None:
                 left.extract()
             elif _are_apart(left, box):
                 box.insert_before(Text(" "))
+        elif left is not None and _is_split_number(left, box):
+            left.extract()
         elif left is not None and _starts_anew(left.text, box, box):
             box.insert_before(Text(" "))
         if (
@@ -89,6 +92,17 @@ def _is_echo(left: Element, right: Element) -> bool:
     if "true" not in (left.attr("aria-hidden"), right.attr("aria-hidden")):
         return False
     return len(text := left.text.strip()) > 2 and text == right.text.strip()
+
+
+def _is_split_number(gap: Node, box: Element) -> bool:
+    """A rating or a price may open with its whole part, and set its decimals in smaller type."""
+    whole = gap.previous_sibling
+    if box.tag != "span" or not isinstance(whole, Element) or not gap.text.isspace():
+        return False
+    if not (_DECIMALS.fullmatch(box.text) and _WHOLE_PART.fullmatch(whole.text)):
+        return False
+    styled_apart = whole.attr("class") != box.attr("class")
+    return styled_apart and node_before(whole) is None and box.closest(_EXACT) is None
 
 
 def _starts_anew(before: str, following: Node, box: Element) -> bool:
