@@ -206,6 +206,57 @@ def test_rules_too_costly_to_apply_refuse_the_page():
         seen("<p class=x>secret", ".x {" + "&& {" * 40 + "display:none")
 
 
+def test_selectors_that_search_the_page_count_for_more():
+    css = "".join(f"p:has(i{n}) b {{display:none}}" for n in range(400))
+    page = "<p><b>x</b></p>" * 2000
+
+    with pytest.raises(LimitError, match="style rules"):
+        seen(page, css)
+    assert seen(page, "p:nth-child(odd) b {display:none}").count("x") == 1000
+
+
+def test_a_rule_for_an_attribute_wins_only_on_the_elements_that_have_it():
+    css = "p {display:none} .x {display:block} [data-y] {display:none}"
+
+    assert seen("<p class=x>wanted<p class=x data-y>secret", css).endswith("wanted")
+
+
+@pytest.mark.parametrize(
+    ("html", "css"),
+    [
+        ("<div class=faq><h3>Fares</h3><p>secret</p></div>", ".faq p {text-indent:-9999px}"),
+        ("<div class=faq><h3>Fares</h3><p>secret</p></div>", ".faq p {font-size:0}"),
+        ("<div class=faq><p>Pay on board. <span>secret</span></div>", ".faq span {display:none}"),
+        ("<div class=faq><p>Pay on board.<p class=text>secret</div>", ".faq .text {display:none}"),
+        ("<p class=x>secret</p>", ".x {display:none} .sidebar .x {display:block}"),
+        ("<p class=x>secret</p>", ".x {display:none} li.x.open {display:block}"),
+        ("<p class=x>secret</p>", ".x {display:none !important} .open .x {display:block}"),
+        ("<p class=x id=i>secret</p>", "#i.x {display:none} .open .x {display:block}"),
+    ],
+)
+def test_a_name_or_a_rule_that_cannot_open_it_keeps_nothing(html, css):
+    assert "secret" not in seen(html, css)
+
+
+@pytest.mark.parametrize(
+    ("html", "css"),
+    [
+        ("<div class=faq><h3>Fares</h3><p>Two pounds.<p>wanted</div>", ".faq p {display:none}"),
+        ("<div class=faq><p>Fares?<p class=text>wanted</div>", ".faq .text {display:none}"),
+        ("<p class=x>wanted</p>", ".x {display:none} .x.k3f {display:block}"),
+        ("<div class=a><p class=x>wanted</div>", ".x {display:none} .a.k3f .x {display:block}"),
+        ("<input><p class=x>wanted</p>", ".x {display:none} :checked ~ .x {display:block}"),
+        ("<p class=x>wanted</p>", ".x {display:none!important} .open .x {display:flex!important}"),
+        (
+            f"<div class=post><div class=x>{'<p>A line of the story.' * 5}wanted</div></div>",
+            ".post .x {display:none} .date .x {display:block}",
+        ),
+    ],
+)
+def test_what_a_state_would_open_is_kept(html, css):
+    assert "wanted" in seen(html, css)
+
+
 def test_tiny_type_is_dropped_beside_what_sets_a_size_again():
     text = seen("<div style=font-size:0>secret<p style=font-size:14px>wanted</p></div>")
 

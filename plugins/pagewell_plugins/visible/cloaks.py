@@ -16,7 +16,7 @@ from pagewell_plugins.visible.collapsed import OVERLAY
 _LEAST_CONTENT = 250
 #: In bytes of UTF-8, so that scripts with fewer characters to a sentence are measured alike.
 _LEAST_BODY, _SENTENCE = 250, 100
-_BODY_NAME = re.compile(r"content|article|body|entry|post|story")
+BODY_NAME = re.compile(r"content|article|body|entry|post|story")
 _BODIES = "article, main, [itemprop=articleBody]"
 _NOT_PROSE = "a, nav, header, footer"
 
@@ -52,7 +52,7 @@ def _holds_the_page(cloak: Element, hidden: Collection[Element], body: Element) 
 
 def _is_named_as_body(element: Element) -> bool:
     names = names_of(element)
-    if not (_BODY_NAME.search(names) or element.matches(_BODIES)) or OVERLAY.search(names):
+    if not (BODY_NAME.search(names) or element.matches(_BODIES)) or OVERLAY.search(names):
         return False
     return element.closest(FURNITURE) is None
 

@@ -14,12 +14,10 @@ from pagewell.toolkit.nodes import attribute, names_of
 from pagewell.toolkit.tags import HEADINGS
 from pagewell_plugins.visible.cascade import Cascade, Rule
 from pagewell_plugins.visible.cloaks import find_cloak
-from pagewell_plugins.visible.collapsed import Panels, selects_panels
-from pagewell_plugins.visible.declarations import read_block
+from pagewell_plugins.visible.collapsed import Panels
 from pagewell_plugins.visible.duplicates import drop_duplicates, variants_by_class
 from pagewell_plugins.visible.looks import MAY_HIDE, Look, is_camouflaged, look_of
-from pagewell_plugins.visible.selectors import Selector, read_selector
-from pagewell_plugins.visible.stylesheet import RawRule, split_selectors
+from pagewell_plugins.visible.states import States
 from pagewell_plugins.visible.utilities import HIDING_CLASSES
 
 #: A utility class that shows the element again: at some width, or in some state.
@@ -35,7 +33,7 @@ _LONGEST_ICON_NAME = 20
 
 def drop_hidden(source: Document, body: Element, cascade: Cascade) -> None:
     judge = _Judge(body, cascade)
-    for element in body.select("[hidden], dialog:not([open])"):
+    for element in (*body.select("[hidden]"), *body.select("dialog:not([open])")):
         judge.consider_gone(element)
     suspects = {element: {"color"} for element in cascade.given_together(is_camouflaged)}
     for name in filter(cascade.declares, MAY_HIDE):
@@ -62,8 +60,7 @@ class _Judge:
         self.variants: list[Element] = []
         self._cascade = cascade
         self._panels = Panels(body)
-        self._setting: dict[str, list[RawRule]] = {}
-        self._showing: dict[tuple[str, str], list[Selector]] = {}
+        self._states = States(cascade)
 
     def consider_gone(self, element: Element) -> None:
         if self._stays_hidden(element, Look.GONE):
@@ -91,7 +88,7 @@ class _Judge:
         if look is Look.ILLEGIBLE and self._is_restyled_inside(element, cause):
             self.illegible += [node for node in element.children if _is_words(node)]
         elif self._stays_hidden(element, look):
-            if rule and self._is_shown_in_some_state(element, rule, cause):
+            if rule and self._states.would_show(element, rule, cause):
                 self.variants.append(element)
             else:
                 self.hidden[element] = rule
@@ -117,38 +114,6 @@ class _Judge:
             return True
         inside = (partial(self._cascade.value, each) for each in element.select("*"))
         return any(value(cause) and look_of(value, [cause])[0] is Look.SHOWN for value in inside)
-
-    def _is_shown_in_some_state(self, element: Element, rule: Rule, cause: str) -> bool:
-        """Whether a rule like the one that hides it would show it: when open, say, or hovered."""
-        hiding = rule.selector
-        if selects_panels(hiding.text):
-            return True
-        for key in (*hiding.subject, f"#{element.attr('id')}"):
-            for showing in self._selectors_showing(key, cause):
-                related = key[0] in ".#[" or not set(hiding.needs).isdisjoint(showing.needs)
-                if not self._cascade.matches(element, showing) and related:
-                    return True
-        return False
-
-    def _selectors_showing(self, key: str, cause: str) -> list[Selector]:
-        if (key, cause) not in self._showing:
-            found = self._showing[key, cause] = []
-            if cause not in self._setting:
-                self._setting[cause] = [rule for rule in self._cascade.sheet if cause in rule[1]]
-            self._cascade.spend(1 + len(self._setting[cause]) // 20)
-            name = key.rstrip("]")
-            for selectors, declarations, _ in self._setting[cause]:
-                if name in selectors and _undoes(declarations, cause):
-                    self._cascade.spend(len(selectors) // 20)
-                    read = map(read_selector, (s for s in split_selectors(selectors) if name in s))
-                    found += [each for each in read if each and key in each.subject]
-        return self._showing[key, cause]
-
-
-def _undoes(declarations: str, cause: str) -> bool:
-    normal, important = read_block(declarations)
-    value = important.get(cause) or normal.get(cause)
-    return value is not None and not MAY_HIDE[cause](value)
 
 
 def _has_text(element: Element) -> bool:

@@ -51,6 +51,8 @@ _HIDING: dict[str, tuple[Look, Callable[[str], object]]] = {
     "filter": (Look.FADED, _SHRUNK.search),
     "transform": (Look.FADED, _SHRUNK.search),
 }
+#: The properties with which a panel is closed.
+FOLDING = frozenset(name for name, (look, _) in _HIDING.items() if look in (Look.GONE, Look.FADED))
 #: A test of each property's value, for whether it can help to hide an element.
 MAY_HIDE = {name: test for name, (_, test) in _HIDING.items()} | {
     "transform": lambda value: _SHRUNK.search(value) or _SHIFTED.search(value)
