@@ -23,7 +23,7 @@ _TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8}){0,3})")
 _NO_LANGUAGE = ("und", "zxx", "mul")
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|\]\([^\s)\]]*\)|https?://\S+", re.DOTALL)
 _NOT_LETTERS = re.compile(r"[ -@\[-`{-~\s]+")
-_CJK = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
+_CJK = r"[\u3040-\u9fff\uac00-\ud7af]"  # slow to compile, and seldom needed
 #: The detector answers in ISO 639-3, and BCP 47 wants the two-letter codes.
 _SHORT_CODES = dict(
     pair.split(":")
@@ -96,7 +96,7 @@ def _detect(lines: Iterable[str]) -> str | None:
         return None
     text = " ".join(sample)
     # The detector goes by the commonest script, though one such character says as much as a word.
-    if 4 * len(cjk := _CJK.findall(text)) > len(text):
+    if 4 * len(cjk := re.findall(_CJK, text)) > len(text):
         text = "".join(cjk)
     found = detect_language(text)
     return _SHORT_CODES.get(found.language or "") if found.confidence >= MIN_CONFIDENCE else None

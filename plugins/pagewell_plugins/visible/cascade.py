@@ -21,7 +21,7 @@ from pagewell_plugins.visible.selectors import Selector, read_selector
 from pagewell_plugins.visible.stylesheet import UNLAYERED, RawRule, split_selectors, too_costly
 from pagewell_plugins.visible.utilities import UTILITIES
 
-_FIRST_CLASS = re.compile(r"(?:[^.(\[\\]++|\[[\w=-]++\])*+\.([\w-]++)(?![\\\x80-\U0010ffff])")
+_FIRST_CLASS = re.compile(r"(?:[^.(\[\\]++|\[[\w=-]++\])*+\.([\w-]++)(?!\\|[^\x00-\x7f])")
 _PASSING_STATE = re.compile(r"[^(\[\\]*:(?:hover|focus|active|visited)")
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
 _INHERIT = ("", "inherit", "unset")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pagewell_plugins.visible.declarations import unescape
 
-_IDENTIFIER = r"(?:[\w\x80-\U0010ffff-]++|\\[\da-fA-F]{1,6}\s?|\\.)++"
+_IDENTIFIER = r"(?:[\w-]++|[^\x00-\x7f]|\\[\da-fA-F]{1,6}\s?|\\.)++"
 _TOKEN = re.compile(rf"(?:[.#]|::?)?{_IDENTIFIER}|\[[^\]]*+\]?|[()]|[\s>+~]++")
 _PLAIN = re.compile(r"[.#][\w-]++")
 #: Names joined as descendants or children, which most selectors are.
