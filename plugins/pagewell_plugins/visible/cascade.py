@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from functools import cache
 from operator import itemgetter
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from turbohtml import Element
 
@@ -21,7 +21,9 @@ from pagewell_plugins.visible.selectors import Selector, read_selector
 from pagewell_plugins.visible.stylesheet import UNLAYERED, RawRule, split_selectors, too_costly
 from pagewell_plugins.visible.utilities import UTILITIES
 
-_FIRST_CLASS = re.compile(r"(?:[^.(\[\\]++|\[[\w=-]++\])*+\.([\w-]++)(?!\\|[^\x00-\x7f])")
+_FIRST_CLASS = re.compile(
+    r"(?:[^.(\[\\]++|\[[\w=-]++\])*+\.((?:[\w-]++|\\[^\w\s\\])++)(?!\\|[^\x00-\x7f])"
+)
 _PASSING_STATE = re.compile(r"[^(\[\\]*:(?:hover|focus|active|visited)")
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
 _INHERIT = ("", "inherit", "unset")
@@ -60,6 +62,7 @@ class Cascade:
         self._scoped: dict[tuple[str, str], list[Element]] = {}
         self._selected: dict[str, dict[Element, None]] = {}
         self._winners: dict[tuple[Element, str], tuple[str, Rule | None]] = {}
+        self._claims: dict[tuple[str | None, ...], list[_Claim]] = {}
         self._inherited: dict[str, dict[Element, str]] = {}
         self._possible: dict[str, set[str]] = {}
         self._lookups: dict[str, dict[str, list[_Claim]]] = {}
@@ -111,28 +114,30 @@ class Cascade:
 
     def _styled_by(self, sources: Iterable[Rule | str], tags: Set[str] | None) -> list[Element]:
         found: dict[Element, None] = {}
-        elements: Collection[Element]
         for source in sources:
-            unsure: Rule | Literal[False] = False
-            if isinstance(source, str):
-                elements = self._inline[source]
-            elif (key := source.key)[0] in "[*":
-                elements = self._select(source.selector)
-            elif key[0] in ".#":
-                elements, unsure = self.index.having(key), source.selector.text != key and source
-            elif not tags or key in tags:
-                elements, unsure = self._in_scope(source), source
-            else:
-                continue
+            elements, selector = self._candidates(source, tags)
             self.spend(len(elements))
             for each in elements:
                 if (tags and each.tag not in tags) or each in found:
                     continue
-                if not unsure or self.matches(each, unsure.selector):
+                if selector is None or self.matches(each, selector):
                     found[each] = None
         for root in self._roots:
             found.pop(root, None)
         return list(found)
+
+    def _candidates(
+        self, source: Rule | str, tags: Set[str] | None
+    ) -> tuple[Collection[Element], Selector | None]:
+        """What a rule or an attribute may style, and the selector that they must still match."""
+        if isinstance(source, str):
+            return self._inline[source], None
+        selector, key = source.selector, source.key
+        if key[0] in "[*":
+            return self._select(selector), None
+        if key[0] in ".#":
+            return self.index.having(key), None if selector.text == key else selector
+        return self._in_scope(source) if not tags or key in tags else (), selector
 
     def _select(self, selector: Selector) -> Collection[Element]:
         """Search the whole page, for a selector whose subject has no class, id or tag."""
@@ -176,7 +181,10 @@ class Cascade:
         inline = self._blocks.get(element.attr("style") or "", _EMPTY)
         if name in inline.important:
             return inline.important[name], None
-        claims = self._claims_on(element, name)
+        # Elements of one kind are many, and the same rules contend for each.
+        kind = (name, element.tag, element.attr("class"), element.attr("id"))
+        if (claims := self._claims.get(kind)) is None:
+            claims = self._claims[kind] = self._claims_on(element, name)
         self.spend(1 + len(claims) // 4)
         for is_important, _, value, rule in claims:
             if name in inline.normal and not is_important:
@@ -229,10 +237,11 @@ class Cascade:
             return []
         keys = [f".{each}" for each in (element.attr("class") or "").split()]
         keys += (element.tag, f"#{element.attr('id')}", "*", "[")
-        claims: list[_Claim] = []
-        for key in filter(lookup.__contains__, keys):
-            claims += lookup[key]
-        return sorted(claims, key=_STRENGTH, reverse=True) if len(claims) > 1 else claims
+        filed = [claim for key in filter(lookup.__contains__, keys) for claim in lookup[key]]
+        self.spend(len(filed))
+        own = set(keys)
+        claims = [claim for claim in filed if _could_be(claim[3].selector, own)]
+        return sorted(claims, key=_STRENGTH, reverse=True)
 
     def matches(self, element: Element, selector: Selector) -> bool:
         if (selected := self._selected.get(selector.text)) is not None:
@@ -269,7 +278,9 @@ class Cascade:
         for place, (selectors, declarations, layer) in enumerate(self.sheet):
             for text in split_selectors(selectors) if "," in selectors else (selectors,):
                 # Most rules are for other pages of the site, as their first class shows.
-                if (first := _FIRST_CLASS.match(text)) and first[1] not in classes:
+                if (first := _FIRST_CLASS.match(text)) and first[1].replace(
+                    "\\", ""
+                ) not in classes:
                     continue
                 if ":" in text and _PASSING_STATE.match(text):
                     continue
@@ -291,3 +302,8 @@ class Cascade:
             # Any of the page's own rules for a class wins, unless the class is one that hides.
             rank = (UNLAYERED, selector.specificity, place - len(UTILITIES))
             yield Rule(rank, selector, selector.text, block)
+
+
+def _could_be(selector: Selector, names: Set[str]) -> bool:
+    """Whether an element with these names has all that the selector asks of it by name."""
+    return len(selector.subject) < 2 or all(n in names or n[0] == "[" for n in selector.subject)

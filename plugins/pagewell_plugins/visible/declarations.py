@@ -22,7 +22,7 @@ _PROPERTIES = frozenset(
 _ALIASES = {"flex-flow": "flex-direction", "white-space-collapse": "white-space"}
 _ALIASES |= {"flex-grow": "flex"}
 _QUOTED = re.compile(
-    r"""/\*.*?(?:\*/|\Z)|\\.|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""", re.DOTALL
+    r"""/\*.*?(?:\*/|\Z)|\\[\\"'/;{}]|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?""", re.DOTALL
 )
 _SIDES = {
     box: [f"{box}-{side}" for side in ("top", "right", "bottom", "left")]

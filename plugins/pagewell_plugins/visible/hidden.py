@@ -33,7 +33,7 @@ _LONGEST_ICON_NAME = 20
 
 def drop_hidden(source: Document, body: Element, cascade: Cascade) -> None:
     judge = _Judge(body, cascade)
-    for element in (*body.select("[hidden]"), *body.select("dialog:not([open])")):
+    for element in body.select("[hidden], dialog:not([open])"):
         judge.consider_gone(element)
     suspects = {element: {"color"} for element in cascade.given_together(is_camouflaged)}
     for name in filter(cascade.declares, MAY_HIDE):
