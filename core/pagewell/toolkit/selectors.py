@@ -98,7 +98,7 @@ def _count_names(elements: list[turbohtml.Element]) -> Counter[str]:
     for (tag, classes), n in Counter((e.tag, e.attr("class")) for e in elements).items():
         for name in {tag, *(f"{tag}.{name}" for name in (classes or "").split())}:
             counts[name] += n
-    counts.update(f"#{name}" for element in elements if (name := element.attr("id")))
+    counts.update(f"#{value}" for e in elements if (value := e.attr("id")))
     for name in _NAMING_ATTRIBUTES:
         counts.update(f"[{name}={value}]" for e in elements if (value := e.attr(name)))
     return counts

@@ -13,10 +13,10 @@ from pagewell.toolkit.selectors import Selectors
 from pagewell_plugins.learned.arrays import Flags, Floats, Ints, cover, dot, where
 from pagewell_plugins.learned.measuring import MeasuredPage
 from pagewell_plugins.learned.tokens import tokens_of
-from pagewell_plugins.learned.units import tag_table
+from pagewell_plugins.learned.units import UnitTree, tag_table
 
 _MAX_PARTS, _OPENING = 3, 80
-_MENU_TAGS = tag_table("nav footer")
+_MENU_TAGS, _BUTTON = tag_table("nav footer"), tag_table("button")
 _MENU_NAMES = tokens_of(
     "nav navbar navigation menu footer contentinfo breadcrumb pager pagination cookie consent"
 )
@@ -24,8 +24,10 @@ _MENU_NAMES = tokens_of(
 _MIN_CHANCE = 0.0002
 #: Nothing is listed unless the doubtful text comes to this share of the kept text.
 _MIN_SHARE = 0.035
-#: A part has at least this many characters, and this share of the doubtful text.
-_MIN_CHARACTERS, _MIN_PART_SHARE = 40, 0.02
+#: A part has at least this share of the doubtful text.
+_MIN_PART_SHARE = 0.02
+#: It has this many characters too: a tenth as many as were kept, within these bounds.
+_MIN_CHARACTERS = (40, 100)
 
 
 class Omission(TypedDict):
@@ -49,24 +51,33 @@ def omissions(page: Page, measured: MeasuredPage, chances: Floats, kept: Flags) 
     # Measuring cut the menus short, and a selector has to hold in a fresh copy of the page.
     whole = attrs.evolve(page).dom
     selectors, tree, found = Selectors(whole), measured.tree, []
+    # The label of a button is never written out.
+    is_written = ~tree.blocks_inside(_BUTTON)
     for run in runs:
-        start, stop = tree.block_offsets[[tree.first[run.first], tree.stop[run.last]]].tolist()
-        ends = [_counterpart(tree.nodes.all[tree.unit_node[unit]], whole) for unit in run]
-        found.append(
-            Omission(
-                selector=selectors.span(*ends),
-                characters=stop - start - 1,
-                opening=tree.nodes.text[start : min(start + _OPENING, stop)].strip(),
-            )
-        )
+        start, stop = tree.first[run.first], tree.stop[run.last]
+        text = " ".join(map(tree.block_text, (start + where(is_written[start:stop])).tolist()))
+        if text:
+            selector = selectors.span(*(_counterpart(node, whole) for node in _ends(tree, run)))
+            opening = text[:_OPENING].strip()
+            found.append(Omission(selector=selector, characters=len(text), opening=opening))
     return found
+
+
+def _ends(tree: UnitTree, run: _Run) -> list[Node]:
+    """The elements at the two ends of a run, or its outer pieces if some of its text is loose."""
+    nodes, (first, last) = tree.nodes, tree.unit_node[list(run)]
+    start, stop = tree.block_pieces[[tree.first[run.first], tree.stop[run.last]]]
+    if (nodes.first_piece[first], nodes.piece_stop[last]) != (start, stop):
+        first, last = nodes.pieces[[start, stop - 1]]
+    return [nodes.all[first], nodes.all[last]]
 
 
 def _doubtful_runs(page: MeasuredPage, chances: Floats, kept: Flags) -> list[_Run]:
     tree, length = page.tree, page.blocks.length
     # The network is too sure of itself on sites that it has not seen.
     doubt = np.sqrt(chances) * ~kept
-    least = _MIN_SHARE * dot(length, kept)
+    held = dot(length, kept)
+    least = _MIN_SHARE * held
     if dot(length, doubt) < least:
         return []
     menus = np.concatenate([page.tagged(_MENU_TAGS), page.named(_MENU_NAMES)])
@@ -84,13 +95,14 @@ def _doubtful_runs(page: MeasuredPage, chances: Floats, kept: Flags) -> list[_Ru
     firsts, lasts = units[opens], units[np.roll(opens, -1)]
     gains = np.bincount(opens.cumsum() - 1, gain[units])
     characters = tree.block_offsets[tree.stop[lasts]] - tree.block_offsets[tree.first[firsts]]
-    large = where((characters > _MIN_CHARACTERS) & (gains > _MIN_PART_SHARE * total))
+    shortest = np.clip(0.1 * held, *_MIN_CHARACTERS)
+    large = where((characters > shortest) & (gains > _MIN_PART_SHARE * total))
     best = large[np.argsort(-gains[large], kind="stable")[:_MAX_PARTS]]
     return list(map(_Run, firsts[best].tolist(), lasts[best].tolist()))
 
 
 def _outermost(page: MeasuredPage, units: Ints) -> Ints:
-    return units[cover(units + 1, page.tree.end[units], page.tree.size)[units] == 0]
+    return units.compress(cover(units + 1, page.tree.end[units], page.tree.size)[units] == 0)
 
 
 def _counterpart(node: Node, root: Element) -> Node:

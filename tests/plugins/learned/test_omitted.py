@@ -59,12 +59,13 @@ def test_a_selector_returns_its_part_and_no_more(rest):
     assert (text.count("Likely"), text.count("Sure,"), text.count("Never")) == (2, 0, 0)
 
 
-def test_loose_text_is_returned_with_what_holds_it():
-    html = f"<div>{STORY}Likely {FILLER}<br><br>Likely {FILLER}</div><p>Never this"
+@pytest.mark.parametrize("word", ["Likely", "<b>Likely</b>"])
+def test_loose_text_is_returned_with_what_holds_it(word):
+    html = f"<div>{STORY}{word} {FILLER}<br><br>{word} {FILLER}</div><p>Never this"
 
     (part,) = listed(html)
 
-    assert selected(html, part).count("Likely") == 2
+    assert selected(html, part).count(f"Likely {FILLER.strip()}") == 2
     assert "Never" not in selected(html, part)
 
 
