@@ -121,7 +121,8 @@ class Host:
                 return None  # a name that has never resolved is not worth waiting for
         if not self.trusted:
             self.limit.delay()  # robots.txt or a retry may have put the request off
-        self.trusted = self.limit.paused_until == turn.limit.paused_until
+        paused = self.limit.paused_until != turn.limit.paused_until
+        self.trusted = not paused and (self.trusted or outcome.fault is None)
         if outcome.fault == "ours":
             return 0.0 if turn.tries == 1 else None
         if self.limit.asked_until != turn.limit.asked_until:
