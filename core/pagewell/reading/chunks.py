@@ -25,6 +25,7 @@ from pagewell.toolkit.urls import page_address, without_credentials
 _CHARACTERS_A_TOKEN = 8
 # With less of the budget left, nothing is cut to fit after the headings.
 _LEAST_ROOM = 0.1
+_LONGEST_HEADING = 120
 
 
 class Chunk(TypedDict):
@@ -120,9 +121,9 @@ class Chunker:
         headings = self.cutter.blocks.headings
         first = bisect_right(headings, start, key=attrgetter("end"))
         after = bisect_left(headings, stop, key=attrgetter("start"))
-        # One that is cut in pieces is a paragraph in all but name.
-        found = ((heading.start, heading.end) for heading in headings[first:after])
-        return [(low, high) for low, high in found if start <= low and high <= stop]
+        # One that is long, or cut in pieces, is a paragraph in all but name.
+        found = (h for h in headings[first:after] if len(h.title) <= _LONGEST_HEADING)
+        return [(h.start, h.end) for h in found if start <= h.start and h.end <= stop]
 
     def _has_text(self, start: int, stop: int) -> bool:
         """Whether there is more than headings."""

@@ -73,8 +73,7 @@ class Document:
         return self._parts(max_length)
 
     def outline(self) -> list[Section]:
-        """Return the sections that have headings."""
-        return list(self._outline)
+        return list(self._sections)
 
     def locate(self, fragment: str) -> int | None:
         """Return the start of the line that a URL's fragment names, or None if it is unknown."""
@@ -124,15 +123,18 @@ class Document:
 
     @cached_property
     def _blocks(self) -> Blocks:
-        return find_blocks(self.content, self._is_markdown)
-
-    @cached_property
-    def _outline(self) -> list[Section]:
-        return sections_of(self.content, self._blocks.headings)
+        blocks = find_blocks(self.content, self._is_markdown)
+        # Like a heading, a term is not to be cut from what follows it.
+        terms = {anchor.start for anchor in self._anchors.values() if anchor.is_term}
+        for n, leaf in enumerate(blocks.leaves):
+            if leaf.start in terms and leaf.kind == "prose":
+                blocks.leaves[n] = attrs.evolve(leaf, kind="heading")
+        return blocks
 
     @cached_property
     def _sections(self) -> list[Section]:
-        return with_definitions(self.content, self._outline, self._anchors.values())
+        headed = sections_of(self.content, self._blocks.headings)
+        return with_definitions(self.content, headed, self._anchors.values())
 
     @cached_property
     def _anchors(self) -> dict[str, Anchor]:

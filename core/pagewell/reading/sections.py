@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
@@ -117,7 +118,8 @@ def find_sections(sections: Sequence[Section], wanted: str) -> list[Section]:
     near = difflib.get_close_matches(title, titles[:2000], n=5, cutoff=0.5)
     hint = "The nearest are" if near else "The first headings are"
     listed = ", ".join(map(repr, near or titles[:10]))
-    raise SectionError(f"no section is headed {title!r}. {hint} {listed}")
+    missing = f"named {wanted!r}" if re.match(r"#[^#\s]", wanted) else f"headed {title!r}"
+    raise SectionError(f"no section is {missing}. {hint} {listed}")
 
 
 def _is_under(section: Section, parents: list[str]) -> bool:

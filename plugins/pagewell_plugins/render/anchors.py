@@ -17,9 +17,11 @@ from turbohtml import Element, Node, Text
 from pagewell import Extraction, Page
 from pagewell.toolkit.nodes import node_after, node_before, parent_of, text_nodes
 from pagewell.toolkit.tags import FORMULA, HEADINGS
+from pagewell_plugins.render.vocabulary import NOTE
 
 _NAMED = "[id]:not(input, button, select, textarea, iframe, svg, svg *), a[name]"
 _BARE_ANCHORS = "a[name], :is(a, span)[id]:empty"
+_TITLES = f"dt,{HEADINGS}"
 #: A link to one of these, such as a post, means all of it.
 _BOXES = frozenset({"article", "div", "li", "aside", "blockquote", "figure", "table", "tr"})
 #: A letter, or a digit late in a number such as 1.2. Entities and addresses must stay whole.
@@ -29,6 +31,7 @@ _MARKER = re.compile("\x07([0-9]+)\x08")
 _MOST_IDS, _LONGEST_ID = 50_000, 500
 #: How many nodes are searched for a target's first words.
 _REACH = 80
+_BLANK_LINES_ABOVE = 2
 
 
 class Anchors:
@@ -36,6 +39,10 @@ class Anchors:
 
     def __init__(self, root: Element, extraction: Extraction, page: Page) -> None:
         self._root = root
+        self._markers: dict[Text, int] = {}
+        self._places: dict[str, tuple[int, int | None, bool]] = {}
+        #: For an id in code, how many lines it lies below its marker.
+        self._below: dict[str, int] = {}
         self._targets = {
             name: (element, next(_words(_onward(element)), None))
             for name, element in _named(root, _NAMED).items()
@@ -43,8 +50,7 @@ class Anchors:
         if page.is_html:
             is_body = getattr(extraction.elements[0], "tag", None) == "body"
             self._adopt(_named(page.dom, _BARE_ANCHORS if is_body else _NAMED))
-        self._markers: dict[Text, int] = {}
-        self._places: dict[str, tuple[int, int | None, bool]] = {}
+            self._adopt_from_code(page)
 
     def _adopt(self, named: dict[str, Element]) -> None:
         """Give the wrappers and bare anchors that were not extracted to the next kept text."""
@@ -59,7 +65,31 @@ class Anchors:
             if found := next((kept[t.data] for t in _words(nodes) if t.data in kept), None):
                 self._targets[name] = (element, found)
 
+    def _adopt_from_code(self, page: Page) -> None:
+        """Only `page.source` has the ids in code. Lines' numbers are kept only for a listing."""
+        blocks = {pre.text: pre for pre in self._root.iter_elements("pre")}
+        if not blocks or not (sources := page.source.select("pre:has([id], a[name])")):
+            return
+        longest = max(blocks, key=len)
+        listing = longest if len(longest) * 2 > len(self._root.text.strip()) else None
+        for source in sources:
+            code = source.text.lstrip("\n").rstrip()
+            if code not in blocks and listing and len(code) >= len(listing):
+                code = listing
+            block = blocks.get(code)
+            first = None if block is None else next(_words(block.descendants), None)
+            if block is None or first is None or first.data != code:
+                continue
+            above = code.count("\n", 0, _spot(code))
+            for name, line in _lines_of_ids(source, code).items():
+                is_wanted = code == listing or not name[-1].isdigit()
+                if is_wanted and name not in self._targets and len(self._targets) < _MOST_IDS:
+                    self._targets[name], self._below[name] = (block, first), line - above
+
     def mark(self) -> None:
+        # Footnotes that the extractor left out have been brought back.
+        for name, element in _named(self._root, f"[{NOTE}] :is({_NAMED})").items():
+            self._targets[name] = (element, next(_words(_onward(element)), None))
         for name, (element, first) in self._targets.items():
             is_kept = self._root in element.ancestors
             if first is None or self._root not in first.ancestors:
@@ -91,7 +121,7 @@ class Anchors:
             if (start := lines.get(first)) is None:
                 continue
             if (stop := lines.get(after, 0)) <= start:
-                anchors[name] = start
+                anchors[name] = start + self._below.get(name, 0)
             else:
                 anchors[name] = [start, stop, "term"] if is_term else [start, stop]
         return "".join(pieces[::2]), anchors
@@ -106,13 +136,40 @@ def _named(root: Element, selector: str) -> dict[str, Element]:
     """Where several elements have one name, a browser goes to the first."""
     named: dict[str, Element] = {}
     for element in root.select(selector)[:_MOST_IDS]:
-        for name in (element.attr("id"), element.attr("name") if element.tag == "a" else None):
-            if name and len(name) <= _LONGEST_ID:
-                named.setdefault(name, element)
+        for name in _names(element):
+            named.setdefault(name, element)
     return named
 
 
+def _names(element: Element) -> list[str]:
+    names = (element.attr("id"), element.attr("name") if element.tag == "a" else None)
+    return [name for name in names if name and len(name) <= _LONGEST_ID]
+
+
+def _lines_of_ids(source: Element, code: str) -> dict[str, int]:
+    """Return the line of `code` for each id, if `source` is where the code came from."""
+    wanted, lines = code.split("\n"), source.text.replace("\xa0", " ").split("\n")
+    # The source may have a gutter before each line, and blank lines before the first.
+    for skipped in range(_BLANK_LINES_ABOVE + 1):
+        pairs = zip(lines[skipped:], wanted, strict=False)
+        if all(line.rstrip().endswith(own.rstrip()) for line, own in pairs):
+            break
+    else:
+        return {}
+    found: dict[str, int] = {}
+    line = -skipped
+    for node in source.descendants:
+        if isinstance(node, Text):
+            line += node.data.count("\n")
+        elif isinstance(node, Element) and 0 <= line < len(wanted):
+            found |= {name: line for name in _names(node) if name not in found}
+    return found
+
+
 def _onward(element: Element) -> Iterator[Node]:
+    """An anchor anywhere in a heading or a term names the whole of it."""
+    if (title := element.closest(_TITLES)) is not None:
+        element = title
     return chain(element.descendants, element.following)
 
 
@@ -134,7 +191,7 @@ def _spot(text: str) -> int | None:
 
 def _extent(element: Element | None, first: Text) -> tuple[Node | None, bool]:
     """Return the last node of a target that ends somewhere, and whether it opens a definition."""
-    title = None if (holder := parent_of(first)) is None else holder.closest(f"dt,{HEADINGS}")
+    title = None if (holder := parent_of(first)) is None else holder.closest(_TITLES)
     if title is not None and title.tag != "dt":
         return None, False
     if element is not None and element.tag in _BOXES:

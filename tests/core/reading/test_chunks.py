@@ -62,6 +62,11 @@ def test_a_heading_goes_with_text(content):
         assert re.search(r"(?m)^\w", chunk["text"])
 
 
+def test_a_paragraph_that_is_set_as_a_heading_is_kept():
+    content = f"##### {'The tide comes in. ' * 8}"
+    assert [chunk["text"] for chunk in Document(content).chunks()] == [content]
+
+
 @pytest.mark.parametrize("length", [lambda t: len(t.split()), lambda t: len(t.encode()) // 2 + 2])
 def test_a_tokenizer_measures_the_chunks(length):
     html, expected = long_page(10_000)

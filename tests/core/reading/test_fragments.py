@@ -11,7 +11,7 @@ HTML = f"""<title>Tide manual</title><nav><a id="menu" href="/">Home</a></nav>
 <main id="content"><h1>Tide manual</h1><p>{FILLER * 3}</p>
 <section id="setting-up"><span id="id1"></span><h2>Install</h2><p>Bolt it on. {FILLER}</p></section>
 <a name="café"></a><h2>Refreshments</h2><p>Tea is served. {FILLER}</p>
-<h2 id="api">Reference</h2>
+<h2>Reference<a id="api"></a></h2>
 <dl><dt id="tide.Gauge">class tide.Gauge(port)</dt><dd><p>A gauge. {FILLER}</p>
   <dl><dt id="tide.Gauge.read">read(unit)</dt><dd><p>Return the height. {FILLER}</p></dd></dl>
   <p>Gauges can be shared.</p></dd>
@@ -76,14 +76,19 @@ def test_a_definition_or_a_post_is_a_section(manual):
     assert manual.section("#tide.Gauge").text.endswith("Gauges can be shared.\n\n")
     assert manual.section("#post-1").text.endswith("She signed off.\n\n")
     assert manual.search("close")[0]["url"] == f"{URL}#tide.close"
-    assert "read(unit)" not in [section.title for section in manual.outline()]
+    assert "read(unit)" in [section.title for section in manual.outline()]
+
+
+def test_no_part_ends_with_a_term(manual):
+    for budget in range(300, 500, 10):
+        assert not [part for part in manual.parts(budget) if part.text.rstrip().endswith(")**")]
 
 
 def test_an_unknown_fragment_is_said_to_be_so(manual):
     excerpt = View(max_length=500).of(manual, "menu")
     assert excerpt.part.start == 0
     assert "'#menu' was not found" in excerpt.note
-    with pytest.raises(SectionError):
+    with pytest.raises(SectionError, match="named '#menu'"):
         manual.section("#menu")
 
 
@@ -111,3 +116,28 @@ def test_anchors_follow_a_plugins_edit(edit):
     document = Document(Fetch(plugins=[Editor()]).extract_content(HTML, URL, selector="main"))
     for fragment in ("content", "café", "tide.Gauge.read", "post-2", "hull"):
         assert opening(document, fragment).startswith(OPENINGS[fragment])
+
+
+def test_a_listing_is_named_by_line():
+    lines = ["/*", " * Tides", " */", "", *(f"int height{n};" for n in range(5, 30))]
+    listing = "".join(
+        f"<span class=line-no>{n:03}</span><span id=line-{n}>{line}</span>\n"
+        for n, line in enumerate(lines, 1)
+    )
+    document = Document(Fetch().extract_content(f"<pre>{listing}\n\n</pre>", selector="pre"))
+    assert opening(document, "line-1").startswith("/*\n")
+    assert document.read(100, document.locate("line-17")).text.startswith("```\nint height17;")
+
+
+def test_a_name_in_code_is_kept_but_not_the_number_of_each_line():
+    code = "<span id=cb1-1>tide ::= rise fall</span>\n<b id=rise>rise</b> ::= hours"
+    result = Fetch().extract_content(f"<p>{FILLER}</p><pre>{code}</pre>", selector="body")
+    assert opening(Document(result), "rise").startswith("rise ::=")
+    assert list(result["metadata"]["anchors"]) == ["rise"]
+
+
+def test_a_footnote_that_was_brought_back_has_its_anchor():
+    html = f"""<main><p>{FILLER}<sup><a href="#fn1">1</a></sup></p></main>
+    <ol><li id="fn1">Except on Sundays.</li></ol>"""
+    document = Document(Fetch().extract_content(html, URL, selector="main"))
+    assert opening(document, "fn1") == "[^1]: Except on Sundays."
