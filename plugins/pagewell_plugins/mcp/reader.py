@@ -7,10 +7,13 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from pagewell import HTML_TYPES, Extraction, Fetch, FetchResult, Page, Route, Verdict, hookimpl
-from pagewell.reading import HeldPage, HeldPages, View
+from pagewell.reading import Document, HeldPage, HeldPages, View
 from pagewell.toolkit.threads import SharingJob
 from pagewell_plugins.mcp.links import with_relative_links
-from pagewell_plugins.mcp.reply import write_reply
+from pagewell_plugins.mcp.reply import AgentPage, write_reply
+
+_SELECTS = "rules"
+_MISSED = "The selector found no content, so this is the usual extraction."
 
 
 class Raw:
@@ -42,9 +45,10 @@ class Raw:
 class _CompactPages(HeldPages):
     def hold(self, result: FetchResult, format: str) -> HeldPage:
         kind, url = result["content_type"], result["metadata"].get("final_url")
-        if format == "markdown" and url and (kind in HTML_TYPES or kind.endswith("markdown")):
+        is_markdown = format == "markdown" and (kind in HTML_TYPES or kind.endswith("markdown"))
+        if is_markdown and url:
             result = {**result, "content": with_relative_links(result["content"], url)}
-        return super().hold(result, format)
+        return AgentPage(result, Document(result, format=format), is_markdown)
 
 
 class Reader:
@@ -65,5 +69,15 @@ class Reader:
         page, excerpt = await self._held.read(
             fetcher, url, view, format, strategy=strategy, **options
         )
-        write = functools.partial(write_reply, page, excerpt, view, url)
+        assert isinstance(page, AgentPage)
+        missed = options.get("selector") and self._ignored_selector(page.result)
+        write = functools.partial(
+            write_reply, page, excerpt, view, url, [_MISSED] if missed else []
+        )
         return await SharingJob(write, len(page.document.content)).outcome()
+
+    def _ignored_selector(self, result: FetchResult) -> bool:
+        """Where a selector finds nothing, the chain goes on to the other extractors."""
+        steps = (step for step in result["metadata"]["attempts"] if step["plugin"] == _SELECTS)
+        others = {p.name for p in self.fetcher.plugins if "extract" in p.hooks} - {_SELECTS}
+        return result["strategy"] in others or any(step["outcome"] == "failed" for step in steps)

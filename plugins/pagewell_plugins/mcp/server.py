@@ -44,7 +44,7 @@ StartIndex = Annotated[
     ),
 ]
 Raw = Annotated[bool, Field(description="Return the page's source, such as its HTML, unchanged.")]
-Outline = Annotated[bool, Field(description="Return only the headings, with positions and sizes.")]
+Outline = Annotated[bool, Field(description="Return only the sections, with positions and sizes.")]
 Heading = Annotated[
     str,
     Field(
