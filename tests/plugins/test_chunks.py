@@ -1,4 +1,6 @@
 import json
+from collections import Counter
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -38,3 +40,50 @@ def test_a_torn_end_is_left_out_and_another_file_is_refused(tmp_path):
     done = pagewell("chunks", path)
     assert (done.returncode, done.stdout) == (2, "")
     assert "line 1: not a row" in done.stderr
+
+
+def test_the_changes_bring_an_index_up_to_date(server, tmp_path):
+    urls = [server.serve(f"/{name}", HTML) for name in ("same", "edited", "gone", "renamed")]
+    rows = tmp_path / "rows.jsonl"
+
+    def batch(*flags):
+        options = ("--allow-private", "--selector", "main", "--delay", 0, "--processes", 1)
+        pagewell("batch", "-", "-o", rows, *options, *flags, stdin="\n".join(urls))
+
+    batch()
+    index = {chunk["id"]: chunk for chunk in chunks(rows, "--changed")}
+    server.serve("/edited", HTML.replace("Bolt it on.", "Glue it on."))
+    server.serve("/renamed", HTML.replace("setting-up", "install").replace("Tea is", "Ale is"))
+    del server.routes["/gone"]
+    urls.append(server.serve("/new", HTML))
+    batch("--refresh")
+
+    changes = chunks(rows, "--changed")
+    counts = Counter((line["action"], urlsplit(line["url"]).path) for line in changes)
+    assert counts == {
+        ("embed", "/edited"): 1,
+        ("embed", "/renamed"): 2,
+        ("embed", "/new"): 8,
+        ("delete", "/edited"): 1,
+        ("delete", "/renamed"): 1,
+        ("delete", "/gone"): 8,
+    }
+    for line in changes:
+        if line["action"] == "delete":
+            del index[line["id"]]
+        else:
+            index[line["id"]] = line
+    assert {(id, chunk["text"], chunk["url"]) for id, chunk in index.items()} == {
+        (chunk["id"], chunk["text"], chunk["url"]) for chunk in chunks(rows)
+    }
+    batch("--refresh")
+    assert chunks(rows, "--changed") == []
+
+
+def test_pages_of_low_quality_are_counted_and_can_be_left_out(server):
+    url = server.serve("/", "<title>Tides</title><p>Soon.</p>")
+    rows = pagewell("batch", "-", "-o", "-", "--allow-private", stdin=url).stdout
+    done = pagewell("chunks", "-", stdin=rows)
+    assert "Soon." in done.stdout
+    assert "1 of low quality" in done.stderr
+    assert chunks("-", "--skip-low", stdin=rows) == []
