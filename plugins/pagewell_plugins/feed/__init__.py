@@ -19,6 +19,8 @@ _VAGUE_LABEL = re.compile(r"|.*[/+]xml|.*/json|text/html|.*/octet-stream")
 _JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 _RDF_FEED = re.compile(r"purl\.org/rss/1\.0|netscape\.com/rdf/simple")
 _ATOM_FEED = re.compile(r"w3\.org/2005/Atom|purl\.org/atom/ns")
+#: What one entry costs, in elements of a page.
+_COST_TO_WRITE, _COST_TO_LIST = 40, 4
 
 
 @attrs.frozen(kw_only=True)
@@ -47,7 +49,7 @@ class Feed:
         if not _type_of(page.text):
             return None
         try:
-            channel = parse_feed(page.text, page)
+            channel = parse_feed(page.text, page, page.limits.max_elements // _COST_TO_WRITE)
         except ConfigError:
             return None  # a broken feed is passed through as text, so nothing is lost
         return to_extraction(channel, page, self.max_summary)
@@ -58,7 +60,8 @@ class Feed:
 
         if "list_name" not in page.known or not _type_of(text := unpacked_text(page)):
             return None
-        return [entry.url for entry in parse_feed(text, page).entries if entry.url]
+        channel = parse_feed(text, page, page.limits.max_elements // _COST_TO_LIST)
+        return [entry.url for entry in channel.entries if entry.url]
 
 
 def _type_of(text: str) -> str | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import html
 import json
+from collections.abc import Iterable
 from datetime import date
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -16,6 +17,7 @@ from lxml import etree
 from pagewell import ConfigError, LimitError, Page
 from pagewell.toolkit.xml import mended
 
+_RAISE_LIMIT = "raise max_elements under [limits]"
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
 _CONTENT = "{http://purl.org/rss/1.0/modules/content/}encoded"
 _MEDIA_DESCRIPTION = "{*}group/{http://search.yahoo.com/mrss/}description"
@@ -41,15 +43,23 @@ class Channel:
     language: str
 
 
-def parse_feed(text: str, page: Page) -> Channel:
+def parse_feed(text: str, page: Page, most_entries: int) -> Channel:
     """Raise `ConfigError` for a feed that is broken."""
     limit = page.limits.max_elements
-    if text.count("<") + text.count("{") > 4 * limit:
-        raise LimitError("the feed is too large; raise max_elements under [limits]")
-    return (_of_json if text.lstrip().startswith("{") else _of_xml)(text, page.url or "")
+    tags = text.count("<") + text.count("&lt;") + text.count("{")
+    if tags > 2 * limit or text.count("&") > 5 * limit:
+        raise LimitError(f"the feed has too much markup; {_RAISE_LIMIT}")
+    parse = _of_json if text.lstrip().startswith("{") else _of_xml
+    return parse(text, page.url or "", most_entries)
 
 
-def _of_xml(text: str, url: str) -> Channel:
+def _at_most(most: int, items: Iterable[Any]) -> list[Any]:
+    if len(found := list(items)) > most:
+        raise LimitError(f"the feed has over {most:,} entries; {_RAISE_LIMIT}")
+    return found
+
+
+def _of_xml(text: str, url: str, most: int) -> Channel:
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(mended(text), parser)
@@ -61,7 +71,8 @@ def _of_xml(text: str, url: str) -> Channel:
     language = _text(channel, "language", f"{_DUBLIN_CORE}language") or root.xpath(
         "string(@xml:lang)"
     )
-    return Channel(_xml_entry(channel, url), [_xml_entry(item, url) for item in items], language)
+    entries = [_xml_entry(item, url) for item in _at_most(most, items)]
+    return Channel(_xml_entry(channel, url), entries, language)
 
 
 def _xml_entry(entry: Any, url: str) -> Entry:
@@ -114,10 +125,10 @@ def _markup(element: Any, *names: str, is_html: bool = True) -> str:
     return ""
 
 
-def _of_json(text: str, url: str) -> Channel:
+def _of_json(text: str, url: str, most: int) -> Channel:
     try:
         feed = json.loads(text)
-        entries = [_json_entry(item, url) for item in feed["items"]]
+        entries = [_json_entry(item, url) for item in _at_most(most, feed["items"])]
         return Channel(_json_entry(feed, url), entries, _string(feed, "language"))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise ConfigError(f"this is not a valid JSON feed: {error}") from None

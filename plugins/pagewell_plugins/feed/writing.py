@@ -7,18 +7,13 @@ from collections.abc import Iterator
 
 from turbohtml import Element, Text
 
-from pagewell import Extraction, LimitError, NoContentError, Page
+from pagewell import Extraction, NoContentError, Page
 from pagewell.toolkit.nodes import flat_text, make
 from pagewell.toolkit.tags import BLOCKS
 from pagewell_plugins.feed.parsing import Channel, Entry
 
-#: Writing an entry costs about as much as this many of a page's elements.
-_ELEMENTS_AN_ENTRY = 40
-
 
 def to_extraction(channel: Channel, page: Page, max_summary: int) -> Extraction:
-    if len(channel.entries) > (most := page.limits.max_elements // _ELEMENTS_AN_ENTRY):
-        raise LimitError(f"the feed has over {most:,} entries; raise max_elements under [limits]")
     title, description = _plain(channel.about.title, page), _plain(channel.about.summary, page)
     blocks = [make(tag, text) for tag, text in (("h1", title), ("p", description)) if text]
     for entry in channel.entries:
