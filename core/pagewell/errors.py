@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from pagewell.values import Attempt
 
 
-class FetchError(Exception):
+class FetchError(RuntimeError):
     """Base of every error. The message gives the URL, the cause and, if there is one, the remedy.
 
     The chain fills in `url` and `attempts`, so a plugin passes only the message.

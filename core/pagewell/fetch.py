@@ -10,6 +10,7 @@ import time
 from collections.abc import (
     AsyncGenerator,
     AsyncIterable,
+    Callable,
     Coroutine,
     Generator,
     Iterable,
@@ -30,6 +31,7 @@ from pagewell.config import ConfigSource, load_config, nearest
 from pagewell.errors import ConfigError, FetchError, InvalidUrlError
 from pagewell.net.headers import checked_headers
 from pagewell.net.policy import AddressPolicy
+from pagewell.offering import offered, withheld
 from pagewell.page import Page
 from pagewell.plugins import PluginInfo, Registry
 from pagewell.toolkit.urls import normalize_url, without_credentials
@@ -54,6 +56,8 @@ class Fetch:
     and `VEILRENDER_TOKEN`.
 
     Args:
+        cache_ttl: Seconds that a result is kept. 0 keeps none.
+        cache_maxsize: The most results that are kept.
         config: A mapping, or the path of a TOML file. By default, the file in `PAGEWELL_CONFIG`.
         plugins: Plugin objects or classes, beside the installed ones.
         allow_private: Also fetch loopback, private and other non-public addresses.
@@ -66,6 +70,8 @@ class Fetch:
         cdp_endpoint: str | None = None,
         veilrender_endpoint: str | None = None,
         veilrender_token: str | None = None,
+        cache_ttl: float | None = None,
+        cache_maxsize: int | None = None,
         *,
         config: ConfigSource = None,
         plugins: Iterable[object] = (),
@@ -84,11 +90,21 @@ class Fetch:
             "cdp_endpoint": cdp_endpoint,
             "veilrender_endpoint": veilrender_endpoint,
             "veilrender_token": veilrender_token,
+            "cache_ttl": cache_ttl,
+            "cache_maxsize": cache_maxsize,
         }
         network = settings.network
         self._policy = AddressPolicy.allowing(network.allow_hosts, private=network.allow_private)
         self._registry = Registry(settings, tuple(plugins), arguments, os.environ)
         self._transport = transport
+
+    if not TYPE_CHECKING:  # or a type checker would accept any attribute
+
+        def __getattribute__(self, name):
+            found = object.__getattribute__(self, name)
+            if name == "fetch_content" and getattr(found, "__func__", None) is _FETCH_CONTENT:
+                return offered(_FETCH_CONTENT, tuple(self.strategies)).__get__(self)
+            return found
 
     def __repr__(self) -> str:
         return f"Fetch(strategies={self.strategies})"
@@ -127,6 +143,7 @@ class Fetch:
         """
         return runtime.run_sync(self._call(url, timeout, proxy, strategy, format, options))
 
+    @withheld
     async def afetch_content(
         self,
         url: str,
@@ -140,6 +157,7 @@ class Fetch:
         call = self._call(url, timeout, proxy, strategy, format, options)
         return await asyncio.wrap_future(runtime.submit(call))
 
+    @withheld
     def fetch_many(
         self, urls: Iterable[str], **options: Unpack[BatchOptions]
     ) -> Generator[Row, None, None]:
@@ -148,6 +166,7 @@ class Fetch:
 
         return fetch_many(self, urls, **options)
 
+    @withheld
     def afetch_many(
         self, urls: Iterable[str] | AsyncIterable[str], **options: Unpack[BatchOptions]
     ) -> AsyncGenerator[Row, None]:
@@ -156,6 +175,7 @@ class Fetch:
 
         return afetch_many(self, urls, **options)
 
+    @withheld
     def extract_content(
         self,
         html: bytes | str,
@@ -174,7 +194,7 @@ class Fetch:
         try:
             if not isinstance(html, bytes | bytearray | str):
                 raise ConfigError(f"the page must be bytes or text, not {type(html).__name__}")
-            if strategy != "auto" and not self._registry.named(strategy, "extract"):
+            if options.strategy != "auto" and not self._registry.named(options.strategy, "extract"):
                 raise ConfigError(f"the strategy {strategy!r} fetches, so it needs fetch_content")
             page = Page(
                 _base_url(url),
@@ -193,6 +213,22 @@ class Fetch:
             raise
         return stamp(result, attempts, started)
 
+    @withheld
+    def as_tool(
+        self,
+        *,
+        max_length: int = 5000,
+        timeout: float = 30.0,
+        links: bool = True,
+        images: bool = True,
+    ) -> Callable[..., str]:
+        """Return a plain function for any tool framework. It reads `max_length` at a time."""
+        from pagewell.reading.tool import make_tool
+
+        return make_tool(
+            self, runtime.run_sync, max_length, timeout=timeout, links=links, images=images
+        )
+
     def _options(
         self, strategy: str, format: str, keywords: Mapping[str, Any], accepted: Any
     ) -> Options:
@@ -200,6 +236,8 @@ class Fetch:
             if name not in (known := accepted.__optional_keys__):
                 raise ConfigError(f"unknown option {name!r}. {nearest(name, known)}")
         given = {k: v for k, v in keywords.items() if k in _OPTION_NAMES and v is not None}
+        if isinstance(strategy, str) and strategy not in self.strategies:
+            strategy = strategy.strip().lower()
         options = Options(strategy=strategy, format=format, **given)
         self._registry.check(options)
         return options
@@ -278,10 +316,13 @@ class _Earlier:
         return Stale(self._result) if self._result else None
 
 
+_FETCH_CONTENT = Fetch.fetch_content
+
+
 def ask_plugins(fetcher: Fetch, hook: str, /, **offered: Any) -> Any:
     """Call a hook of the active plugins in order, and return the first answer that is not None.
 
-    This is for front ends. It is no method, since tool frameworks offer those to a model.
+    This is for front ends.
     """
     if not hasattr(getattr(hookspecs, hook, None), "pagewell_spec"):
         raise ConfigError(f"there is no hook {hook!r}")

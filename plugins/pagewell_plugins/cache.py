@@ -7,15 +7,15 @@ from typing import ClassVar
 import attrs
 from cachetools import TTLCache
 
-from pagewell import FetchResult, hookimpl
+from pagewell import FetchResult, hookimpl, setting
 
 
 @attrs.define(kw_only=True, eq=False)
 class Cache:
     #: Seconds that a result is kept.
-    ttl: float = attrs.field(default=300.0, validator=attrs.validators.ge(0))
+    ttl: float = setting(300.0, argument="cache_ttl", validator=attrs.validators.ge(0))
     #: Past this many, the least recently used result goes.
-    max_entries: int = attrs.field(default=128, validator=attrs.validators.ge(0))
+    max_entries: int = setting(128, argument="cache_maxsize", validator=attrs.validators.ge(0))
 
     priority: ClassVar[int] = 600
 

@@ -16,6 +16,7 @@ def setting(
     env: str | None = None,
     argument: str | None = None,
     secret: bool = False,
+    validator: Any = None,
 ) -> Any:
     """Declare a field of an attrs plugin class that has sources beside the config file.
 
@@ -23,7 +24,9 @@ def setting(
     reprs, and is masked in errors, attempts and logs.
     """
     sources = {"env": env, "argument": argument, "secret": secret}
-    return attrs.field(default=default, repr=not secret, metadata={"pagewell": sources})
+    return attrs.field(
+        default=default, repr=not secret, validator=validator, metadata={"pagewell": sources}
+    )
 
 
 def overrides(
