@@ -71,7 +71,9 @@ def create_app(
 async def _read(fetcher: Fetch, defaults: Mapping[str, Any], request: Request) -> Response:
     """Nothing of the request but its path and query reaches the fetch."""
     accept = request.headers.get("accept", "")
-    path, query = (request.scope[part].decode() for part in ("raw_path", "query_string"))
+    path, query = (
+        request.scope[part].decode(errors="replace") for part in ("raw_path", "query_string")
+    )
     try:
         if (target := read_target(path, query)) is None:
             return failure_reply(HTTPException(404, _USAGE), accept)

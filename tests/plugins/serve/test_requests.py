@@ -1,5 +1,6 @@
-"""How a request is read, and who may make one."""
+"""How a request is read, who may make one, and how long it waits."""
 
+import asyncio
 from urllib.parse import quote
 
 import pytest
@@ -7,6 +8,7 @@ from starlette.exceptions import HTTPException
 
 from pagewell import ConfigError, normalize_url
 from pagewell_plugins.mcp.serve_access import check_binding, check_request
+from pagewell_plugins.mcp.serve_load import Load
 from pagewell_plugins.mcp.serve_target import read_target
 
 PAGE = "https://a.example/p"
@@ -88,3 +90,27 @@ def test_who_may_ask(headers, token, status):
         assert error.status_code == status
     else:
         assert status == 200
+
+
+def test_a_call_that_waits_too_long_gets_a_503_and_frees_its_place():
+    async def scenario():
+        load, release, served = Load(1, 1, timeout=0.05), asyncio.Event(), []
+
+        async def app(scope, receive, send):
+            await release.wait()
+            served.append((await receive())["body"])
+
+        def call(body):
+            (messages := asyncio.Queue()).put_nowait({"type": "http.request", "body": body})
+            return asyncio.ensure_future(load.run(app, {"type": "http"}, messages.get, None))
+
+        first = call(b"first")
+        for _ in range(2):
+            with pytest.raises(HTTPException, match="503: the server stayed busy"):
+                await call(b"late")
+        release.set()
+        await first
+        await call(b"next")
+        return served
+
+    assert asyncio.run(scenario()) == [b"first", b"next"]
