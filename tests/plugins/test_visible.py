@@ -206,13 +206,13 @@ def test_rules_too_costly_to_apply_refuse_the_page():
         seen("<p class=x>secret", ".x {" + "&& {" * 40 + "display:none")
 
 
-def test_selectors_that_search_the_page_count_for_more():
-    css = "".join(f"p:has(i{n}) b {{display:none}}" for n in range(400))
-    page = "<p><b>x</b></p>" * 2000
+def test_the_work_of_matching_is_counted_and_bounded():
+    page = "<p><b>x</b></p>" * 5000
+    scanning = "".join(f"i{n} ~ b {{display:none}}" for n in range(100))
 
+    assert seen(page, "p:nth-child(odd) b, p:has(i) b {display:none}").count("x") == 2500
     with pytest.raises(LimitError, match="style rules"):
-        seen(page, css)
-    assert seen(page, "p:nth-child(odd) b {display:none}").count("x") == 1000
+        seen(page, scanning)
 
 
 def test_a_rule_for_an_attribute_wins_only_on_the_elements_that_have_it():

@@ -12,11 +12,12 @@ from turbohtml import Document, Element, Text
 
 from pagewell.toolkit.nodes import attribute, names_of
 from pagewell.toolkit.tags import HEADINGS
-from pagewell_plugins.visible.cascade import Cascade, Rule
+from pagewell_plugins.visible.cascade import Cascade
 from pagewell_plugins.visible.cloaks import find_cloak
 from pagewell_plugins.visible.collapsed import Panels
 from pagewell_plugins.visible.duplicates import drop_duplicates, variants_by_class
 from pagewell_plugins.visible.looks import MAY_HIDE, Look, is_camouflaged, look_of
+from pagewell_plugins.visible.rules import Rule
 from pagewell_plugins.visible.states import States
 from pagewell_plugins.visible.utilities import HIDING_CLASSES
 

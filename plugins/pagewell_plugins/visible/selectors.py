@@ -17,8 +17,7 @@ _PART = re.compile(r"[.#]?[\w-]++")
 _ATTRIBUTE = re.compile(r"\[\s*+([a-zA-Z][\w-]*+)\s*+[\]=~|^$*]")
 #: Boxes that are no element, and attributes and states that last only until a script has run.
 _NEVER = re.compile(r"::|:(?:before|after|first-l|defined)|cloak\]|\.no-?js\b")
-_SEARCHING = re.compile(r"~|:nth|-of-type|:has")
-_NESTED_SEARCHES = 20
+_SCANNING = re.compile(r"~|:nth|-of-type|:has", re.IGNORECASE)
 _CLASS, _ID = 1 << 10, 1 << 20
 
 
@@ -29,8 +28,10 @@ class Selector(NamedTuple):
     #: The tag, classes, ids and attributes of the styled element, as `a`, `.b`, `#c`, `[d]`.
     subject: list[str]
     specificity: int
-    #: Roughly how often one match may have to look through the page.
-    searches: int = 0
+    #: How many of its parts look along an element's siblings.
+    scans: int = 0
+    #: Whether one match may look through the whole page.
+    is_costly: bool = False
 
     @classmethod
     def of_name(cls, name: str) -> Selector:
@@ -63,14 +64,16 @@ def read_selector(text: str) -> Selector | None:
 def _take_apart(text: str) -> Selector:
     needs: list[str] = []
     subject: list[str] = []
-    specificity = depth = searches = 0
+    specificity = depth = scans = 0
+    is_costly = False
     # Of the arguments of `:is()` and its like, the heaviest name counts.
     heaviest, counts = 0, True
     for token in _TOKEN.findall(text):
         first = token[0]
         weight = _ID if first == "#" else _CLASS if first in ".[:" else int(first.isalpha())
-        if first == ":" or "~" in token:
-            searches += _searches(token.lower(), depth)
+        if first not in ".#[" and _SCANNING.search(token):
+            scans += 1
+            is_costly = is_costly or depth > 0 or token.lower() == ":has"
         if first in "()":
             depth += 1 if first == "(" else -1
             if not depth:
@@ -92,10 +95,4 @@ def _take_apart(text: str) -> Selector:
                 subject.append(token.lower())
             elif name := _ATTRIBUTE.match(token):
                 subject.append(f"[{name[1].lower()}]")
-    return Selector(text, needs, subject, specificity, searches)
-
-
-def _searches(token: str, depth: int) -> int:
-    if token[0] == "[" or not _SEARCHING.search(token):
-        return 0
-    return _NESTED_SEARCHES if depth or token == ":has" else 1
+    return Selector(text, needs, subject, specificity, scans, is_costly)

@@ -7,11 +7,12 @@ import re
 from turbohtml import Element
 
 from pagewell.toolkit.nodes import names_of, node_before
-from pagewell_plugins.visible.cascade import Cascade, Rule
+from pagewell_plugins.visible.cascade import Cascade
 from pagewell_plugins.visible.cloaks import BODY_NAME
 from pagewell_plugins.visible.collapsed import selects_panels
 from pagewell_plugins.visible.declarations import read_block
 from pagewell_plugins.visible.looks import FOLDING, MAY_HIDE
+from pagewell_plugins.visible.rules import Rule
 from pagewell_plugins.visible.selectors import Selector, read_selector
 from pagewell_plugins.visible.stylesheet import RawRule, split_selectors
 
@@ -40,7 +41,8 @@ class States:
         for key in (*hiding.subject, f"#{element.attr('id')}"):
             for is_important, showing in self._selectors_showing(key, cause):
                 related = key[0] in ".#[" or not set(hiding.needs).isdisjoint(showing.needs)
-                if not related or self._cascade.matches(element, showing):
+                self._cascade.index.spend(1)
+                if not related or self._cascade.index.matches(element, showing):
                     continue
                 wins = (is_important, showing.specificity) >= strength
                 if is_article or (wins and self._may_come_to_match(element, showing)):
@@ -55,7 +57,7 @@ class States:
         if not isinstance(before, Element):
             return before is None or element.tag != "span"
         is_sentence = before.tag == "p" and before.text.rstrip().endswith((".", "。"))
-        return not is_sentence or self._cascade.matches(before, rule.selector)
+        return not is_sentence or self._cascade.index.matches(before, rule.selector)
 
     def _may_come_to_match(self, element: Element, showing: Selector) -> bool:
         """A script may add a class, but it changes no tag and moves nothing to another box."""
@@ -65,7 +67,7 @@ class States:
         if not around or _STATE.search(showing.text):
             return True
         ancestors = list(element.ancestors)
-        self._cascade.spend(len(around) * len(ancestors) // 4)
+        self._cascade.index.spend(len(around) * len(ancestors) // 4)
         names = {word for e in ancestors if isinstance(e, Element) for word in names_of(e).split()}
         return any(name[1:].lower() in names for name in around)
 
@@ -75,18 +77,17 @@ class States:
             found = self._showing[key, cause] = []
             if cause not in self._setting:
                 self._setting[cause] = [rule for rule in self._cascade.sheet if cause in rule[1]]
-            self._cascade.spend(1 + len(self._setting[cause]) // 20)
+            self._cascade.index.spend(1 + len(self._setting[cause]) // 20)
             name = key.rstrip("]")
             for selectors, declarations, _ in self._setting[cause]:
                 if name not in selectors:
                     continue
-                self._cascade.spend((len(selectors) + len(declarations)) // 20)
+                self._cascade.index.spend((len(selectors) + len(declarations)) // 20)
                 normal, important = read_block(declarations)
                 value = important.get(cause) or normal.get(cause)
                 if value and not MAY_HIDE[cause](value):
                     read = map(read_selector, (s for s in split_selectors(selectors) if name in s))
                     found += [(cause in important, s) for s in read if s and key in s.subject]
-        self._cascade.spend(len(self._showing[key, cause]) // 4)
         return self._showing[key, cause]
 
 
