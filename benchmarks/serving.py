@@ -45,7 +45,7 @@ async def _round(origin: str, urls: list[str], process: psutil.Process) -> tuple
             return dict(collections.Counter(await calls)), peak
 
 
-def main(calls: int = 200, rounds: int = 5) -> None:
+def main(calls: int = 200, rounds: int = 12) -> None:
     html, site = long_page(PAGE_CHARACTERS)[0], Server()
     site.route("*", lambda exchange: exchange.pause(SECONDS_A_PAGE) and exchange.reply(html))
     with serving("--allow-private", "--timeout", 120) as reader:
