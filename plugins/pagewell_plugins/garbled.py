@@ -9,7 +9,10 @@ from pagewell import Extraction, Verdict, hookimpl
 
 _FOLLOWER = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 # Undecodable bytes, or UTF-8 read as Windows-1252.
-_DAMAGE = re.compile(f"\ufffd|[Â-ÅÎ-Ñ×-Ù]{_FOLLOWER}|[à-ï]{_FOLLOWER}{{2}}")
+# It opens with one class of characters, which lets the search skip ahead quickly.
+_DAMAGE = re.compile(
+    f"[\ufffdÂ-ÅÎ-Ñ×-Ùà-ï](?:(?<=\ufffd)|(?<=[Â-Ù]){_FOLLOWER}|(?<=[à-ï]){_FOLLOWER}{{2}})"
+)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # A text about encodings quotes such damage on purpose.
 _TOPIC = re.compile(r"mojibake|utf-?8|unicode|encoding|charset", re.IGNORECASE)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import json
-import math
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -104,11 +103,12 @@ def stamp(result: FetchResult, attempts: Attempts, started: float) -> FetchResul
 
 def as_json(metadata: Mapping[str, Any]) -> dict[str, Any]:
     """Return metadata as JSON would give it back, so that every result can be serialised."""
-    plain = dict(metadata)
-    if not all(_is_plain(value) for value in plain.values()):
-        plain = json.loads(json.dumps(plain, default=str), parse_constant=lambda _: None)
-    return {k: strip_controls(v) if isinstance(v, str) else v for k, v in plain.items()}
+    return {str(name): _plain(value) for name, value in metadata.items()}
 
 
-def _is_plain(value: object) -> bool:
-    return value is None or type(value) is str or (type(value) is float and math.isfinite(value))
+def _plain(value: object) -> Any:
+    if value is None or type(value) is int:
+        return value
+    if type(value) is not str:
+        value = json.loads(json.dumps(value, default=str), parse_constant=lambda _: None)
+    return strip_controls(value) if isinstance(value, str) else value

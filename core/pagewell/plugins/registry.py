@@ -79,13 +79,13 @@ class Registry:
 
     def implementing(self, hook: str, strategy: str = AUTO) -> list[Plugin]:
         """Return the plugins to call: the one `strategy` names, or else all the active ones."""
-        if named := self.named(strategy, hook):
+        if strategy != AUTO and (named := self.named(strategy, hook)):
             return [named]
         return [p for p in self._ready if hook in p.implementations and p.info.state == "active"]
 
     def named(self, name: str, hook: str) -> Plugin | None:
         """Return the plugin of this name, if it is ready and has the hook."""
-        return next((p for p in self._ready if p.name == name and hook in p.implementations), None)
+        return next((p for p in self._ready if hook in p.implementations and p.name == name), None)
 
     def narrowed(self, keep: Callable[[Plugin, str], bool], stand_in: object) -> Registry:
         """Return these plugins for one call: with only the hooks to `keep`, and one of our own."""

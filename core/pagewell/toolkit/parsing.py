@@ -89,7 +89,10 @@ def _check_size(document: Document, html: str, limits: Limits) -> None:
 def _check_reopened(document: Document, html: str, limits: Limits) -> None:
     """The parser shares a reopened tag's attributes, but every reader pays for each copy."""
     room = len(html) + limits.max_body_bytes // 10
-    for element in document.iter_elements(_REOPENED.split(",")):
+    elements = list(document.iter_elements(_REOPENED.split(",")))
+    if len(elements) * len(html) < limits.max_body_bytes:
+        return
+    for element in elements:
         for name in element.attrs:
             room -= len(name) + len(element.attr(name) or "")
         if room < 0:

@@ -25,7 +25,8 @@ _TITLES = f"dt,{HEADINGS}"
 #: A link to one of these, such as a post, means all of it.
 _BOXES = frozenset({"article", "div", "li", "aside", "blockquote", "figure", "table", "tr"})
 #: A letter, or a digit late in a number such as 1.2. Entities and addresses must stay whole.
-_SPOT = re.compile(r"&#?\w++|\S{0,20}://\S*+|([^\W\d_]|(?<=\d[.:/-])\d)")
+_PLAIN_SPOT = re.compile(r"([^\W\d_]|\d(?<=\d[.:/-]\d))")
+_SPOT = re.compile(rf"&#?\w++|\S{{0,20}}://\S*+|{_PLAIN_SPOT.pattern}")
 # The page has no control characters left.
 _MARKER = re.compile("\x07([0-9]+)\x08")
 _MOST_IDS, _LONGEST_ID = 50_000, 500
@@ -183,7 +184,9 @@ def _words(nodes: Iterable[Node]) -> Iterator[Text]:
 
 
 def _spot(text: str) -> int | None:
-    match = _SPOT.search(text)
+    if text.isspace():
+        return None
+    match = (_SPOT if "&" in text or "://" in text else _PLAIN_SPOT).search(text)
     while match and not match[1]:
         match = _SPOT.search(text, match.end())
     return match.end() if match else None

@@ -17,6 +17,7 @@ _CALLOUTS = (
 )
 _TITLE = ":is(p, div, span):is([class*=title i], [class*=heading i])"
 _KIND = re.compile(r"\b(note|tip|warning|caution|danger|important|info)\b")
+_OWN_LABEL = re.compile(r"\w{1,15} ?[:：](?!/)")
 _LONGEST_TITLE = 80
 _JUMPING = "[start], [reversed], :has(> li[value])"
 _LIST_STYLE = re.compile(r"list-style(?:-type)?:\s*(lower|upper)-(alpha|latin|roman)")
@@ -44,7 +45,7 @@ def mark_callouts(root: Element) -> None:
         if title and 0 < len(words) <= _LONGEST_TITLE and text.startswith(words):
             title.strip_tags("div, p").tag = "p"
             title.wrap_children(Element("strong"))
-        elif kind and kind[1] not in text[:30].lower():
+        elif kind and kind[1] not in text[:30].lower() and not _OWN_LABEL.match(text):
             # The kind was shown by a colour or an icon.
             label = make("strong", kind[1].title())
             callout.insert(0, Element("p", {ADDED: ""}, [label]))

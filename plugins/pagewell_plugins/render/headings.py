@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from turbohtml import Element
+from turbohtml import Element, Node, Text
 
 from pagewell.toolkit.nodes import (
     attribute,
@@ -86,6 +86,9 @@ def _opening_copy(root: Element, words: list[str]) -> list[Element]:
         if seen > _OPENING or count > 100:
             break
         if element.tag == "div" and element.select_one("div, p"):
+            # A title may share its box with a line of categories.
+            if not seen and isinstance(own := element[0], Text) and _says(own, words):
+                return [own.wrap(Element("p"))]
             continue
         alone = element.tag != "strong" or (not seen and _ends_line(element))
         if alone and _says(element, words) and not element.select_one("img"):
@@ -99,7 +102,7 @@ def _ends_line(element: Element) -> bool:
     return isinstance(after, Element) and after.matches("br, p, div")
 
 
-def _says(element: Element, words: list[str]) -> bool:
+def _says(element: Node, words: list[str]) -> bool:
     # White space is ignored: a line break in the heading may or may not have left one.
     text = element.text
     if len(text) > 40 * len(words) + 1000 or not all(map(text.lower().__contains__, words[:3])):

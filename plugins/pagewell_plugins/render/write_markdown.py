@@ -51,6 +51,7 @@ def write_markdown(root: Element, limits: Limits) -> str:
     markdown = _MARK_AND_SYNTAX.sub(r"\\\1", markdown).replace(_AFTER_MARK, "")
     markdown = emphasis.resolve(markdown)
     markdown = markdown.replace(_NOTHING, "").rstrip()
+    markdown = markdown.removesuffix("\n\n---")  # it parted the content from a footer
     # snake_case needs no escape. Where the page has such a backslash of its own, all are kept.
     return markdown if "\\_" in text else _INNER_UNDERSCORE.sub("_", markdown)
 

@@ -64,5 +64,5 @@ def test_garbled_text_is_low_unless_it_is_the_topic():
     data = ("Les marées d'été ont été très élevées cette année. " * 9).encode()
     mojibake = data.decode("cp1252")
     texts = mojibake, data.decode("ascii", "replace"), f"Misread UTF-8: {mojibake}", data.decode()
-    qualities = [Fetch().extract_content(f"<p>{text}")["quality"] for text in texts]
+    qualities = [Fetch().extract_content(f"<p>{text}", selector="p")["quality"] for text in texts]
     assert qualities == ["low", "low", "high", "high"]

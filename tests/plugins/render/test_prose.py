@@ -149,3 +149,19 @@ def test_items_keep_the_numbers_that_a_reader_sees(html, numbers):
         for each in lists
         for place in range(len(each.select("li")))
     ] == numbers
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("<p>One<hr><p>Two<hr>", "One\n\n---\n\nTwo"),
+        ("<p>A poem.<div class=note>注释：夜深</div>", "A poem.\n\n> 注释：夜深"),
+        (
+            "<title>Gauge class</title><div class=headertitle><div class=title>Gauge class"
+            "<div class=ingroups>Tides</div></div></div><p>Reads the level.",
+            "# Gauge class\n\nTides\n\nReads the level.",
+        ),
+    ],
+)
+def test_no_last_rule_second_label_or_second_title(html, markdown):
+    assert write(html) == markdown
