@@ -30,6 +30,10 @@ def each(template: str, count: int) -> str:
     return "".join(template.replace("#N", str(number)) for number in range(count))
 
 
+def styled(rule: str, rules: int, element: str, elements: int) -> str:
+    return f"<style>{each(rule, rules)}</style>{each(element, elements)}"
+
+
 HTML: dict[str, Callable[[], str]] = {
     "reopened link": lambda: f'<p><a href="/{LONG}">' + "<p>Stone" * 20_000,
     "reopened classes": lambda: "<p>" + each(f'<b class="#N{LONG[:300]}">', 16) + "<p>x" * 9000,
@@ -57,6 +61,15 @@ HTML: dict[str, Callable[[], str]] = {
     "nested lines": lambda: "<ul><li>" * 90 + "<pre>" + "a\n" * 2_000_000,
     "numbered": lambda: "<ol start=999999999><li>" * 8 + "<p>a" * 155_000,
     "deep": lambda: ("<div>a" * 500 + "</div>" * 500) * 120,
+    "style rules": lambda: styled(".a.b#N{display:none}", 60_000, "<p class='a b#N'>a", 60_000),
+    "rules for all": lambda: styled(
+        ".a#N p{display:none}", 3000, "<div class=a#N><p>a</div>", 30_000
+    ),
+    "attribute rules": lambda: styled("[a='#N']{opacity:0}", 20_000, "<p a=x#N>a", 50_000),
+    "sibling rules": lambda: styled(
+        "p:nth-of-type(#N) ~ b{display:none}", 500, "<p>a<b>b</b>", 20_000
+    ),
+    "variables": lambda: styled("p{--v#N:var(--v#N0);display:var(--v#N)}", 20_000, "<p>a", 20_000),
     "footnotes": lambda: (
         f"<p>{PROSE}<sup><a href=#n>1</a></sup>" * 10_000 + f"<ol><li id=n>{PROSE * 2000}</ol>"
     ),

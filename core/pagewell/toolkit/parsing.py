@@ -145,9 +145,15 @@ def _dissolve(element: Element) -> None:
         element.extract()
         return
     if element.tag in BLOCK_TAGS:
-        element.insert_before(Element("div"))
-        element.insert_after(Element("div"))
+        if not _is_divider(element.previous_sibling):
+            element.insert_before(Element("div"))
+        if not _is_divider(element.next_sibling):
+            element.insert_after(Element("div"))
     element.unwrap()
+
+
+def _is_divider(node: Node | None) -> bool:
+    return isinstance(node, Element) and node.tag == "div" and not len(node) and not node.attrs
 
 
 def to_lxml(dom: Element) -> lxml.html.HtmlElement:

@@ -14,7 +14,7 @@ from pagewell_plugins.visible.stylesheet import too_costly
 
 #: No index makes every selector cheap to match. Past this much work, the page is refused.
 #: A step is about one match of a plain selector.
-_MOST_STEPS, _STEPS_AN_ELEMENT = 3_000_000, 100
+_MOST_STEPS, _STEPS_AN_ELEMENT = 1_000_000, 10
 #: So many elements are searched, siblings passed, or characters of a selector read, in a step.
 _ELEMENTS_A_STEP, _SIBLINGS_A_STEP, _CHARACTERS_A_STEP = 10, 500, 50
 #: One search of the page is quicker than a search of more elements than this.
@@ -28,7 +28,7 @@ class Index:
         self._body = body
         #: The body, and the `html` around it.
         self.roots = [body, *filter(None, [parent_of(body)])]
-        self._size = int(body.xpath("count(.//*)"))  # type: ignore[arg-type]
+        self._size = _size_of(body)
         self._steps_left = _MOST_STEPS + _STEPS_AN_ELEMENT * self._size
         self._scoped: dict[tuple[str, str], list[Element]] = {}
         self._selected: dict[str, dict[Element, None]] = {}
@@ -86,7 +86,7 @@ class Index:
             holders = self.having(scope) if scope else []
             if not 0 < len(holders) <= _MOST_SCOPES:
                 holders = [self._body]
-            self.spend(len(holders) + self._size // _ELEMENTS_A_STEP)
+            self.spend(len(holders) + sum(map(_size_of, holders)) // _ELEMENTS_A_STEP)
             found = self._scoped[scope, tag] = [
                 e for each in holders for e in each.iter_elements(tag)
             ]
@@ -110,3 +110,7 @@ class Index:
 
 def _reading(selector: Selector) -> int:
     return 1 + len(selector.text) // _CHARACTERS_A_STEP
+
+
+def _size_of(element: Element) -> int:
+    return int(element.xpath("count(.//*)"))  # type: ignore[arg-type]
