@@ -9,7 +9,7 @@ import textwrap
 from turbohtml import Element, Markdown
 
 from pagewell import LimitError, Limits
-from pagewell.toolkit.nodes import node_before, parent_of
+from pagewell.toolkit.nodes import node_before, parent_of, text_nodes
 from pagewell.toolkit.tags import BLOCKS, FORMULA, HEADINGS
 from pagewell_plugins.render import emphasis
 from pagewell_plugins.render.anchors import unmarked
@@ -21,11 +21,22 @@ from pagewell_plugins.render.tex import delimited
 from pagewell_plugins.render.vocabulary import NOTE, NOTE_MARK
 
 _OPTIONS = Markdown(inline=Markdown.Inline(quote_open="“", quote_close="”"))
+# The library's escapes that defeat a search, of text that could not parse as Markdown anyway.
 # An anchor's marker, which ends in \x08, always follows a letter or a digit.
-_INNER_UNDERSCORE = re.compile(r"\\_(?<=(?:[^\W_]|\x08)\\_)(?=[^\W_])")
+_NEEDLESS_ESCAPE = re.compile(
+    r"""\\(?:
+        (?<=(?:[^\W_]|\x08)\\)(?=_[^\W_])       # snake_case
+      | (?<=\d\\)(?=[.)][^\x00-\x20\s])         # 6.7
+      | (?<!\\\\)(?=[-+=\#]{1,6}\w)             # -5, --flag, #include
+      | (?<=\w[ ]\\)(?=\*[ ]\w)                 # a * b
+    )""",
+    re.VERBOSE,
+)
+# A table's cell holds no blocks.
+_ESCAPED_BLOCK_START = re.compile(r"^(\d*+)\\(?=[-+=#>.)])", re.MULTILINE)
 _LINE_END = re.compile(r"(?<! ) *+\n\s*+")
 # The page has no control characters left, so these hold a place until the library is done.
-_AFTER_MARK, _NOTHING = "\x01", "\x06"
+_AFTER_MARK, _NOTHING, _NO_ESCAPE = "\x01", "\x06", "\x0e"
 _MARK_AND_SYNTAX = re.compile(f"{_AFTER_MARK}([(:])")
 _DEEPEST = 8
 _PLAIN_CELL = re.compile(r"[^\\`*_~\[\]<&|]*+")
@@ -34,7 +45,6 @@ _NOTE_ROOM = "    "
 
 def write_markdown(root: Element, limits: Limits) -> str:
     """The tree is used up."""
-    text = root.text
     spell_out_letters(root)
     _limit_nesting(root)
     _check_indented_lines(root, limits)
@@ -46,14 +56,24 @@ def write_markdown(root: Element, limits: Limits) -> str:
             block.wrap(Element("div"))
     _embolden_terms(root)
     tidy_emphasis(root)
-    markdown = _Writer(root, limits).write()
+    _mark_own_backslashes(root)
+    markdown = _NEEDLESS_ESCAPE.sub("", _Writer(root, limits).write()).replace(_NO_ESCAPE, "")
     # A bracket or a colon straight after a footnote's mark would make it a link or a definition.
     markdown = _MARK_AND_SYNTAX.sub(r"\\\1", markdown).replace(_AFTER_MARK, "")
     markdown = emphasis.resolve(markdown)
     markdown = markdown.replace(_NOTHING, "").rstrip()
-    markdown = markdown.removesuffix("\n\n---")  # it parted the content from a footer
-    # snake_case needs no escape. Where the page has such a backslash of its own, all are kept.
-    return markdown if "\\_" in text else _INNER_UNDERSCORE.sub("_", markdown)
+    return markdown.removesuffix("\n\n---")  # it parted the content from a footer
+
+
+def _mark_own_backslashes(root: Element) -> None:
+    """In code they would pass for the library's escapes. Formulas are marked when written."""
+    for text in text_nodes(root) if "\\" in root.text else ():
+        if "\\" in text.data and (parent := parent_of(text)) and parent.attr(FORMULA) is None:
+            text.data = _as_no_escapes(text.data)
+
+
+def _as_no_escapes(text: str) -> str:
+    return text.replace("\\", f"\\{_NO_ESCAPE}")
 
 
 def _limit_nesting(root: Element) -> None:
@@ -91,7 +111,7 @@ class _Writer:
             _OPTIONS,
             converters={
                 **emphasis.CONVERTERS,
-                "span": lambda formula, _: delimited(formula),
+                "span": lambda formula, _: _as_no_escapes(delimited(formula)),
                 "input": lambda box, _: "[ ] " if box.attr("checked") is None else "[x] ",
                 "sup": _script,
                 "sub": _script,
@@ -130,7 +150,7 @@ class _Writer:
             return " ".join(text.split())
         cell.tag = "div"
         markdown = cell.to_markdown(self._options).replace("|", "\\|")
-        return _LINE_END.sub("<br>", markdown)
+        return _LINE_END.sub("<br>", _ESCAPED_BLOCK_START.sub(r"\1", markdown))
 
 
 def _opens_item(element: Element) -> bool:

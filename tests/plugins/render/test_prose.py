@@ -165,3 +165,34 @@ def test_items_keep_the_numbers_that_a_reader_sees(html, numbers):
 )
 def test_no_last_rule_second_label_or_second_title(html, markdown):
     assert write(html) == markdown
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["6.7", "18.1.1. Requirements", "1)a", "-5", "+5%", "--force", "#include", "=SUM", "a * b"],
+)
+def test_what_could_not_be_markdown_is_not_escaped(text):
+    assert write(f"<p>{text}<ul><li>{text}</ul>") == f"{text}\n\n- {text}"
+
+
+@pytest.mark.parametrize(
+    "text", ["6.", "6. a", "6) a", "- a", "+ a", "-", "---", "==", "# a", "#", "* a", "a *b* c"]
+)
+def test_what_could_be_markdown_stays_text(text):
+    tree = read_back(write(f"<p>{text}<p>a<br>{text}<ul><li>{text}</ul>"))
+    assert [element.tag for element in tree.select("*")] == ["p", "p", "br", "ul", "li"]
+    assert tree.text.split() == f"{text} a {text} {text}".split()
+
+
+@pytest.mark.parametrize("text", ["6.7", "6.", "1. a", "- a", "-", "# a", ">= 3"])
+def test_a_cell_starts_no_block(text):
+    markdown = write(f"<table><tr><th>A<th>B<tr><td>c<td>{text}<br>{text} <b>d</b></table>")
+    assert markdown.endswith(f"| c | {text}<br>{text} **d** |")
+
+
+def test_the_pages_own_backslashes_are_kept():
+    own = r"6\.7 a\_b \-x \#y"
+    markdown = write(rf"<p>a_b {own}<p><code>{own}</code> \(x\_y + 1\.5\)<pre>{own}</pre>")
+    assert markdown.startswith("a_b ")
+    assert r"$x\_y + 1\.5$" in markdown
+    assert read_back(markdown).text.count(own) == 3
