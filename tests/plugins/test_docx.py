@@ -170,9 +170,38 @@ def test_the_caps_for_files_hold():
         read(docx("<w:p/>" * 1_000_000), limits={"max_file_seconds": 0.2})
 
 
-def test_equations_are_said_to_be_missing():
-    result = read(docx(paragraph(run("Height is"), "<m:oMath><m:r><m:t>h</m:t></m:r></m:oMath>")))
-    assert (result["quality"], "equations" in result["metadata"]["reason"]) == ("low", True)
+def m(tag, *parts):
+    inside = (p if p.startswith("<") else f"<m:r><m:t>{p}</m:t></m:r>" for p in parts)
+    return f"<m:{tag}>{''.join(inside)}</m:{tag}>"
+
+
+SUM = m("naryPr", '<m:chr m:val="∑"/>')
+BRACES = m("dPr", '<m:begChr m:val="{"/><m:endChr m:val=""/>')
+
+
+@pytest.mark.parametrize(
+    ("equation", "tex"),
+    [
+        ("2h", "2h"),
+        (m("f", m("num", "a"), m("den", m("rad", m("deg"), m("e", "b")))), r"\frac{a}{\sqrt{b}}"),
+        (m("sSup", m("e", m("d", m("e", "a+b"))), m("sup", "2")), "{(a+b)}^{2}"),
+        (m("nary", SUM, m("sub", "i"), m("sup"), m("e", "5%")), r"∑_{i} 5\%"),
+        (m("d", BRACES, m("e", "x")), r"\{x"),
+        (
+            m("m", m("mr", m("e", "1"), m("e", "2")), m("mr", m("e", "3"), m("e", "4"))),
+            r"\begin{matrix} 1 & 2 \\ 3 & 4 \end{matrix}",
+        ),
+    ],
+)
+def test_equations_become_tex(equation, tex):
+    inline = m("oMath", equation)
+    result = read(docx(paragraph(run("It is "), inline) + paragraph(m("oMathPara", inline))))
+    assert (result["content"], result["quality"]) == (f"It is ${tex}$\n\n$${tex}$$", "high")
+
+
+def test_embedded_documents_are_said_to_be_missing():
+    result = read(docx(paragraph(run("See below")) + '<w:altChunk r:id="out"/>'))
+    assert (result["quality"], "embedded" in result["metadata"]["reason"]) == ("low", True)
 
 
 def test_nothing_outside_the_file_is_opened(server, tmp_path):

@@ -13,9 +13,10 @@ from lxml import etree
 
 from pagewell import FetchError, LimitError, UnsupportedContentError
 from pagewell.toolkit.words import unless_placeholder
+from pagewell_plugins.docx.equations import STYLE, rewrite_equations
 
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
-_STYLES = """
+_STYLES = f"""
 p[style-name='Title'] => h1:fresh
 p[style-name='Quote'] => blockquote > p:fresh
 p[style-name='Intense Quote'] => blockquote > p:fresh
@@ -27,9 +28,8 @@ p[style-name='Preformatted Text'] => pre:separator('\\n')
 r[style-name='Emphasis'] => em
 r[style-name='Verbatim Char'] => code
 r[style-name='HTML Code'] => code
+r.{STYLE} => span.math:fresh
 """
-#: Elements that hold text, and that mammoth reports and leaves out.
-_UNREAD = {"oMath": "equations", "altChunk": "embedded documents"}
 _PARSER = etree.XMLParser(resolve_entities=False)
 _PROPERTIES = "docProps/core.xml"
 _TEXT_FIELDS = {"title": "title", "author": "creator", "description": "description"}
@@ -51,7 +51,7 @@ def read_document(data: bytes, max_bytes: int) -> Document:
     try:
         parts = _unpack(data, max_bytes)
         converted = mammoth.convert_to_html(
-            _pack({name: _without_hidden_text(part) for name, part in parts.items()}),
+            _pack({name: _as_shown(part) for name, part in parts.items()}),
             style_map=_STYLES,
             include_embedded_style_map=False,  # it could write any HTML
             external_file_access=False,
@@ -63,9 +63,8 @@ def read_document(data: bytes, max_bytes: int) -> Document:
         raise UnsupportedContentError(
             f"the file is damaged, or is no Word document ({str(error)[:200]})"
         ) from None
-    warnings = " ".join(message.message for message in converted.messages)
-    unread = " and ".join(name for tag, name in _UNREAD.items() if tag in warnings)
-    doubt = f"the Word file has {unread}, which are left out" if unread else None
+    embeds = any("altChunk" in message.message for message in converted.messages)
+    doubt = "the Word file has embedded documents, which are left out" if embeds else None
     return Document(converted.value, _metadata(parts.get(_PROPERTIES, b"")), doubt)
 
 
@@ -85,14 +84,16 @@ def _pack(parts: dict[str, bytes]) -> io.BytesIO:
     return file
 
 
-def _without_hidden_text(part: bytes) -> bytes:
-    if b"vanish" not in part:
+def _as_shown(part: bytes) -> bytes:
+    """Without hidden text, and with equations."""
+    if b"vanish" not in part and b"oMath" not in part:
         return part
     root = etree.fromstring(part, _PARSER)
     for mark in root.findall(".//{*}r/{*}rPr/{*}vanish"):
         if not {"0", "false", "off"}.intersection(mark.values()):
             for text in next(mark.iterancestors("{*}r")).iter("{*}t"):
                 text.text = ""
+    rewrite_equations(root)
     return etree.tostring(root)
 
 
