@@ -75,7 +75,7 @@ async def _read(fetcher: Fetch, defaults: Mapping[str, Any], request: Request) -
         request.scope[part].decode(errors="replace") for part in ("raw_path", "query_string")
     )
     try:
-        if (target := read_target(path, query)) is None:
+        if (target := read_target(path, query, fetcher)) is None:
             return failure_reply(HTTPException(404, _USAGE), accept)
         url, asked = target
         options = {**defaults, **asked}

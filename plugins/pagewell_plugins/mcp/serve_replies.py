@@ -26,6 +26,7 @@ from pagewell import (
     NotFoundError,
     UnsupportedContentError,
 )
+from pagewell.toolkit.secrets import mask_url
 
 _JSON, _MARKDOWN, _PLAIN = "application/json", "text/markdown", "text/plain"
 # A browser asks for HTML. It shows plain text, and might save Markdown as a file.
@@ -64,7 +65,8 @@ def result_reply(result: FetchResult, format: str, accept: str) -> Response:
     }
     media_type = _preferred(accept)
     if media_type == _JSON:
-        return _reply(json.dumps(result, ensure_ascii=False), 200, _JSON, headers)
+        masked = {**result, "url": mask_url(result["url"])}
+        return _reply(json.dumps(masked, ensure_ascii=False), 200, _JSON, headers)
     return _reply(result["content"], 200, media_type if format == "markdown" else _PLAIN, headers)
 
 

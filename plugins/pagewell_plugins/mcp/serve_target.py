@@ -2,33 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
+import math
 import re
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote, unquote_plus
 
 import click
 
-from pagewell import ConfigError
+from pagewell import ConfigError, Fetch, FetchError
 
-#: No other option can be set by a request. These cannot loosen what the operator chose.
-_OPTIONS: dict[str, Callable[[str], Any]] = {
-    "format": str,
-    "strategy": str,
-    "selector": str,
-    "links": click.BOOL,
-    "images": click.BOOL,
-    "comments": click.BOOL,
-    "timeout": click.FLOAT,
-}
 # A bare host is not taken, or /favicon.ico would be one.
 _SCHEME = re.compile(r"[a-z]+(?:(?P<encoded>%3A|:%2F)|:)", re.IGNORECASE)
 
 
-def read_target(path: str, query: str) -> tuple[str, dict[str, Any]] | None:
+def read_target(path: str, query: str, fetcher: Fetch) -> tuple[str, dict[str, Any]] | None:
     """Return the URL and the options, or None if the path is no URL. Both come undecoded.
 
-    The last parameter of each option's name is ours. The rest go to the site as they were written.
+    The last parameter with an option's name and one of its values is ours. The rest go to the site
+    as they were written.
     """
     url = path.lstrip("/")
     if not (scheme := _SCHEME.match(url)):
@@ -36,9 +28,10 @@ def read_target(path: str, query: str) -> tuple[str, dict[str, Any]] | None:
     options: dict[str, Any] = {}
     kept = []
     for parameter in reversed(query.split("&") if query else []):
-        name, equals, value = parameter.partition("=")
-        if equals and name in _OPTIONS and name not in options:
-            options[name] = _convert(name, unquote_plus(value))
+        name, _, text = parameter.partition("=")
+        value = None if name in options else _option(name, unquote_plus(text).strip(), fetcher)
+        if value is not None:
+            options[name] = value
         else:
             kept.append(parameter)
     page, mark, fragment = (unquote(url) if scheme["encoded"] else url).partition("#")
@@ -47,8 +40,27 @@ def read_target(path: str, query: str) -> tuple[str, dict[str, Any]] | None:
     return page + mark + fragment, options
 
 
-def _convert(name: str, value: str) -> Any:
+def _option(name: str, text: str, fetcher: Fetch) -> Any:
+    """A request can set only these options, which cannot loosen what the operator chose."""
+    with contextlib.suppress(click.BadParameter):
+        match name if text else None:
+            case "links" | "images" | "comments":
+                return click.BOOL(text)
+            case "timeout" if 0 < click.FLOAT(text) < math.inf:
+                return float(text)
+            case "strategy" if text.lower() in ("auto", *(each.name for each in fetcher.plugins)):
+                return text
+            case "format" if _is_written(text, fetcher):
+                return text
+            case "selector":
+                return text
+    return None
+
+
+def _is_written(format: str, fetcher: Fetch) -> bool:
+    """A renderer need not list its formats, so only trying can tell."""
     try:
-        return _OPTIONS[name](value)
-    except click.BadParameter as error:
-        raise ConfigError(f"{name}: {error.message}") from None
+        fetcher.extract_content("A word", content_type="text/plain", format=format)
+    except FetchError as error:
+        return not isinstance(error, ConfigError)
+    return True

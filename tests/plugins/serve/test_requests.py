@@ -6,13 +6,22 @@ from urllib.parse import quote
 import pytest
 from starlette.exceptions import HTTPException
 
-from pagewell import ConfigError, normalize_url
+from pagewell import ConfigError, Fetch, hookimpl, normalize_url
 from pagewell_plugins.mcp.serve_access import check_binding, check_request
 from pagewell_plugins.mcp.serve_load import Load
 from pagewell_plugins.mcp.serve_target import read_target
 
 PAGE = "https://a.example/p"
 ODD = f"{PAGE}%2Fq?format=json&x=a%26b+c"
+SITES = "format=rss&strategy=mobile&comments=all&links=&timeout=0&timeout=nan&selector="
+
+
+class Rst:
+    formats = ("rst",)
+
+    @hookimpl
+    def render(self, render_as):
+        return render_as("text")
 
 
 @pytest.mark.parametrize(
@@ -24,6 +33,9 @@ ODD = f"{PAGE}%2Fq?format=json&x=a%26b+c"
         (f"/{PAGE}?selector=%23a+%3E+p&timeout=2", PAGE, {"selector": "#a > p", "timeout": 2}),
         (f"/{PAGE}%2Fq?a=%20+&&links&a=1", f"{PAGE}%2Fq?a=%20+&&links&a=1", {}),
         (f"/{PAGE}?proxy=x&robots=0&headers=y", f"{PAGE}?proxy=x&robots=0&headers=y", {}),
+        (f"/{PAGE}?{SITES}", f"{PAGE}?{SITES}", {}),
+        (f"/{PAGE}?format=html&format=rss", f"{PAGE}?format=rss", {"format": "html"}),
+        (f"/{PAGE}?format=rst&strategy=Soup", PAGE, {"format": "rst", "strategy": "Soup"}),
         ("/https:/a.example/p", PAGE, {}),
         (f"//{PAGE}", PAGE, {}),
         (f"/{quote(ODD, safe='')}?format=text", ODD, {"format": "text"}),
@@ -34,13 +46,13 @@ ODD = f"{PAGE}%2Fq?format=json&x=a%26b+c"
 )
 def test_the_sites_query_is_told_from_the_options(target, url, options):
     path, _, query = target.partition("?")
-    found, given = read_target(path, query)
+    found, given = read_target(path, query, Fetch(plugins=[Rst()]))
     assert (normalize_url(found), given) == (url, options)
 
 
 @pytest.mark.parametrize("path", ["/favicon.ico", "/robots.txt", "/.well-known/x"])
 def test_what_browsers_ask_for_is_no_host(path):
-    assert read_target(path, "") is None
+    assert read_target(path, "", Fetch()) is None
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "127.0.0.2", "::1", "[::1]", "localhost"])

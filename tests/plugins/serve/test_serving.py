@@ -137,9 +137,8 @@ def test_low_quality_and_redirects_are_told_in_headers(reader, server):
         ({"body": b"x", "content_type": "image/png"}, "", 415, "UnsupportedContentError"),
         ({"body": "x" * 200_000}, "", 413, "LimitError"),
         ({}, "", 422, "NoContentError"),
-        ({}, "?format=rss", 400, "ConfigError"),
-        ({}, "?links=maybe", 400, "ConfigError"),
-        ({}, "?timeout=nan", 400, "ConfigError"),
+        ({}, "?strategy=cdp", 400, "ConfigError"),
+        ({"body": ARTICLE}, "?selector=%3C", 400, "ConfigError"),
     ],
 )
 def test_failures_have_fitting_statuses(reader, server, page, query, status, kind):
@@ -152,6 +151,20 @@ def test_failures_have_fitting_statuses(reader, server, page, query, status, kin
         "status_code": page.get("status"),
     }
     assert ("percent-encode" in as_text.text) == (status == 400)
+
+
+def test_a_value_that_is_not_ours_goes_to_the_site(reader, server):
+    assert OPENING in get(reader, server.serve("/?format=rss", ARTICLE)).text
+    assert server.paths == ["/?format=rss"]
+
+
+@pytest.mark.parametrize("user", ["ann:hunter2", "hunter2"])
+@pytest.mark.parametrize("status", [200, 404])
+def test_no_reply_has_the_urls_secrets(reader, server, user, status):
+    url = server.serve("/?access_token=hunter2", ARTICLE, status=status)
+    reply = httpx.get(f"{reader}/{url.replace('//', f'//{user}@')}", headers=JSON)
+    assert reply.status_code == status
+    assert "hunter2" not in f"{reply.text}{reply.headers}"
 
 
 def test_other_requests(reader, server):
