@@ -152,3 +152,15 @@ def test_strategies_in_any_case_and_errors_as_the_hub_raises_them(server, fetche
     with pytest.raises(ValueError, match="strategy"):
         fetcher.fetch_content(url, strategy="Best")
     assert issubclass(FetchError, RuntimeError)
+
+
+def test_a_token_in_the_fragment_is_not_repeated(server, fetcher):
+    reply = fetcher.as_tool()(server.serve("/", ARTICLE) + "#access_token=hunter2")
+    assert "'#access_token=***' was not found" in reply
+    assert "hunter2" not in reply
+
+
+def test_a_selector_that_finds_nothing_is_said_to(server, fetcher):
+    fetch_page, url = fetcher.as_tool(), server.serve("/", ARTICLE)
+    assert "[The selector found no content" in fetch_page(url, selector="#nowhere")
+    assert "selector found no" not in fetch_page(url, selector="p") + fetch_page(url)

@@ -15,7 +15,7 @@ from pagewell.cli.held import HeldOnDisk
 from pagewell.cli.messages import say
 from pagewell.cli.options import fetcher_options
 from pagewell.cli.sources import is_url, read_source, source_options
-from pagewell.reading import Document, Excerpt, View, leads
+from pagewell.reading import Document, Excerpt, Part, View, notes_on, notes_on_selector
 
 
 @click.command()
@@ -44,22 +44,22 @@ def fetch(
     _check(view, chunks, keywords["format"])
     fetcher = make_fetcher()
     is_partial = view != View() and not chunks
+    excerpt: Excerpt | None
     if is_partial and is_url(source):
         page, excerpt = asyncio.run(HeldOnDisk().read(fetcher, source, view, **keywords))
         result: FetchResult = {**page.result, "url": source}
-        _print_excerpt(result, excerpt, as_json)
     else:
         result = read_source(fetcher, source, base_url, **keywords)
         document = Document(result, format=keywords["format"])
-        if is_partial:
-            _print_excerpt(result, view.of(document), as_json)
-        elif chunks:
-            for chunk in document.chunks(view.max_length) if view.max_length else document.chunks():
-                click.echo(json.dumps(chunk, ensure_ascii=False))
-        else:
-            _print(result, as_json)
-        if not is_partial:
-            _say_leads(result)
+        excerpt = view.of(document) if is_partial else None
+    if chunks:
+        for chunk in document.chunks(view.max_length) if view.max_length else document.chunks():
+            click.echo(json.dumps(chunk, ensure_ascii=False))
+    else:
+        _print(_with_only(excerpt.part, result) if excerpt else result, as_json)
+    missed = notes_on_selector(fetcher, result, keywords["selector"])
+    for note in (*missed, *notes_on(result, excerpt, _as_flag)):
+        say(note)
     if result["quality"] == "low":
         say(f"low quality: {result['metadata']['reason']}")
 
@@ -76,19 +76,10 @@ def _print(result: FetchResult, as_json: bool) -> None:
     click.echo(text, nl=bool(text) and not text.endswith("\n"))
 
 
-def _print_excerpt(result: FetchResult, excerpt: Excerpt, as_json: bool) -> None:
-    part = excerpt.part
+def _with_only(part: Part, result: FetchResult) -> FetchResult:
     place = {name: getattr(part, name) for name in ("start", "end", "total", "next_index")}
-    metadata = {**result["metadata"], "part": place}
-    _print({**result, "content": part.text, "metadata": metadata}, as_json)
-    if excerpt.note:
-        say(excerpt.note)
-    if part.next_index is not None:
-        say(f"cut at {part.end:,} of {part.total:,}; continue with --start-index {part.next_index}")
-    if excerpt.wants_leads:
-        _say_leads(result)
+    return {**result, "content": part.text, "metadata": {**result["metadata"], "part": place}}
 
 
-def _say_leads(result: FetchResult) -> None:
-    for line in leads(result, lambda css: f"--selector {shlex.quote(' '.join(css.splitlines()))}"):
-        say(line)
+def _as_flag(name: str, value: object) -> str:
+    return f"--{name.replace('_', '-')} {shlex.quote(' '.join(str(value).splitlines()))}"

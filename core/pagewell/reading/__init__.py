@@ -4,7 +4,7 @@ from pagewell.reading.chunks import Chunk
 from pagewell.reading.cutting import Part
 from pagewell.reading.document import DEFAULT_MAX_LENGTH, Document
 from pagewell.reading.held import HELD_SECONDS, HeldPage, HeldPages
-from pagewell.reading.leads import leads
+from pagewell.reading.notes import notes_on, notes_on_selector
 from pagewell.reading.sections import Section, SectionError
 from pagewell.reading.views import Excerpt, View
 
@@ -20,5 +20,6 @@ __all__ = [
     "Section",
     "SectionError",
     "View",
-    "leads",
+    "notes_on",
+    "notes_on_selector",
 ]

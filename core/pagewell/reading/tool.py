@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pagewell import ConfigError, Fetch, FetchError, redact
 from pagewell.reading.held import HeldPages
-from pagewell.reading.leads import leads
+from pagewell.reading.notes import notes_on, notes_on_selector
 from pagewell.reading.views import View
 
 _LONGEST_NOTE = 1000
@@ -55,13 +55,10 @@ def make_tool(
             page, excerpt = run(held.read(fetcher, url, view, **asked))
         except FetchError as error:
             return f"The page could not be read. {redact(str(error))[-_LONGEST_NOTE:]}"
-        notes = [excerpt.note] if excerpt.note else []
-        if reason := page.result["metadata"]["reason"]:
-            notes.append(f"This result is of low quality: {reason}")
-        if (index := excerpt.part.next_index) is not None:
-            notes.append(f"There is more. Repeat this call with start_index={index}.")
-        if excerpt.wants_leads:
-            notes += leads(page.result, lambda css: f"selector={css!r}")
+        result = page.result
+        notes = [*notes_on_selector(fetcher, result, selector), *notes_on(result, excerpt)]
+        if reason := result["metadata"]["reason"]:
+            notes.insert(0, f"This result is of low quality: {reason}")
         lines = (f"[{note[:_LONGEST_NOTE]}]" for note in notes)
         return "\n\n".join([excerpt.part.text.rstrip("\n"), *lines]).lstrip("\n")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import attrs
 
-from pagewell import ConfigError
+from pagewell import ConfigError, redact
 from pagewell.reading.chunks import Chunk
 from pagewell.reading.cutting import Part
 from pagewell.reading.document import Document
@@ -45,8 +45,7 @@ class View:
         part = selected.read(self.max_length or len(selected.content) or 1, start)
         if not part.text and not note:
             note = f"No more content: it ends at character {part.total}."
-        at_an_end = not part.start or part.next_index is None
-        return Excerpt(part, note, wants_leads=at_an_end and not self.section)
+        return Excerpt(self, part, note)
 
     def _select(self, document: Document) -> tuple[Document, str | None]:
         if self.outline:
@@ -67,15 +66,14 @@ class View:
 
 @attrs.frozen
 class Excerpt:
+    view: View
     part: Part
     #: What the reader should know, beside how to continue.
     note: str | None = None
-    #: Whether to tell of content that is not in the result. Mid-page, that would be noise.
-    wants_leads: bool = False
 
 
 def _follow(document: Document, fragment: str) -> tuple[int, str | None]:
-    name = repr(f"#{fragment[:200]}")
+    name = repr(redact(f"#{fragment}")[:200])  # a sign-in can leave its token there
     if (start := document.locate(f"#{fragment}")) is None:
         return 0, f"The fragment {name} was not found in the content, so this is the page's start."
     note = f"This starts at {name}, character {start}. For the top, leave the fragment out."

@@ -7,13 +7,10 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from pagewell import HTML_TYPES, Extraction, Fetch, FetchResult, Page, Route, Verdict, hookimpl
-from pagewell.reading import Document, HeldPage, HeldPages, View
+from pagewell.reading import Document, HeldPage, HeldPages, View, notes_on_selector
 from pagewell.toolkit.threads import SharingJob
 from pagewell_plugins.mcp.links import with_relative_links
 from pagewell_plugins.mcp.reply import AgentPage, write_reply
-
-_SELECTS = "rules"
-_MISSED = "The selector found no content, so this is the usual extraction."
 
 
 class Raw:
@@ -70,14 +67,6 @@ class Reader:
             fetcher, url, view, format, strategy=strategy, **options
         )
         assert isinstance(page, AgentPage)
-        missed = options.get("selector") and self._ignored_selector(page.result)
-        write = functools.partial(
-            write_reply, page, excerpt, view, url, [_MISSED] if missed else []
-        )
+        missed = notes_on_selector(fetcher, page.result, options.get("selector"))
+        write = functools.partial(write_reply, page, excerpt, url, *missed)
         return await SharingJob(write, len(page.document.content)).outcome()
-
-    def _ignored_selector(self, result: FetchResult) -> bool:
-        """Where a selector finds nothing, the chain goes on to the other extractors."""
-        steps = (step for step in result["metadata"]["attempts"] if step["plugin"] == _SELECTS)
-        others = {p.name for p in self.fetcher.plugins if "extract" in p.hooks} - {_SELECTS}
-        return result["strategy"] in others or any(step["outcome"] == "failed" for step in steps)

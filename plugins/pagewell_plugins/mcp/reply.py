@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from functools import cached_property
 
 import attrs
 
 from pagewell import redact
-from pagewell.reading import Excerpt, HeldPage, Part, View, leads
+from pagewell.reading import Excerpt, HeldPage, Part, notes_on
 from pagewell.toolkit.urls import page_address
 from pagewell_plugins.mcp.advice import explain_doubt
 from pagewell_plugins.mcp.contents import find_contents
@@ -29,10 +28,9 @@ class AgentPage(HeldPage):
         return find_contents(self.document) if self.is_markdown else []
 
 
-def write_reply(page: AgentPage, excerpt: Excerpt, view: View, url: str, notes: list[str]) -> str:
+def write_reply(page: AgentPage, excerpt: Excerpt, url: str, *warnings: str) -> str:
     """It may parse the whole page, so call it in a thread."""
-    metadata, part = page.result["metadata"], excerpt.part
-    notes = [*notes, excerpt.note] if excerpt.note else [*notes]
+    metadata, view, part, notes = page.result["metadata"], excerpt.view, excerpt.part, [*warnings]
     if not view.is_selective and (view.start_index or part.next_index is not None):
         part, skipped = _past_contents(page, part, view.max_length or part.total)
         if skipped:
@@ -41,15 +39,9 @@ def write_reply(page: AgentPage, excerpt: Excerpt, view: View, url: str, notes: 
     if reason := metadata["reason"]:
         doubt = explain_doubt(reason, metadata.get("fetcher_advice"))
         head = f"Warning: this result is of low quality: {_inert(doubt)}\n{head}"
-    if part.next_index is not None:
-        has_sections = not view.is_follow_up and page.document.outline()
-        notes.append(
-            f"Content truncated at character {part.end} of {part.total}. To continue, call fetch "
-            f"again with start_index={part.next_index} and the other arguments unchanged."
-            + (" To skip ahead, use outline, section or query." if has_sections else "")
-        )
-    if excerpt.wants_leads or (part.next_index is None and not view.is_selective):
-        notes += leads(page.result, lambda css: f"selector={json.dumps(css, ensure_ascii=False)}")
+    if part.next_index is not None and not view.is_follow_up and page.document.outline():
+        notes.append("To skip ahead, use outline, section or query.")
+    notes += notes_on(page.result, attrs.evolve(excerpt, part=part))
     note = "\n".join(map(_inert, notes))
     text = without_repeated_links(part.text) if page.is_markdown else part.text
     return f"{head}\n{text}" + (f"\n\n<note>{note}</note>" if note else "")

@@ -110,3 +110,9 @@ def test_the_next_page_is_named_on_stderr(server):
     assert line in read(url).stderr.splitlines()
     assert line in read(url, "--max-length", 500).stderr.splitlines()
     assert line not in read(url, "--max-length", 500, "--start-index", 600).stderr
+
+
+def test_a_selector_that_finds_nothing_is_said_to():
+    page = ("fetch", "examples/lighthouse.html", "--selector")
+    assert "The selector found no content" in pagewell(*page, "#nowhere").stderr
+    assert not pagewell(*page, "table").stderr
