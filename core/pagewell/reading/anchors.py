@@ -12,6 +12,7 @@ from pagewell.toolkit.urls import page_address
 
 _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 _OWN_ID = re.compile(r"\{ ?#([^\s{}]+) ?\}$")
+_LINE_RANGE = re.compile(r"^(L?\d+)-L?\d+$")
 _LINK_TARGET = r"(?:\]\([^()\s]{1,2000}+\))?+"
 
 
@@ -54,8 +55,9 @@ def from_headings(headings: Sequence[Block]) -> dict[str, Anchor]:
 
 
 def find_anchor(anchors: Mapping[str, Anchor], fragment: str) -> Anchor | None:
-    """Try the name as a browser does, then as GitHub prefixes it, then in any case."""
-    names = (fragment, decoded := unquote(fragment), f"user-content-{decoded}")
+    """Try the name as a browser does, as GitHub prefixes it, as a range of lines, in any case."""
+    decoded, first_line = unquote(fragment), _LINE_RANGE.sub(r"\1", fragment)
+    names = (fragment, decoded, f"user-content-{decoded}", first_line)
     if found := next(filter(None, map(anchors.get, names)), None):
         return found
     folded = decoded.casefold()

@@ -73,16 +73,18 @@ class Anchors:
             return
         longest = max(blocks, key=len)
         listing = longest if len(longest) * 2 > len(self._root.text.strip()) else None
+        lines = listing.count("\n") if listing else None
         for source in sources:
-            code = source.text.lstrip("\n").rstrip()
-            if code not in blocks and listing and len(code) >= len(listing):
+            code = own = source.text.lstrip("\n").rstrip()
+            is_gutter = own.count("\n") == lines and "".join(own.split()).isdecimal()
+            if listing and (is_gutter or (code not in blocks and len(code) >= len(listing))):
                 code = listing
             block = blocks.get(code)
             first = None if block is None else next(_words(block.descendants), None)
             if block is None or first is None or first.data != code:
                 continue
             above = code.count("\n", 0, _spot(code))
-            for name, line in _lines_of_ids(source, code).items():
+            for name, line in _lines_of_ids(source, own if is_gutter else code).items():
                 is_wanted = code == listing or not name[-1].isdigit()
                 if is_wanted and name not in self._targets and len(self._targets) < _MOST_IDS:
                     self._targets[name], self._below[name] = (block, first), line - above

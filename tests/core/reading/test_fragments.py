@@ -141,3 +141,12 @@ def test_a_footnote_that_was_brought_back_has_its_anchor():
     <ol><li id="fn1">Except on Sundays.</li></ol>"""
     document = Document(Fetch().extract_content(html, URL, selector="main"))
     assert opening(document, "fn1") == "[^1]: Except on Sundays."
+
+
+@pytest.mark.parametrize("fragment", ["#7", "#7-12"])
+def test_a_line_is_found_by_its_number_in_a_gutter(fragment):
+    numbers = "".join(f'<span id="{n}">{n}</span>\n' for n in range(1, 30))
+    code = "".join(f"let height_{n} = tide({n});\n" for n in range(1, 30))
+    html = f'<main><div><pre class="line-numbers">{numbers}</pre><pre><code>{code}</code></pre>'
+    page = Document(Fetch().extract_content(html))
+    assert page.content[page.locate(fragment) :].startswith("let height_7 ")
