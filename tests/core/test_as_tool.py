@@ -164,3 +164,10 @@ def test_a_selector_that_finds_nothing_is_said_to(server, fetcher):
     fetch_page, url = fetcher.as_tool(), server.serve("/", ARTICLE)
     assert "[The selector found no content" in fetch_page(url, selector="#nowhere")
     assert "selector found no" not in fetch_page(url, selector="p") + fetch_page(url)
+
+
+def test_loosely_typed_arguments_are_understood_or_told_of(server, fetcher):
+    fetch_page, url = fetcher.as_tool(), server.serve("/", ARTICLE)
+    assert fetch_page(url, section=" ", query=" ", selector=" ") == fetch_page(url)
+    assert fetch_page(url, "20") == fetch_page(url, 20.0) == fetch_page(url, 20)
+    assert fetch_page(url, "next").startswith("The page could not be read.")

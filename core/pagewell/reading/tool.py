@@ -43,20 +43,22 @@ def make_tool(
             selector: A CSS selector for the content, if some is missing.
             strategy: The one extractor or fetcher to use, if auto did badly.
         """
-        asked = {"selector": selector or None, "strategy": strategy or "auto", **options}
+        # Not every framework checks what the model sent.
+        css = (selector or "").strip() or None
+        asked = {"selector": css, "strategy": strategy or "auto", **options}
         try:
             view = View(
                 max_length=max_length,
-                start_index=max(start_index or 0, 0),
+                start_index=max(int(start_index or 0), 0),
                 outline=outline,
                 section=section,
                 query=query,
             )
             page, excerpt = run(held.read(fetcher, url, view, **asked))
-        except FetchError as error:
+        except (FetchError, ValueError) as error:
             return f"The page could not be read. {redact(str(error))[-_LONGEST_NOTE:]}"
         result = page.result
-        notes = [*notes_on_selector(fetcher, result, selector), *notes_on(result, excerpt)]
+        notes = [*notes_on_selector(fetcher, result, css), *notes_on(result, excerpt)]
         if reason := result["metadata"]["reason"]:
             notes.insert(0, f"This result is of low quality: {reason}")
         lines = (f"[{note[:_LONGEST_NOTE]}]" for note in notes)

@@ -13,6 +13,10 @@ from pagewell.reading.sections import PATH_SEPARATOR, Section
 _OTHERS_NAMED = 5
 
 
+def _unless_blank(text: str | None) -> str | None:
+    return (text or "").strip() or None
+
+
 @attrs.frozen(kw_only=True)
 class View:
     """What a reader asks for. `start_index` counts within the outline, section or matches."""
@@ -20,8 +24,8 @@ class View:
     max_length: int | None = None
     start_index: int = 0
     outline: bool = False
-    section: str | None = None
-    query: str | None = None
+    section: str | None = attrs.field(default=None, converter=_unless_blank)
+    query: str | None = attrs.field(default=None, converter=_unless_blank)
 
     def __attrs_post_init__(self) -> None:
         if sum(map(bool, (self.outline, self.section, self.query))) > 1:

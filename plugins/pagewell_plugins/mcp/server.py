@@ -128,8 +128,8 @@ def create_server(make_fetcher: Callable[..., Fetch], **options: Any) -> MCPServ
                 max_length=max_length,
                 start_index=start_index,
                 outline=outline,
-                section=section.strip(),
-                query=query.strip(),
+                section=section,
+                query=query,
             )
             css = selector.strip() or None
             return await reader.read(
