@@ -11,7 +11,7 @@ from pagewell.toolkit.text import weighted_length
 
 #: Scripts that run, unlike those that hold data.
 SCRIPTS = "script:is(:not([type]), [type=''], [type*=javascript i], [type=module])"
-TRY_BROWSER = "if scripts fill the page in, try `pagewell fetch --browser`"
+TRY_BROWSER = "if scripts fill the page in, try `--browser`"
 
 
 @attrs.frozen(kw_only=True)

@@ -27,7 +27,7 @@ MOUNT_POINTS = (
     "#app-root, #application, #main-app, app-root, [ng-view], [ui-view], [data-reactroot]"
 )
 UNFILLED_TEMPLATE = re.compile(r"\{\{[^{}]{1,80}\}\}")
-REMEDY = '`pagewell fetch --browser` (in Python, `cdp_endpoint="local"`) renders it'
+REMEDY = '`--browser` (in Python, `cdp_endpoint="local"`) renders it'
 
 #: A demand for scripts, cookies or a newer browser. Patterns are in lower case.
 _DEMANDS = (

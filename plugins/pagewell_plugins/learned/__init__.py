@@ -13,7 +13,7 @@ from pagewell import Extraction, Options, Page, hookimpl
 
 BUNDLED_MODEL = Path(__file__).with_name("model.npz")
 _MAX_SNIPPET = 2000
-_TRY_BROWSER = "if scripts fill the page in, try `pagewell fetch --browser`"
+_TRY_BROWSER = "if scripts fill the page in, try `--browser`"
 
 
 def _existing_file(path: str | None) -> str | None:

@@ -47,7 +47,7 @@ CHALLENGE_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")
 
 BOT_CHECK = WallKind(
     reason="the page is a bot check or verification, not the content; the site may offer an API",
-    fetcher_advice="a browser (`pagewell fetch --browser`) may be let in",
+    fetcher_advice="a browser (`--browser`) may be let in",
     titles=(
         r"just a moment|one more step|attention required|pardon our interruption",
         r"(?:vercel )?security (?:check|checkpoint|verification)(?: required)?",
