@@ -48,6 +48,12 @@ class _SiteUnknown(UnknownHostError):
     ends_chain = True
 
 
+class _SiteBusy(RobotsError):
+    """Its `status_code` tells a batch that the refusal may pass."""
+
+    status_code: int
+
+
 @attrs.frozen
 class _Answer:
     """What a site said. With neither rules nor a failure, everything is allowed."""
@@ -123,7 +129,9 @@ class Robots:
             return _Answer(failure=_SiteUnreachable(f"cannot read {location}: {error.message}"))
         if _is_busy(reply):
             fault = f"{location} answers HTTP {reply.status_code}, so the site counts as closed"
-            return _Answer(failure=RobotsError(f"{fault}; try again later"))
+            busy = _SiteBusy(f"{fault}; try again later")
+            busy.status_code = reply.status_code
+            return _Answer(failure=busy)
         if not reply.body:
             return _Answer()
         product = _PRODUCT.match(_user_agent(location, request))

@@ -16,12 +16,13 @@ from pagewell import (
     Fetch,
     HttpStatusError,
     NetworkError,
+    RobotsError,
     TlsError,
     UnknownHostError,
 )
 from pagewell.batch.hosts import Outcome
 from pagewell.batch.options import Settings
-from pagewell.batch.rows import failure_row, is_postponed, postponed
+from pagewell.batch.rows import failure_row, postponed
 from pagewell.batch.scheduler import OnPause
 from pagewell.batch.sources import SavedPage
 from pagewell.toolkit.processes import ProcessPool, Task
@@ -122,7 +123,8 @@ def _failure(url: str, error: Exception) -> Outcome:
     if isinstance(error, UnknownHostError):
         return Outcome(row, "either", contacted=any(step.get("hosts") for step in steps))
     silent = isinstance(error, NetworkError | DeadlineError) and not isinstance(error, TlsError)
-    if is_postponed(row) or (silent and any(step["hook"] == "check_url" for step in steps)):
+    robots_failed = isinstance(error, RobotsError) and row["status_code"]
+    if robots_failed or (silent and any(step["hook"] == "check_url" for step in steps)):
         return Outcome(postponed(row), "site")
     if isinstance(error, HttpStatusError) and not error.bot_check:
         if error.status_code == _TOO_MANY_REQUESTS:

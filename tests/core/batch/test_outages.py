@@ -96,6 +96,13 @@ def test_a_dead_host_is_given_up_and_a_plain_rerun_takes_it_up(run, site, output
     assert run(site.urls(30)).results == len(stored_rows(output)) == 30
 
 
+def test_a_failing_robots_txt_is_told_from_a_refusal_by_its_status(run, site, output):
+    site.server.serve("/robots.txt", status=503)
+    run(site.urls(1), max_wait=0)
+    (row,) = stored_rows(output)
+    assert (row["error_type"], row["status_code"], row["postponed"]) == ("RobotsError", 503, True)
+
+
 def test_one_long_retry_after_postpones_that_page_alone(run, site, output):
     url = site.server.serve("/page-2", status=429, headers={"Retry-After": 86_400})
     assert run(site.urls(8), max_wait=1).results == 7
