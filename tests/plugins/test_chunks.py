@@ -51,6 +51,7 @@ def test_the_changes_bring_an_index_up_to_date(server, tmp_path):
         pagewell("batch", "-", "-o", rows, *options, *flags, stdin="\n".join(urls))
 
     batch()
+    (indexed := tmp_path / "chunks.jsonl").write_text(pagewell("chunks", rows).stdout, "utf-8")
     index = {chunk["id"]: chunk for chunk in chunks(rows, "--changed")}
     server.serve("/edited", HTML.replace("Bolt it on.", "Glue it on."))
     server.serve("/renamed", HTML.replace("setting-up", "install").replace("Tea is", "Ale is"))
@@ -78,6 +79,9 @@ def test_the_changes_bring_an_index_up_to_date(server, tmp_path):
     }
     batch("--refresh")
     assert chunks(rows, "--changed") == []
+    assert sorted(chunks(rows, "--since", indexed), key=str) == sorted(changes, key=str)
+    indexed.write_text(f"{json.dumps(changes[0])}\n")
+    assert "line 1: not a chunk" in pagewell("chunks", rows, "--since", indexed).stderr
 
 
 def test_pages_of_low_quality_are_counted_and_can_be_left_out(server):
