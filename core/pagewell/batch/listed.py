@@ -17,7 +17,7 @@ from pagewell import Fetch, FetchError, ListUrl, NotFoundError, redact
 from pagewell.batch.many import rows_of
 from pagewell.batch.options import OneSite, Settings
 from pagewell.batch.output import Output, url_key
-from pagewell.batch.rows import StoredRow, failure_row, site_of, user_digest
+from pagewell.batch.rows import StoredRow, failure_row, site_of, user_digest, without_echoed_tokens
 from pagewell.batch.sources import Job, SavedPage, url_of
 
 # Lists that name further lists could go on for ever.
@@ -90,7 +90,7 @@ class ListPlan:
         return self._output.revalidating(self._output.earlier(url))
 
     def settle(self, row: StoredRow) -> None:
-        self._output.write(row)
+        self._output.write(without_echoed_tokens(row))
 
     def finish(self) -> None:
         return None

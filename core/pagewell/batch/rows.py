@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 from collections.abc import Mapping
 from typing import Any, NotRequired, TypeAlias, TypedDict
 
 import pagewell
 from pagewell import FetchError, FetchResult, InvalidUrlError, normalize_url, redact
-from pagewell.toolkit.secrets import mask_url, split_user_info
+from pagewell.toolkit.secrets import mask_parameters, mask_url, split_user_info
 from pagewell.toolkit.urls import page_address
 
 _NEVER_REQUESTED = re.compile(
@@ -51,12 +52,22 @@ def postponed(row: Any) -> Failure:
 
 
 def is_postponed(row: Mapping[str, Any]) -> bool:
-    """Version 0.1.0 did not mark such rows, and neither does a `RobotsError`: the words tell."""
+    """Version 0.1.0 did not mark such rows, so there the words tell."""
     return bool(row.get("postponed") or _NEVER_REQUESTED.match(str(row.get("error", ""))))
 
 
 def without_password(url: str) -> str:
     return mask_url(url, distinct=True)
+
+
+def without_echoed_tokens(row: StoredRow) -> StoredRow:
+    """Mask the tokens of a row's own URL where the site repeats them, as in its links."""
+    for pair in re.findall(r'(?<=[?&])[^&#"\\]+', row["url"]):
+        if (masked := mask_parameters(f"?{pair}")[1:]) != pair:
+            echo = rf"(?<=[?&;]){re.escape(pair)}(?![\w%])"
+            text = re.sub(echo, masked, json.dumps(row, ensure_ascii=False))
+            row = {**json.loads(text), "url": row["url"]}
+    return row
 
 
 def user_digest(url: str) -> str | None:

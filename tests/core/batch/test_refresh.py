@@ -143,3 +143,14 @@ def test_a_file_written_by_version_0_1_0_can_be_refreshed(run, site, output):
 def test_a_pipe_cannot_be_refreshed(fetcher):
     with pytest.raises(ConfigError, match="needs the file"):
         asyncio.run(afetch_to_file(fetcher, [], "-", refresh=True))
+
+
+def test_a_listed_token_is_not_stored_where_the_page_repeats_it(run, site, output):
+    link = '<a href="/next?page=2&token=hunter2">Next</a>'
+    url = site.add("/a", text=[f"{text} {link}" for text in prose("a")]) + "?token=hunter2"
+    site.validators = False
+    for refresh in (False, True):
+        (row,) = run([url], refresh=refresh)
+        assert "/next?page=2&token=***" in row["content"]
+        assert "hunter2" not in output.read_text()
+    assert row["change"] == "unchanged"
