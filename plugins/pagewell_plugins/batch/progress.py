@@ -83,6 +83,6 @@ def _summary(tally: Tally, seconds: float, *, resumable: bool) -> str:
         return f"{text}. Run it again to resume."
     if resumable and tally.postponed:
         return f"{text}. Run it again later for the {tally.postponed:,} whose site was unavailable."
-    if resumable and (tally.failures or tally.earlier_failures):
+    if resumable and not tally.changes and (tally.failures or tally.earlier_failures):
         return f"{text}. --retry-failures tries those again."
     return text

@@ -35,5 +35,5 @@ class Lists:
     def note_failure(self, row: Mapping[str, Any]) -> None:
         is_empty = row["error"].startswith("the page is empty")
         absent = row["status_code"] in _ABSENT_STATUSES or row["error_type"] in _ABSENT_ERRORS
-        if row["url"] == self._scope.start or not (absent or is_empty):
+        if row["url"] == self._scope.start or row.get("postponed") or not (absent or is_empty):
             self._unread[redact(row["url"])] = row["error"]

@@ -15,7 +15,7 @@ from cachetools import LRUCache
 
 from pagewell import BlockedUrlError, ConfigError, FetchError, ListUrl, NotFoundError, redact
 from pagewell.batch import Output, failure_row
-from pagewell.toolkit.secrets import MASK, mask_parameters
+from pagewell.toolkit.secrets import mask_parameters
 from pagewell_plugins.frontier.likeness import Traps, fingerprint, is_variant, outline
 from pagewell_plugins.frontier.lists import Lists
 from pagewell_plugins.frontier.scope import Scope, is_list, may_be_page, originals
@@ -34,13 +34,13 @@ class CrawlPlan:
         self._scope, self._output, self._table = scope, output, Table(output.db)
         self._traps = Traps()
         self._seen: LRUCache[str, bool] = LRUCache(_LINKS_REMEMBERED)
-        #: The jobs that the scheduler has.
+        #: The jobs that the scheduler has, by the URL that is asked for.
         self._taken: dict[str, Entry] = {}
         self._settled = asyncio.Event()
         #: Where the start led in an earlier run, and the links that it had.
         self._start_page: tuple[str, list[str]] | None = None
         self._lists = Lists(scope, self._table, output.tally)
-        self._endless = self._new_aliases = 0
+        self._endless = self._outside = self._new_aliases = 0
         self._table.add(scope.start, Rank.LIST if is_list(scope.start) else Rank.START, 0)
 
     def resume(self, row: Row, again: bool) -> bool:
@@ -51,7 +51,7 @@ class CrawlPlan:
                 f"the row of {redact(row['url'])} is a batch's, so its links are unknown; "
                 "pass --refresh, or choose another output"
             )
-        row, table, tally = self._loaded(row), self._table, self._output.tally
+        row, table, tally = _loaded(row), self._table, self._output.tally
         self._take_in(row, Rank.NEW)
         # A start that led nowhere is tried again, since the user may have mended the cause.
         dead_end = row.get("quality") != "high" and not row.get("found") and "previous" not in row
@@ -68,9 +68,11 @@ class CrawlPlan:
         return True
 
     def recall(self, row: Row) -> None:
-        row = self._loaded(row)
-        if MASK not in row["url"] and self._scope.spell(row["url"]):
+        row = _loaded(row)
+        if self._scope.spell(row["url"]):
             self._take_in(row, Rank.EARLIER_OTHER if "error" in row else Rank.EARLIER_RESULT)
+        if "error" not in row and self._is_start(row):  # the scope holds even if the start is down
+            self._scope.settle(row["url"], row.get("found", ()))
 
     def jobs(self) -> AsyncIterator[str]:
         if self._start_page:
@@ -79,9 +81,10 @@ class CrawlPlan:
         return self._jobs()
 
     def keywords(self, url: str) -> dict[str, Any]:
-        keywords = {"headers": self._scope.headers_for(url)}
+        keywords = {"headers": self._scope.credentials.headers_for(url)}
         if isinstance(url, ListUrl):
             return keywords
+        url = self._taken[url].url
         earlier = self._output.earlier(url) or self._as_alias(url)
         if earlier and "error" not in earlier and "found" not in earlier:
             earlier = {**earlier, "metadata": {}}  # its links are unknown, so it must be read
@@ -89,7 +92,7 @@ class CrawlPlan:
 
     def settle(self, row: Row) -> None:
         entry = self._taken.pop(row["url"])
-        row["url"] = entry.url
+        row = {**self._scope.credentials.hide(row), "url": entry.url}
         if entry.rank == Rank.LIST:
             self._settle_list(row)
         elif self._table.state(entry.url) == State.TAKEN:  # or a redirect has brought it already
@@ -112,6 +115,11 @@ class CrawlPlan:
                 f"stopped at the limit of {scope.max_pages:,} pages, with {left:,} more found. "
                 "Run it again with a higher --max-pages to go on"
             )
+        elif self._table.counts[State.READ] == 1 and self._outside and scope.depth is None:
+            tally.notes.append(
+                f"only one page was found in {scope.description}. For the others that it links "
+                "to, start from a folder above it, or pass --include"
+            )
         if self._endless:
             tally.notes.append(
                 f"{self._endless:,} links were not followed, as they lead on through a calendar "
@@ -126,8 +134,8 @@ class CrawlPlan:
                 await self._settled.wait()
                 continue
             self._table.mark(entry.url, State.TAKEN)
-            self._taken[entry.url] = entry
-            yield ListUrl(entry.url) if entry.rank == Rank.LIST else entry.url
+            self._taken[url := self._scope.reveal(entry.url)] = entry
+            yield ListUrl(url) if entry.rank == Rank.LIST else url
 
     def _next(self) -> Entry | None:
         while len(self._taken) < _MOST_TAKEN and (entry := self._table.next_waiting()):
@@ -158,7 +166,7 @@ class CrawlPlan:
         is_copy = entry.rank == Rank.NEW and any(
             self._table.state(url) in (State.READ, State.ALIAS) for url in originals(entry.url)
         )
-        return scope.admits(entry.url) and not is_copy
+        return scope.admits(entry.url) and not is_copy and not scope.is_masked(entry.url)
 
     def _is_start(self, row: Row) -> bool:
         return any(known["url"] == self._scope.start for known in (row, *row.get("aliases", ())))
@@ -204,11 +212,12 @@ class CrawlPlan:
     def _settle_page(self, row: Row) -> None:
         url, table, scope = row["url"], self._table, self._scope
         if "error" in row:
-            page, alias = table.alias(url) or ("", {})
-            if table.state(page) == State.READ and row["error_type"] != "NotFoundError":
-                return self._make_alias(url, page, alias)
             if url == scope.start:
                 self._output.tally.unread[redact(url)] = row["error"]
+            page, alias = table.alias(url) or ("", {})
+            has_row = table.state(page) == State.READ or "content" in self._earlier(page)
+            if has_row and row["error_type"] != "NotFoundError":
+                return self._make_alias(url, page, alias)
             return self._write(row)
         # A download's final URL has no fragment, and so has lost any route.
         final, route = row["metadata"]["final_url"], url.partition("#")[2]
@@ -219,10 +228,10 @@ class CrawlPlan:
                 self._output.tally.notes.append(
                     f"the start has no links: {row['metadata']['reason']}"
                 )
-            earlier = self._output.earlier(scope.spell(final) or url) or {}
+            earlier = self._earlier(scope.spell(final) or url)
             self._begin(final, [*row["metadata"].get("urls", ()), *earlier.get("found", ())], lists)
         final = scope.spell(final) or url
-        if MASK in final:  # it cannot be asked for, so the page stays under the URL that led to it
+        if scope.is_masked(final):  # so the page stays under the URL that led to it
             return self._place(row)
         # Any other URL may be from a batch's row, and so spelt in another way.
         same = final == (url if url == scope.start else scope.spell(url))
@@ -235,7 +244,7 @@ class CrawlPlan:
             return self._fail(row, BlockedUrlError(f"{cause}, outside {scope.description}"))
         table.add(final, Rank.NEW, row["depth"])
         self._place({**row, "url": final}, may_hold=False)
-        if "content" in (earlier := self._output.earlier(url) or {}):
+        if "content" in (earlier := self._earlier(url)):
             # A good page that now leads to a poor one, such as a login, has probably not moved.
             doubtful = (earlier["quality"], row["quality"]) == ("high", "low")
             return self._fail(row, FetchError(cause) if doubtful else NotFoundError(cause))
@@ -252,10 +261,10 @@ class CrawlPlan:
         if table.state(url) in (State.READ, State.FAILED, State.ALIAS):
             return None  # it has come already, by a redirect or without one
         # A page that has a row keeps it, so that a refresh never takes content away unasked.
-        may_merge = url != self._scope.start and "content" not in (self._output.earlier(url) or ())
+        may_merge = url != self._scope.start and "content" not in self._earlier(url)
         page = table.page_with(fingerprint(row)) if may_merge else None
         if may_merge and not page and (other := self._canonical(row)):
-            if may_hold and (other.state == State.WAITING or other.url in self._taken):
+            if may_hold and (other.state == State.WAITING or self._is_taken(other.url)):
                 return table.hold(other.url, row)
             if other.state == State.READ and is_variant(row, other.url, other.outline):
                 page = other.url
@@ -268,7 +277,12 @@ class CrawlPlan:
 
     def _canonical(self, row: Row) -> Entry | None:
         url = self._scope.spell(row["metadata"].get("canonical_url") or "")
-        if not url or url == row["url"] or MASK in url or not self._scope.admits(url):
+        if (
+            not url
+            or url == row["url"]
+            or self._scope.is_masked(url)
+            or not self._scope.admits(url)
+        ):
             return None
         self._table.add(url, Rank.NEW, row["depth"])
         return self._table.get(url)
@@ -281,6 +295,7 @@ class CrawlPlan:
         wanted = [url for url in new if scope.admits(url)]
         endless = set(wanted).difference(self._traps.worth_following(row, wanted))
         self._endless += len(endless)
+        self._outside += len(new) - len(wanted)
         found = [url for url in new if url not in endless]
         for url in found:
             self._table.add(url, Rank.NEW, row["depth"] + 1)
@@ -292,7 +307,7 @@ class CrawlPlan:
             if self._seen.get(link):
                 continue
             url = self._scope.spell(link)
-            if not url or MASK in url or self._table.get(url):
+            if not url or self._scope.is_masked(url) or self._table.get(url):
                 self._seen[link] = True
             elif is_list(url):
                 if self._scope.admits(url) and self._scope.depth is None:
@@ -302,16 +317,18 @@ class CrawlPlan:
         return list(unknown)
 
     def _write(self, row: Row) -> None:
-        if found := (self._output.earlier(row["url"]) or {}).get("found"):
+        if found := self._earlier(row["url"]).get("found"):
             row["found"] = list(dict.fromkeys([*found, *row.get("found", ())]))
         if mask_parameters(row["url"]) != row["url"]:
             row["link"] = row["url"]  # the file masks `url`
-        self._note_row(self._loaded(self._output.write(_respelt(row, self._scope.hide))))
+        self._note_row(_loaded(self._output.write(row)))
         self._release(row["url"])
 
-    def _loaded(self, row: Row) -> Row:
-        row = _respelt(row, self._scope.reveal)
-        return {**row, "url": row.get("link", row["url"])}
+    def _earlier(self, url: str) -> Row:
+        return self._output.earlier(url) or {}
+
+    def _is_taken(self, url: str) -> bool:
+        return self._scope.reveal(url) in self._taken
 
     def _note_row(self, row: Row) -> None:
         if "error" in row:
@@ -331,11 +348,11 @@ class CrawlPlan:
             self._place(row, may_hold=False)
 
     def _with_aliases(self, row: Row) -> Row | None:
-        if self._table.state(url := self._loaded(row)["url"]) == State.ALIAS:
+        if self._table.state(url := _loaded(row)["url"]) == State.ALIAS:
             return None  # a failure from before it was found to be an alias
         row.pop("aliases", None)
         aliases = self._table.aliases_of(url)
-        return _respelt({**row, "aliases": aliases}, self._scope.hide) if aliases else row
+        return {**row, "aliases": aliases} if aliases else row
 
     def _count(self) -> None:
         counts, tally = self._table.counts, self._output.tally
@@ -343,16 +360,8 @@ class CrawlPlan:
         tally.total = max(tally.finished, min(expected, self._scope.max_pages))
 
 
-def _respelt(row: Row, spell: Callable[[str], str]) -> Row:
-    """Return a row with the URLs that a crawl adds to it spelt anew."""
-    row = dict(row)
-    if "link" in row:
-        row["link"] = spell(row["link"])
-    if "found" in row:
-        row["found"] = list(dict.fromkeys(map(spell, row["found"])))
-    if "aliases" in row:
-        row["aliases"] = [{**_respelt(a, spell), "url": spell(a["url"])} for a in row["aliases"]]
-    return row
+def _loaded(row: Row) -> Row:
+    return {**row, "url": row.get("link", row["url"])}
 
 
 def _alias_of(row: Row, found: list[str]) -> Row:

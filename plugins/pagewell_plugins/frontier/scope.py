@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import base64
 import fnmatch
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from urllib.parse import unquote, urlsplit
 
 from pagewell import ConfigError, InvalidUrlError, normalize_url
-from pagewell.batch import credential_headers, site_of
-from pagewell.toolkit.secrets import MASK, is_secret
-from pagewell.toolkit.urls import credentials_of, page_address, without_credentials
+from pagewell.batch import site_of
+from pagewell.toolkit.secrets import MASK
+from pagewell.toolkit.urls import page_address, without_credentials
+from pagewell_plugins.frontier.credentials import Credentials
 
 _LIST = re.compile(r"(?:\.(?:xml|xml\.gz|rss|atom)|/(?:llms|robots|sitemap)\.txt)$", re.I)
 _NOT_A_PAGE = re.compile(
@@ -22,7 +22,13 @@ _NOT_A_PAGE = re.compile(
     |/_sources/|/llms-full\.txt$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_TRACKING = re.compile(r"(?:utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|phpsessid|jsessionid)=", re.I)
+# A masked one is the operator's own, and stays.
+_TRACKING = re.compile(
+    r"""(?:utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|phpsessid|jsessionid)=(?!\*)
+    # With a value of another form, these names may choose a page.
+    |(?:s|sid|oscsid|zenid|\w*sess(?:ion)?_?id)=(?:[\da-f]{32}|(?=\D*\d)[\da-z]{26})$""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 # Docsify names a heading in this way.
 _PLACE_IN_ROUTE = re.compile(r"\?id=[^&]*$")
@@ -47,27 +53,21 @@ class Scope:
                 raise ConfigError(f"{name} must be a whole number, {least} or more, not {value!r}")
         self.depth, self.max_pages = depth, max_pages
         self._include, self._exclude = _patterns("include", include), _patterns("exclude", exclude)
-        self._headers = dict(headers or {})
         url = normalize_url(url)
-        if credentials := credentials_of(url):
-            token = base64.b64encode(unquote(":".join(credentials)).encode()).decode()
-            self._headers.setdefault("Authorization", f"Basic {token}")
+        self.credentials = Credentials(url, headers or {})
         self._asked = url = without_credentials(url)
         self._origin, self._site, self._folder = _origin(url), site_of(url), _folder(url)
-        parameters = (part.partition("=") for part in urlsplit(url).query.split("&"))
-        #: The start's tokens, which a site may repeat in its links, and their masks.
-        self._masks = {f"{k}={v}": f"{k}={MASK}" for k, _, v in parameters if is_secret(k, v)}
         self.start = self.spell(url) or url
 
     def settle(self, final_url: str, links: Iterable[str]) -> None:
         """Fix the site and the folder, now that the start has been followed to its end."""
-        moved = not (self.on_site(final_url) and urlsplit(final_url).path.startswith(self._folder))
-        start = final_url if moved else self._asked
-        self._origin, self._site, self._folder = (
-            _origin(final_url),
-            site_of(final_url),
-            _folder(start),
-        )
+        asked, path = urlsplit(self._asked).path, urlsplit(final_url).path
+        # `/docs` that leads to `/en/latest/` has moved, although both are under the root.
+        home = asked if re.fullmatch(r"/[^/.]+", asked) else _folder(self._asked).rstrip("/")
+        stayed = site_of(final_url) == site_of(self._asked) and f"{path}/".startswith(f"{home}/")
+        start = self._asked if stayed else final_url
+        self._origin, self._site = _origin(final_url), site_of(final_url)
+        self._folder = _folder(start)
         paths = [urlsplit(url).path for url in (final_url, *links) if self.on_site(url)]
         # Many sites write a folder's own address without the slash.
         own = f"{urlsplit(start).path}/"
@@ -90,7 +90,7 @@ class Scope:
             url = page_address(without_credentials(normalize_url(self.reveal(url))))
         except InvalidUrlError:
             return None
-        address, _, route = url.partition("#")
+        address, _, route = str(self.credentials.hide(url)).partition("#")
         address, _, query = address.partition("?")
         if self.on_site(address):  # with www. or without, by http or https
             address = self._origin + address.removeprefix(_origin(address))
@@ -102,15 +102,14 @@ class Scope:
             + (f"#{route}" if route.strip("!/") else "")
         )
 
-    def hide(self, url: str) -> str:
-        for secret, mask in self._masks.items():
-            url = url.replace(secret, mask)
-        return url
-
     def reveal(self, url: str) -> str:
-        for secret, mask in self._masks.items():
-            url = url.replace(mask, secret)
-        return url
+        """Return the URL to ask for. A link cannot take a token to another site."""
+        at_home = MASK in url and site_of(url) in (self._site, site_of(self._asked))
+        return self.credentials.reveal(url) if at_home else url
+
+    def is_masked(self, url: str) -> bool:
+        """Whether the URL lacks a token that only its site knows, and so cannot be asked for."""
+        return MASK in url and MASK in self.reveal(url)
 
     def on_site(self, url: str) -> bool:
         return url.startswith(f"{self._origin}/") or site_of(url) == self._site
@@ -124,13 +123,6 @@ class Scope:
         if self._include:
             return _matches(self._include, url, local)
         return bool(local) and f"{urlsplit(url).path}/".startswith(self._folder)
-
-    def headers_for(self, url: str) -> dict[str, str]:
-        """Credentials stay with the site that they were given for, and stay encrypted."""
-        downgrade = self._asked.startswith("https:") and url.startswith("http:")
-        at_home = site_of(url) == site_of(self._asked) and not downgrade
-        withheld = () if at_home else credential_headers(self._headers)
-        return {name: value for name, value in self._headers.items() if name not in withheld}
 
 
 def is_list(url: str) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import datetime
 import gzip
+import hashlib
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -74,6 +75,33 @@ def test_a_folder_may_be_given_without_its_slash(run, site, redirects):
     site.add("/docs/a")
     for _ in range(2):
         assert {path.rstrip("/") for path in run("/docs")} == {"/docs", "/docs/a"}
+
+
+@pytest.mark.parametrize("start", ["/docs", "/docs/"])
+def test_the_start_may_lead_to_another_folder(run, site, start):
+    site.server.redirect(start, site.add("/en/latest/intro", "b", "/fr/"))
+    site.add("/en/latest/b")
+    for options in ({"max_pages": 1}, {}, {"refresh": True}):
+        rows = run(start, **options)
+    assert rows.keys() == {"/en/latest/intro", "/en/latest/b"}
+
+
+def test_a_start_whose_links_all_leave_its_folder_says_so(run, site):
+    site.add("/docs/intro/", "../usage/")
+    run("/docs/intro/")
+    assert "--include" in run.tally.notes[0]
+
+
+@pytest.mark.parametrize("name", ["sid", "s", "osCsid", "session_id", "PHPSESSID"])
+def test_session_ids_are_dropped(run, site, name):
+    def answer(exchange):
+        session = hashlib.sha256(bytes(len(site.server.requests))).hexdigest()[:32]
+        links = [f"/topic?sid={n}&{name}={session}" for n in range(3)]
+        exchange.reply(page(exchange.path, links))
+
+    for path in ("/", "/topic"):
+        site.server.route(path, answer)
+    assert run(max_pages=9).keys() == {"/", "/topic?sid=0", "/topic?sid=1", "/topic?sid=2"}
 
 
 def test_the_start_may_lead_to_another_site(fetcher, site, start_server, output):

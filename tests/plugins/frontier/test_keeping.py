@@ -125,6 +125,60 @@ def test_urls_with_tokens_resume_and_the_starts_token_is_not_stored(run, site, o
     assert not any("***" in path for path in site.server.paths)
 
 
+@pytest.mark.parametrize(
+    ("start", "headers"),
+    [
+        ("/?token=open/sesame1", {}),
+        ("/", {"Authorization": "Bearer open/sesame1"}),
+        ("/", {"Cookie": "theme=darkmode; session=open/sesame1"}),
+    ],
+)
+def test_the_operators_token_is_not_stored_however_the_site_repeats_it(
+    run, site, output, start, headers
+):
+    links = ["/a?t=open%2Fsesame1", "/b?access_token=open/sesame1&theme=darkmode"]
+    site.add("/", *links, text=[f'{text} See <a href="{links[1]}">B</a>.' for text in prose(0)])
+    site.add("/a")
+    site.add("/b")
+    for options in ({"max_pages": 1}, {}, {"refresh": True}):
+        rows = run(start, headers=headers, **options)
+        assert "sesame" not in output.read_text()
+    assert (len(rows), run.tally.changes) == (3, {"unchanged": 3})
+    assert "theme=darkmode" in next(iter(rows.values()))["content"]
+    assert site.server.paths.count(links[0]) == 2
+    assert not any("***" in path for path in site.server.paths)
+
+
+def test_a_refresh_may_bring_a_new_token(run, site):
+    site.add("/a")
+    for token, refresh in (("first", False), ("second", True)):
+        site.add("/", f"/a?token={token}")
+        rows = run(f"/?token={token}", refresh=refresh)
+    assert (len(rows), run.tally.changes) == (2, {"unchanged": 2})
+    assert site.server.paths.count("/a?token=first") == 1
+
+
+def test_a_link_cannot_take_the_token_to_another_site(run, site, start_server):
+    other = start_server("127.0.0.2")
+    site.add("/", f"{other.origin}/a?token=***", f"{other.origin}/b")
+    run("/?token=hunter2", include=["/", other.origin])
+    assert other.paths == ["/robots.txt", "/b"]
+
+
+@pytest.mark.parametrize("redirects", [True, False])
+def test_a_refresh_keeps_its_scope_while_the_start_is_down(run, site, redirects):
+    site.add("/docs/" if redirects else "/docs", "/docs/a", "/shop")
+    if redirects:
+        site.server.redirect("/docs", "/docs/")
+    site.add("/docs/a")
+    site.add("/shop")
+    before = run("/docs")
+    site.server.serve("/docs", status=503)
+    for _ in range(2):
+        assert run("/docs", refresh=True, max_wait=0).keys() == before.keys()
+        assert list(run.tally.unread) == [f"{site.origin}/docs"]
+
+
 def test_an_alias_that_comes_to_differ_gets_a_row(run, site, repeats):
     run()
     site.add("/index.html")
