@@ -20,7 +20,7 @@ from benchmarks import corpora
 from benchmarks.chart import Point, draw
 from benchmarks.corpora import Sample, Score
 from benchmarks.folds import FOLD_MODELS, FOLDS, fold_model, fold_of
-from pagewell import Fetch, FetchError, Format
+from pagewell import Fetch, FetchError
 
 
 class Answer(NamedTuple):
@@ -39,11 +39,11 @@ class Outcome(NamedTuple):
     milliseconds: float
 
 
-System = Callable[[Sample, bytes, Format], Answer]
+System = Callable[[Sample, bytes, str], Answer]
 
 
 def pagewell_system(fetcher_for: Callable[[Sample], Fetch]) -> System:
-    def extract(sample: Sample, html: bytes, output: Format) -> Answer:
+    def extract(sample: Sample, html: bytes, output: str) -> Answer:
         try:
             result = fetcher_for(sample).extract_content(
                 html, url=sample.url, content_type=sample.content_type, format=output
@@ -57,7 +57,7 @@ def pagewell_system(fetcher_for: Callable[[Sample], Fetch]) -> System:
     return extract
 
 
-def trafilatura_system(sample: Sample, html: bytes, output: Format) -> Answer:
+def trafilatura_system(sample: Sample, html: bytes, output: str) -> Answer:
     rich = output == "markdown"
     content = trafilatura.extract(
         html,

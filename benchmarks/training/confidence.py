@@ -14,11 +14,13 @@ from pagewell_plugins.learned.arrays import Flags, Floats, sigmoid
 from pagewell_plugins.learned.model import Model, confidence_inputs
 from pagewell_plugins.learned.selection import boost_plain_text, choose_blocks, refine
 
-_HIDDEN, _STEPS, _PENALTY = 12, 600, 7e-3
-#: Beside 1 for a page of the corpora that have every type. A failure is what must not be missed.
-_OTHER_WEIGHT, _VARIANT_WEIGHT, _FAILURE_WEIGHT = 0.4, 0.2, 2.0
+_HIDDEN, _STEPS, _PENALTY = 12, 600, 1.1e-2
+#: `wcxb` has every type of page, and the few `products` are the only shops in other languages.
+_CORPUS_WEIGHTS, _OTHER_WEIGHT = {"wcxb": 1.0, "products": 6.0}, 0.4
+#: A failure is what must not be missed.
+_VARIANT_WEIGHT, _FAILURE_WEIGHT = 0.2, 3.7
 #: The grade of a product whose only label is its price, if that was kept.
-_WITH_PRICE = 0.85
+_WITH_PRICE = 0.9
 
 
 class Trial(NamedTuple):
@@ -37,7 +39,7 @@ def trials(model: Model, examples: Iterable[Example]) -> list[Trial]:
         chosen = choose_blocks(page, prediction)
         f1 = _grade(example, refine(page, prediction, chosen, comments=False))
         if f1 is not None:
-            weight = 1.0 if sample.corpus in ("wcxb", "products") else _OTHER_WEIGHT
+            weight = _CORPUS_WEIGHTS.get(sample.corpus, _OTHER_WEIGHT)
             weight *= _VARIANT_WEIGHT if example.is_variant else 1
             weight *= _FAILURE_WEIGHT if f1 < 0.5 else 1
             found.append(Trial(confidence_inputs(page, prediction, chosen), f1, weight))

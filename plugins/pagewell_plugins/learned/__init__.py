@@ -64,9 +64,11 @@ class Learned:
             return None
         model = load_model(self.model or BUNDLED_MODEL, self.version)
         prediction = boost_plain_text(measured, model.predict(measured.features))
-        kept = choose_blocks(measured, prediction)
-        confidence = round(model.confidence(confidence_inputs(measured, prediction, kept)), 3)
-        kept = refine(measured, prediction, kept, comments=options.comments)
+        chosen = choose_blocks(measured, prediction)
+        confidence = round(model.confidence(confidence_inputs(measured, prediction, chosen)), 3)
+        kept = refine(measured, prediction, chosen, comments=options.comments)
+        # A page of nothing but furniture still gets an answer, and its low confidence.
+        kept = kept if kept.any() else chosen
         omitted = omissions(page, measured, prediction.chances, kept)
         prune(measured.tree, kept)
         is_unsure = confidence < self.min_confidence

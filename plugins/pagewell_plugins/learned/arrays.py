@@ -26,7 +26,7 @@ def where(flags: NDArray[Any]) -> Ints:
 
 def dot(left: NDArray[Any], right: NDArray[Any]) -> float:
     """Use in place of `@` on vectors with one value a block: BLAS gives long ones to threads."""
-    return float((left * right).sum())
+    return float(np.add.reduce(left * right))
 
 
 def gaps(values: NDArray[Any]) -> NDArray[Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 import attrs
 from turbohtml import Element
@@ -19,7 +20,7 @@ _USEFUL_TYPES = re.compile(r"Article|Post|Product|Offer|Collection|ItemList|QA|F
 
 _HEADERS_AND_FOOTERS = "header, footer, [role=contentinfo]"
 _MENUS = "nav, [role=navigation], [role=menu]"
-_LIST = tag_table("ul")
+_LIST, _BUTTON = tag_table("ul"), tag_table("button")
 _MIN_LINKS, _LINKS_LEFT = 8, 3
 _MAX_LETTERS_A_LINK = 40
 #: On a page with less other text than this, a `nav` may be the content.
@@ -38,13 +39,21 @@ class MeasuredPage:
     #: The units that stand for menus which were cut short, and so must not be kept.
     cut_menus: Ints
 
-    @property
+    @cached_property
     def block_style(self) -> Ints:
         return self.features.style.take(self.tree.block_unit)
 
-    @property
+    @cached_property
     def block_parent(self) -> Ints:
         return self.tree.parent.take(self.tree.block_unit)
+
+    @cached_property
+    def is_button(self) -> Flags:
+        return self.blocks_of(self.tagged(_BUTTON)) & (self.blocks.within["control"] > 0.5)
+
+    @cached_property
+    def unit_length(self) -> Floats:
+        return self.sums(self.blocks.length)
 
     def declares(self, *types: str) -> bool:
         return any(each in self.types for each in types)

@@ -16,7 +16,7 @@ from pagewell_plugins.learned.tokens import tokens_of
 from pagewell_plugins.learned.units import UnitTree, tag_table
 
 _MAX_PARTS, _OPENING = 3, 80
-_MENU_TAGS, _BUTTON = tag_table("nav footer"), tag_table("button")
+_MENU_TAGS = tag_table("nav footer")
 _MENU_NAMES = tokens_of(
     "nav navbar navigation menu footer contentinfo breadcrumb pager pagination cookie consent"
 )
@@ -52,7 +52,7 @@ def omissions(page: Page, measured: MeasuredPage, chances: Floats, kept: Flags) 
     whole = attrs.evolve(page).dom
     selectors, tree, found = Selectors(whole), measured.tree, []
     # The label of a button is never written out.
-    is_written = ~tree.blocks_inside(_BUTTON)
+    is_written = ~measured.is_button
     for run in runs:
         start, stop = tree.first[run.first], tree.stop[run.last]
         text = " ".join(map(tree.block_text, (start + where(is_written[start:stop])).tolist()))

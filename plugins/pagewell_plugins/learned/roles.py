@@ -1,4 +1,4 @@
-"""Finds replies, authors, prices, captions and comments, which the corpora label unevenly."""
+"""Finds authors, prices, captions and comments, which the corpora label unevenly."""
 
 from __future__ import annotations
 
@@ -13,21 +13,13 @@ from pagewell_plugins.learned.words import Kind, Words
 
 _AUTHOR = tokens_of("author username user poster creator nickname hnuser")
 _PRICE = tokens_of("price prices preis prix precio")
+_SHARING = tokens_of("share sharing social")
 _REVIEWS = tokens_of("review reviews")
-_FORM, _BUTTON = tag_table("form"), tag_table("button")
+_FORM = tag_table("form")
 _FIGURE, _CAPTION = tag_table("figure"), tag_table("figcaption")
 _MAX_LABEL = 80
 #: How many blocks may lie between a name and its post, or a headline and its price.
 _AUTHOR_REACH, _PRICE_REACH = 15, 30
-
-
-def replies(page: MeasuredPage, kept: Flags) -> Flags:
-    """Blocks in the style of a thread's kept replies, however short they are."""
-    length, style = page.blocks.length, page.block_style
-    held = np.bincount(style, length * kept)
-    main = (held > 0.7 * np.bincount(style, length)) & (held > 0.25 * held.sum())
-    found: Flags = main[style] & (page.blocks.repeated < 0.5)
-    return found
 
 
 def authors(page: MeasuredPage, kept: Flags) -> Flags:
@@ -36,7 +28,7 @@ def authors(page: MeasuredPage, kept: Flags) -> Flags:
     short = blocks.length < _MAX_LABEL
     short &= blocks.kinds[:, [Kind.LOWER, Kind.UPPER, Kind.UNSPACED]].sum(axis=1) > 1
     named = page.named(_AUTHOR)
-    marked = page.blocks_of(named[page.sums(blocks.length)[named] < 2 * _MAX_LABEL])
+    marked = page.blocks_of(named[page.unit_length[named] < 2 * _MAX_LABEL])
     name_score = np.where(short, 2 * blocks.links.to_profile + marked, 0)
     found = _one_for_each_post(page, kept, name_score)
     if found.sum() < 2:
@@ -108,7 +100,7 @@ def captions(page: MeasuredPage, kept: Flags) -> Flags:
         return np.zeros(len(kept), bool)
     figures = page.tagged(_FIGURE)
     held, parent = page.sums(blocks.length * kept), page.tree.parent[figures]
-    figures = figures[held[parent] > 0.6 * page.sums(blocks.length)[parent]]
+    figures = figures[held[parent] > 0.6 * page.unit_length[parent]]
     credit = blocks.has_cue("credit") | (blocks.kinds[:, Kind.COPYRIGHT] > 0)
     plain = blocks.within["link"] + blocks.within["control"] < 0.5
     found: Flags = page.blocks_of(figures) & page.tree.blocks_inside(_CAPTION) & plain & ~credit
@@ -146,10 +138,12 @@ def advert_labels(page: MeasuredPage) -> Flags:
 
 
 def widgets(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
-    """Buttons and the few words that go with them, where the network is unsure of them."""
+    """Buttons and links for sharing, with their few words, where the network is unsure of them."""
     unsure = kept & (chances < 0.9)
-    boxes = page.block_parent[unsure & page.tree.blocks_inside(_BUTTON)]
-    return unsure & page.blocks_of(boxes[page.sums(page.blocks.length)[boxes] < _MAX_LABEL])
+    if not unsure.any():
+        return unsure
+    boxes = np.concatenate([page.block_parent[unsure & page.is_button], page.named(_SHARING)])
+    return unsure & page.blocks_of(boxes[page.unit_length[boxes] < _MAX_LABEL])
 
 
 def comment_sections(page: MeasuredPage, kept: Flags) -> Flags:

@@ -19,7 +19,7 @@ _MIN_TYPE_CHANCE, _MIN_DECLARED_TYPE_CHANCE = 0.25, 0.02
 #: A page with less text has no furniture to take away.
 _TINY_PAGE = 60
 _MIN_CONTENT = 150
-_LIST_SOFTENING, _LIST_BIAS = 0.6, 0.3
+_LIST_SOFTENING, _LIST_BIAS = 0.7, 0.4
 
 _LINK = tag_table("a")
 _FURNITURE = tokens_of(" ".join(FURNITURE_WORDS) + " banner comment header loading promo")
@@ -56,7 +56,6 @@ def refine(page: MeasuredPage, prediction: Prediction, kept: Flags, *, comments:
     )
     kept = whole_regions(page, prediction, _with_headline(page, kept))
     if may_be_thread:
-        kept = kept | roles.replies(page, kept)
         kept = kept | roles.authors(page, kept)
     if may_be_product and (page.declares("product") or not is_article):
         reviews = roles.reviews(page)
@@ -132,7 +131,7 @@ def _bare_page(page: MeasuredPage, chances: Floats) -> Flags:
     if has_menu or not (blocks.length.sum() > _MIN_BARE_PAGE or dot(blocks.prose, chances > 0.5)):
         return np.zeros(blocks.size, bool)
     named = page.named(_FURNITURE)
-    named = named[page.sums(blocks.length)[named] < 0.5 * blocks.length.sum()]
+    named = named[page.unit_length[named] < 0.5 * blocks.length.sum()]
     marked = page.blocks_of(named) | (within["aside"] + within["control"] > 0.5)
     notice = (blocks.length < 200) & blocks.has_cue("advert", "legal", "share", "subscribe")
     found: Flags = ~marked & ~notice & (within["link"] <= 0.7)

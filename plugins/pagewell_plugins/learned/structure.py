@@ -25,7 +25,7 @@ _FALSE = np.zeros(1, bool)
 
 def keep_whole(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
     kept = _whole_tables(page, kept)
-    kept = kept | _whole_lists(page, kept)
+    kept = kept | _whole_lists(page, kept, chances)
     return kept | _section_headings(page, kept, chances)
 
 
@@ -73,21 +73,22 @@ def _whole_tables(page: MeasuredPage, kept: Flags) -> Flags:
     tables = tables[innermost & gridded & ~sectioned]
 
     held = page.sums(length * kept)
-    wanted = held[tables] > 0.35 * page.sums(length)[tables]
+    wanted = held[tables] > 0.35 * page.unit_length[tables]
     stray = ~wanted & (held[tables] < 0.3 * held[0])
     return (kept | page.blocks_of(tables[wanted])) & ~page.blocks_of(tables[stray])
 
 
-def _whole_lists(page: MeasuredPage, kept: Flags) -> Flags:
-    """A quotation or a plain list that is mostly kept is kept whole. Cards are not plain."""
+def _whole_lists(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
+    """A quotation or a plain list that is largely kept is kept whole. Cards are not plain."""
     tree, length = page.tree, page.blocks.length
     lists = page.tagged(_LIST)
     items = np.bincount(tree.parent[1:], minlength=tree.size)[lists]
     plain = (tree.stop - tree.first)[lists] <= 1.5 * items
-    share, quotations = page.sums(length * kept) / page.sums(length), page.tagged(_QUOTATION)
-    lists = lists[share[lists] > np.where(plain, 0.5, 0.95)]
+    share, quotations = page.sums(length * kept) / page.unit_length, page.tagged(_QUOTATION)
+    likely = (page.sums(length * chances) > 0.3 * page.unit_length) & (share > 0)
+    lists = lists[np.where(plain, (share[lists] > 0.5) | likely[lists], share[lists] > 0.95)]
     whole = page.blocks_of(np.concatenate([lists, quotations[share[quotations] > 0.5]]))
-    found: Flags = whole & (page.blocks.within["control"] < 0.5)
+    found: Flags = whole & ~page.is_button
     return found
 
 
