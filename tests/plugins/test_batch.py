@@ -41,6 +41,8 @@ def start(output):
     def start(source, *arguments, **keywords):
         command = ["batch", source, "-o", output, "--allow-private", "--delay", "0", *arguments]
         keywords.setdefault("stderr", subprocess.PIPE)
+        # A shell ignores Ctrl-C for its background jobs, and their children inherit that.
+        keywords.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         processes.append(
             subprocess.Popen([sys.executable, "-m", "pagewell", *command], text=True, **keywords)
         )

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import numpy as np
-from turbohtml import Element
+from turbohtml import Element, Node
 
+from pagewell.toolkit.nodes import names_of
+from pagewell.toolkit.words import FURNITURE_WORDS, name_words
 from pagewell_plugins.learned.arrays import (
     Flags,
     Ints,
@@ -41,6 +43,9 @@ def prune(tree: UnitTree, kept: Flags) -> None:
     in_content = (before & after) | (held[parents] > 0.8 * text[parents])
     in_content |= _FIGURE[nodes.tag[parents]]
     in_content &= ~_FURNITURE[nodes.tag[roots]]
+    pictured = span_sums(_MEDIA[nodes.tag], roots, nodes.end[roots]) > 0
+    for index in where(in_content & pictured & ~(before & after)).tolist():
+        in_content[index] = not _is_frame(nodes.all[roots[index]])
 
     stays = (text[roots] == 0) & (in_content | _CELL[nodes.tag[roots]])
     illustration = in_content & ~stays & _is_illustration(tree, roots, text)
@@ -59,6 +64,13 @@ def prune(tree: UnitTree, kept: Flags) -> None:
         nodes.all[root].extract()
     for root in roots[dropped & (cell | separates)].tolist():
         nodes.all[root].replace_with(Element("td" if _CELL[nodes.tag[root]] else "div"))
+
+
+def _is_frame(node: Node) -> bool:
+    """Whether a box at the content's edge is the site's, so that its pictures are logos."""
+    return isinstance(node, Element) and bool(
+        node.select_one("nav, form") or FURNITURE_WORDS & name_words(names_of(node))
+    )
 
 
 def _is_illustration(tree: UnitTree, roots: Ints, text: Ints) -> Flags:

@@ -4,6 +4,7 @@ The pages are model-written and not trained on. `data-expected` marks their cont
 does not read that attribute.
 """
 
+import re
 from collections import Counter
 from pathlib import Path
 from statistics import fmean
@@ -13,6 +14,7 @@ import turbohtml
 
 from benchmarks.corpora import Score, words
 from pagewell import Fetch
+from tests.support.pages import PARAGRAPHS
 
 PAGES = {path.stem: path for path in sorted(Path(__file__).with_name("pages").glob("*.html"))}
 SENTENCE = "The tide leaves the flats twice a day, and the birds follow it out to feed."
@@ -216,3 +218,13 @@ def test_a_responsive_wrapper_is_not_taken_for_responses():
     html = PAGES["news"].read_text("utf-8").replace("</main>", f"</main>{box}")
 
     assert "partners" not in extract(html, comments=True)["content"]
+
+
+def test_logos_at_the_contents_edges_go_and_its_opening_picture_stays():
+    html = (
+        "<main><div><a href=/><img src=/logo.svg></a><nav><form><input></form></nav></div>"
+        "<div><img src=/wall.jpg></div><h1>The harbour wall</h1>"
+        + "".join(f"<p>{paragraph}</p>" for paragraph in PARAGRAPHS)
+        + "<div id=nav-path><a href=https://tool.example><img src=/made-with.png></a></div></main>"
+    )
+    assert re.findall(r"!\[\]\((.*?)\)", Fetch().extract_content(html)["content"]) == ["/wall.jpg"]
