@@ -68,4 +68,5 @@ def _unclosed(page: MeasuredPage, kept: Flags) -> Flags:
     nests = where(inline & (tree.stop - tree.first > 1))
     inside = nests.searchsorted(tree.end[nests]) - np.arange(len(nests))
     found: Flags = page.blocks_of(nests[(inside >= _MIN_UNCLOSED) & kept[tree.first[nests]]])
-    return found & (inline[tree.block_unit] | (page.blocks.prose > 0)) & inline[page.block_parent]
+    found &= (inline[tree.block_unit] | (page.blocks.prose > 0)) & inline[page.block_parent]
+    return found
