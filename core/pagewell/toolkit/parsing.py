@@ -35,7 +35,8 @@ PARSER_DEPTH = 510
 FLATTENED = "data-pagewell-flattened"
 #: Levels of structure kept at the bottom of a flattened branch: enough for a list in a table.
 _LEVELS_KEPT = 12
-_UNDISPLAYED = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.I)
+#: In a `style` attribute, this hides an element.
+UNDISPLAYED = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.I)
 _RAW_TEXT = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)", re.IGNORECASE | re.DOTALL)
 
 
@@ -141,7 +142,7 @@ def flatten(root: Element, max_depth: int) -> bool:
 
 
 def _dissolve(element: Element) -> None:
-    if element.attr("hidden") is not None or _UNDISPLAYED.search(attribute(element, "style")):
+    if element.attr("hidden") is not None or UNDISPLAYED.search(attribute(element, "style")):
         element.extract()
         return
     if element.tag in BLOCK_TAGS:

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
+from pagewell.toolkit.text import split_name
+
 MASK = "***"
 
 _PASSWORDS = ("pass", "passcode", "passwd", "password", "pw", "pwd", "otp")
@@ -26,7 +28,6 @@ _PARAMETER = re.compile(
     r"((?:[?&;#]|%3F|%26)([\w.\[\]-]{1,100})(?:=|%3D))(?=([^&;#?\s'\"]{0,300}))"
 )
 _VALUE = re.compile(r"[^&#\s'\"]*")
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _CAMPAIGN_TAG = re.compile(r"utm_\w+|\w*clid|[gw]braid")
 _LONG_RUN = re.compile(r"[A-Za-z0-9+_=-]{24,}")
 _JSON_WEB_TOKEN = re.compile(r"(?<![\w-])eyJ[\w-]{8,2000}\.eyJ[\w.-]*")
@@ -47,7 +48,7 @@ def is_secret(name: str, value: str) -> bool:
     """Whether a parameter of a URL holds a password, a key or a token."""
     if not value or _CAMPAIGN_TAG.fullmatch(name):
         return False
-    words = _words(name)
+    words = split_name(name)
     if _SECRET_WORDS.intersection(words) or "".join(words).endswith(_SECRET_ENDINGS):
         return True
     is_word = value.isalpha() and (value.islower() or value.istitle())
@@ -71,11 +72,9 @@ def _may_be_secret(name: str, value: str) -> bool:
         return True
     # In a slug, letters and digits rarely alternate.
     runs = (re.findall(r"[A-Za-z]\d|\d[A-Za-z]", run) for run in _LONG_RUN.findall(value))
-    return bool(_SECRET_IF_LONG.intersection(_words(name))) or any(len(run) >= 3 for run in runs)
-
-
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(name)]
+    return bool(_SECRET_IF_LONG.intersection(split_name(name))) or any(
+        len(run) >= 3 for run in runs
+    )
 
 
 def split_user_info(url: str) -> tuple[str, str | None, str]:
@@ -103,7 +102,7 @@ def mask_parameters(text: str, *, distinct: bool = False) -> str:
 
     def mask(value: str, name: str = "") -> str:
         # A password could be guessed from its digest.
-        if not distinct or any(word.endswith(_PASSWORDS) for word in _words(name)):
+        if not distinct or any(word.endswith(_PASSWORDS) for word in split_name(name)):
             return MASK
         data = unquote(value).encode(errors="surrogatepass")
         return MASK + hashlib.blake2b(data, digest_size=6).hexdigest()

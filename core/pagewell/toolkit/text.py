@@ -24,6 +24,7 @@ _SELECTORS = "\U000e0100-\U000e01ef"
 _ANY_UNSEEN = re.compile(f"[{_CONTROLS}{_INVISIBLE}{_SELECTORS}]")
 # One variation selector picks a glyph. A run of them encodes bytes.
 _UNSEEN = re.compile(f"[{_INVISIBLE}]|[\ufe00-\ufe0f{_SELECTORS}]{{2,}}")
+_NAME_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
 #: For character classes: the scripts that put no spaces between words.
@@ -73,6 +74,11 @@ def trim(text: str) -> str:
     text = text.strip()
     marks = {mark for mark in text if not strip_unseen_marks(mark)} if not text.isascii() else ()
     return text.strip("".join(marks)).strip()
+
+
+def split_name(name: str) -> list[str]:
+    """Return the words of a name such as `apiKey` or `side-bar`, in lower case."""
+    return [word.lower() for word in _NAME_WORD.findall(name)]
 
 
 def is_wide(character: str) -> bool:

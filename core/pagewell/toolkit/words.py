@@ -2,6 +2,8 @@
 
 import re
 
+from pagewell.toolkit.text import split_name
+
 #: In a class or an id, these mark the parts of a site that stand around its content.
 FURNITURE_WORDS = frozenset(
     "ad ads advert advertisement adsense breadcrumb breadcrumbs cookie cookies consent gdpr "  # noqa: SIM905
@@ -29,13 +31,12 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_PROPERTY = 2000
-_NAME_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _QUALIFIED = re.compile(r"\b(?:has|with|without|no|not|non)-[a-z]+")
 
 
 def name_words(names: str) -> frozenset[str]:
     """Split classes and ids into words in lower case, but for those like "has-sidebar"."""
-    return frozenset(word.lower() for word in _NAME_WORD.findall(_QUALIFIED.sub("", names)))
+    return frozenset(split_name(_QUALIFIED.sub("", names)))
 
 
 def unless_placeholder(value: str) -> str:

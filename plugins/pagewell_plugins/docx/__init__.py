@@ -28,7 +28,7 @@ class Docx:
         from pagewell.toolkit.nodes import flat_text
         from pagewell.toolkit.parsing import parse
         from pagewell.toolkit.processes import read_in_child
-        from pagewell_plugins.docx.reading import read_document
+        from pagewell_plugins.docx.conversion import read_document
 
         data = page.body.encode(errors="replace") if isinstance(page.body, str) else page.body
         read = partial(read_document, data, page.limits.max_body_bytes)

@@ -8,6 +8,7 @@ from collections import defaultdict
 
 import turbohtml
 
+from pagewell.toolkit.parsing import UNDISPLAYED
 from pagewell.toolkit.tags import BLOCK_TAGS
 
 _RUNNING = "script|style|iframe|frame|frameset|object|embed|applet|base|meta|link|form|svg|math"
@@ -19,7 +20,6 @@ _LIVE_ADDRESS = re.compile(_SCHEME)
 _IGNORED_IN_ADDRESS = re.compile(r"[\\\t\n\r]")
 _LIVE_TAG = re.compile(rf"<(?=/?(?:{_RUNNING}|{_SWALLOWING})(?![^\s/>]))", re.IGNORECASE)
 _HANDLER = re.compile(r"""[\s/"'](?:on[a-z]{1,40}+|srcdoc)\s*+=""", re.IGNORECASE)
-_UNDISPLAYED = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.I)
 _MAY_HIDE = re.compile("hidden|style", re.IGNORECASE)
 _INSIDE_TAG = r"""[^<>=\n]++|=\s?(?:"[^"]{0,9999}+"|'[^']{0,9999}+'|)|\n(?![ \t]*+\n)"""
 TAG = re.compile(
@@ -154,4 +154,4 @@ def _is_hidden(tag: re.Match[str]) -> bool:
     stated = {name: value or "" for name, value in reversed((token and token.attrs) or ())}
     style = re.sub("[\"']", "", f"{stated.get('style', '')} {tag['rest'].partition('style={{')[2]}")
     hidden = stated.get("hidden", "until-found") not in ("until-found", "{false}")
-    return hidden or bool(_UNDISPLAYED.search(style))
+    return hidden or bool(UNDISPLAYED.search(style))

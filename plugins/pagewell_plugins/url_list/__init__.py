@@ -16,7 +16,7 @@ class UrlList:
     def list_urls(self, page: Page) -> Iterator[str] | None:
         if "list_name" not in page.known:
             return None
-        from pagewell_plugins.url_list.reading import entries
+        from pagewell_plugins.url_list.entries import entries
 
         data = page.body.encode() if isinstance(page.body, str) else page.body
         return entries(data, page.known["list_name"], page.known.get("column"))

@@ -18,6 +18,6 @@ class Visible:
 
     @hookimpl
     def edit_dom(self, dom: Element, page: Page, clean: Callable[[Element], None]) -> None:
-        from pagewell_plugins.visible.reading import show_as_styled
+        from pagewell_plugins.visible.passes import show_as_styled
 
         show_as_styled(page, dom, clean)

@@ -10,7 +10,7 @@ from turbohtml import Element, Text
 from pagewell.toolkit.nodes import outermost
 from pagewell.toolkit.tags import BLOCKS, HEADINGS
 from pagewell_plugins.visible.cascade import Cascade
-from pagewell_plugins.visible.layout import VERBATIM
+from pagewell_plugins.visible.spacing import VERBATIM
 
 
 class _Face(NamedTuple):

@@ -14,7 +14,7 @@ from pagewell_plugins.visible.cascade import Cascade
 from pagewell_plugins.visible.collapsed import label_tabs, open_buttons
 from pagewell_plugins.visible.fonts import plan_fonts
 from pagewell_plugins.visible.hidden import drop_hidden
-from pagewell_plugins.visible.layout import Layout
+from pagewell_plugins.visible.spacing import Spacing
 from pagewell_plugins.visible.stylesheet import read_rules
 
 _VOID = frozenset({"br", "hr", "img", "input", "wbr", "link", "meta", "source", "embed"})
@@ -56,10 +56,10 @@ def _apply_styles(source: Document, body: Element) -> None:
     try:
         cascade = Cascade(read_rules(source), body)
         drop_hidden(source, body, cascade)
-        layout = Layout(cascade)
-        layout.plan()
+        spacing = Spacing(cascade)
+        spacing.plan()
         apply_fonts = plan_fonts(cascade)
-        layout.apply()
+        spacing.apply()
         apply_fonts()
     finally:
         if is_rootless:

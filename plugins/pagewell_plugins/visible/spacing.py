@@ -35,7 +35,7 @@ _MONOSPACE = re.compile(r"mono|courier|consolas|menlo")
 _APART = re.compile(r"[\w)%:;!?*][\w$€£¥#@(]|[.,][^\W\da-z]")
 
 
-class Layout:
+class Spacing:
     """Edits are planned first and made together, because each would change what selectors match."""
 
     def __init__(self, cascade: Cascade) -> None:
