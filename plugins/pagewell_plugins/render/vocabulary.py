@@ -60,6 +60,9 @@ def restrict_tags(root: Element) -> None:
     for reading in list(root.iter_elements("rt")):
         reading.text = f"({reading.text})"
     root.strip_tags(_UNKNOWN)
+    # The library would read styles too, and fence any block that keeps its white space.
+    for element in (root, *root.select("[style]")):
+        element.attrs.pop("style", None)
     for code in root.select("pre > code[class]"):
         names = attribute(code, "class").split()
         code.attrs["class"] = [name for name in names if _is_language(name)][:1]

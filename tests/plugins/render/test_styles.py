@@ -17,6 +17,10 @@ from tests.plugins.render.support import write
         ("<div>Ask <div style=display:inline>Ann</div> first</div>", "Ask Ann first"),
         ("<p class=whitespace-pre-line><span>one\ntwo\n\nthree</span>", "one  \ntwo\n\nthree"),
         ("<p class=pre-wrap><span style=white-space:normal>one\ntwo</span>", "one two"),
+        ("<p style=white-space:pre-wrap>Hello</p>", "Hello"),
+        ("<h2 style=white-space:pre-wrap>Tides</h2>", "## Tides"),
+        ("<div style=white-space:pre>A <b>low</b>\ntide</div>", "A **low**  \ntide"),
+        ("<ul style=white-space:break-spaces><li><p style=white-space:pre-line>Ebb", "- Ebb"),
         ("<div style='white-space:pre;font-family:monospace'>a\n  b</div>", "```\na\n  b\n```"),
         (
             "<style>.c1{font-weight:700}.c2{font-style:italic}</style><b style=font-weight:normal>"
