@@ -103,7 +103,7 @@ class Fetch:
         def __getattribute__(self, name):
             found = object.__getattribute__(self, name)
             if name == "fetch_content" and getattr(found, "__func__", None) is _FETCH_CONTENT:
-                return offered(_FETCH_CONTENT, tuple(self.strategies)).__get__(self)
+                return offered(_FETCH_CONTENT, tuple(self.tool_strategies)).__get__(self)
             return found
 
     def __repr__(self) -> str:
@@ -113,6 +113,11 @@ class Fetch:
     def strategies(self) -> list[str]:
         """The names that `strategy` accepts."""
         return self._registry.strategies
+
+    @property
+    def tool_strategies(self) -> list[str]:
+        """The strategies that a model or a client may choose: no service that is not set up."""
+        return self._registry.tool_strategies
 
     @property
     def plugins(self) -> list[PluginInfo]:
@@ -290,6 +295,7 @@ class Fetch:
                     headers=checked_headers(keywords.get("headers")),
                     proxy=proxy,
                     on_pause=keywords.get("on_pause"),
+                    fresh=bool(keywords.get("fresh")),
                     timeout=timeout,
                     started=started,
                     attempts=attempts,

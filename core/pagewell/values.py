@@ -32,6 +32,8 @@ class RequestOptions(ContentOptions, total=False):
     #: Sent to the URL's origin, and to no other.
     headers: Mapping[str, str] | None
     robots: bool | None
+    #: Fetch the page even if a result is stored.
+    fresh: bool
 
 
 class CallOptions(RequestOptions, total=False):

@@ -14,7 +14,7 @@ from pagewell import ConfigError, Fetch, FetchError
 from tests.core.reading.support import long_page, marks
 from tests.support.pages import ARTICLE, OPENING, SHELL
 
-ARGUMENTS = {"url", "start_index", "outline", "section", "query", "selector", "strategy"}
+ARGUMENTS = {"url", "start_index", "outline", "section", "query", "selector", "strategy", "fresh"}
 
 
 def test_a_long_page_is_read_in_bounded_parts_with_one_request(server):
@@ -51,7 +51,7 @@ def test_only_available_strategies_are_offered(server):
     for fetcher in (Fetch(), Fetch(veilrender_endpoint=server.origin)):
         for function in (fetcher.as_tool(), fetcher.fetch_content):
             offered = typing.get_args(typing.get_type_hints(function)["strategy"])
-            assert list(offered) == fetcher.strategies
+            assert list(offered) == fetcher.tool_strategies
 
 
 def by_langchain(function):
@@ -88,7 +88,7 @@ def by_toolregistry(function):
 def test_a_framework_takes_the_tool(server, fetcher, register):
     name, properties, call = register(fetcher.as_tool())
     assert (name, properties.keys() - {"toolcall_reason"}) == ("fetch_page", ARGUMENTS)
-    assert properties["strategy"]["enum"] == fetcher.strategies
+    assert properties["strategy"]["enum"] == fetcher.tool_strategies
     assert OPENING in call({"url": server.serve("/", ARTICLE)})
 
 
@@ -101,7 +101,7 @@ def test_registering_the_class_gives_one_safe_tool(server, start_server, fetcher
     properties = schema["parameters"]["properties"]
     assert schema["name"] == "fetch_content"
     assert properties.keys() - {"toolcall_reason"} == {"url", "timeout", "strategy", "format"}
-    assert properties["strategy"]["enum"] == fetcher.strategies
+    assert properties["strategy"]["enum"] == fetcher.tool_strategies
 
     proxy = start_server()
     smuggled = {"proxy": proxy.origin, "headers": {"X-Note": "1"}}

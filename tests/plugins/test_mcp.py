@@ -113,10 +113,10 @@ def test_no_argument_loosens_the_policy_or_names_a_file(server, tmp_path):
         arguments = tool.input_schema["properties"]
         assert set(arguments) == {
             *("url", "max_length", "start_index", "raw"),
-            *("strategy", "outline", "section", "query"),
+            *("strategy", "fresh", "outline", "section", "query"),
             *("selector", "comments", "links", "images", "base"),
         }
-        assert arguments["strategy"]["enum"] == Fetch().strategies
+        assert arguments["strategy"]["enum"] == Fetch().tool_strategies
         assert "cdp" not in arguments["strategy"]["enum"]
 
         for extra in ({}, {"raw": True}):
@@ -292,3 +292,14 @@ def test_the_reference_servers_flags_are_accepted(server, tmp_path):
     converse(conversation, *flags, "--proxy-url", server.origin, "--config", config)
     [request] = server.requests
     assert (request.path, request.headers["User-Agent"]) == (url, "Tides/1")
+
+
+def test_fresh_gets_past_the_cache(server):
+    url = server.serve("/", ARTICLE)
+
+    async def conversation(client):
+        for arguments in ({}, {}, {"fresh": True}, {"fresh": True, "outline": True}):
+            await fetch(client, url, **arguments)
+
+    converse(conversation, "--allow-private")
+    assert len(server.requests) == 3

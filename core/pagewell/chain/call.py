@@ -29,6 +29,7 @@ class Call:
     transport: httpx.AsyncBaseTransport | None
     executor: Executor | None
     on_pause: Callable[[str, float], None] | None
+    fresh: bool
     asked_url: str
     url: str
     options: Options

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import functools
+import re
 import time
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -44,6 +45,7 @@ class Fetching:
         self._waiting = self._turns_in_order()
         self._others = {turn.fetcher.name for turn in self._waiting if not turn.fetcher.direct}
         self._best: Candidate | None = None
+        self._no_store = False
         self._failures: list[tuple[str, FetchError]] = []
 
     async def run(self) -> Candidate:
@@ -164,8 +166,14 @@ class Fetching:
     async def _extract(self, turn: _Turn, page: Page) -> Candidate | FetchError:
         call, direct = self._call, turn.fetcher.direct
         # A rendered page's validators are those of its shell, and say nothing of its content.
-        facts = {key: page.headers.get(name) if direct else None for key, name, _ in VALIDATORS}
+        validators = page.headers if direct else {}
+        facts: dict[str, Any] = {key: validators.get(name) for key, name, _ in VALIDATORS}
         facts["fetched_at"] = now()
+        directives = re.split(r"[\s,;]+", page.headers.get("cache-control", "").lower())
+        # A service does not pass the site's headers on, so an earlier fetcher's reply counts too.
+        self._no_store = self._no_store or "no-store" in directives
+        if self._no_store:
+            facts["no_store"] = True
         url = without_credentials(page.url or turn.url)
         page = attrs.evolve(page, url=url, limits=call.registry.config.limits)
         work = functools.partial(extract_page, call.registry, page, call.options)

@@ -34,11 +34,12 @@ async def answer(call: Call) -> FetchResult:
         return stamp(await _fetch(call, route, None), call.attempts, call.started)
     shape = (call.options, call.headers, call.proxy, route, call.registry.fingerprint)
     key = digest(page_address(call.url), *shape)
-    stored = await _look_up(call, key)
+    stored = None if call.fresh else await _look_up(call, key)
     if stored and not isinstance(stored, Stale):
         return _own_copy(call, stored, cached=True)
     # The loop is part of the slot, because a forked child inherits this table but not the fetches.
-    slot = (asyncio.get_running_loop(), call.registry, call.url, key)
+    # A fresh call has a slot of its own, since a fetch under way may have an older page.
+    slot = (asyncio.get_running_loop(), call.registry, call.url, key, call.fresh and call)
     while slot in _under_way:
         if shared := await _share(call, _under_way[slot]):
             return shared
@@ -47,7 +48,7 @@ async def answer(call: Call) -> FetchResult:
     outcome: FetchResult | FetchError | None = None
     try:
         outcome = result = stamp(await _fetch(call, route, stored), call.attempts, call.started)
-        if result["quality"] == "high":
+        if result["quality"] == "high" and not result["metadata"].get("no_store"):
             await _store(call, key, result)
         return _own_copy(call, result, cached=result["cached"])
     except FetchError as error:

@@ -25,7 +25,8 @@ class HeldOnDisk(HeldPages):
         return None
 
     def put(self, key: str, page: HeldPage, view: View) -> None:
-        if not view.is_follow_up and len(page.document.content) <= (view.max_length or 0):
+        is_read = not view.is_follow_up and len(page.document.content) <= (view.max_length or 0)
+        if is_read or page.result["metadata"].get("no_store"):
             with contextlib.suppress(OSError):
                 (_folder() / key).unlink()  # a later part must not come from an older copy
             return

@@ -82,6 +82,7 @@ _OPTIONS = {
         help="Send a header to the URL's origin.",
     ),
     "robots": click.option("--robots/--no-robots", default=None, help="Obey robots.txt, or not."),
+    "fresh": click.option("--fresh", is_flag=True, help="Fetch even if a copy is stored."),
     "format": click.option(
         "--format", metavar="NAME", default="markdown", help="markdown, text, html, or a plugin's."
     ),
@@ -120,7 +121,7 @@ def option(*names: str) -> Callable[[Command], Command]:
 
 
 #: The keywords of `fetch_content` that `extract_content` lacks.
-REQUEST_KEYWORDS = ("timeout", "proxy", "headers", "robots")
+REQUEST_KEYWORDS = ("timeout", "proxy", "headers", "robots", "fresh")
 request_options = option(*REQUEST_KEYWORDS)
 content_options = option("format", "strategy", "selector", "links", "images", "comments", "extra")
 

@@ -108,6 +108,17 @@ class Registry:
         names = [p.name for hook in hooks for p in self._ready if hook in p.implementations]
         return [AUTO, *dict.fromkeys(names)]
 
+    @property
+    def tool_strategies(self) -> list[str]:
+        """The strategies without the fetchers that stay out of the chain, unless enabled."""
+        withheld = {
+            info.name
+            for info in self.infos
+            if info.state == "on request" and "fetch" in info.hooks
+            if info.name not in self.config.enable
+        }
+        return [name for name in self.strategies if name not in withheld]
+
     def check(self, options: Options) -> None:
         """Refuse what no plugin in use would carry out."""
         if options.strategy not in self.strategies:

@@ -6,6 +6,7 @@ from pagewell.reading.document import DEFAULT_MAX_LENGTH, Document
 from pagewell.reading.held import HELD_SECONDS, HeldPage, HeldPages
 from pagewell.reading.notes import notes_on, notes_on_selector
 from pagewell.reading.sections import Section, SectionError
+from pagewell.reading.tool import tool_strategy
 from pagewell.reading.views import Excerpt, View
 
 __all__ = [
@@ -22,4 +23,5 @@ __all__ = [
     "View",
     "notes_on",
     "notes_on_selector",
+    "tool_strategy",
 ]

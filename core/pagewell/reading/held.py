@@ -21,6 +21,7 @@ from pagewell.toolkit.urls import page_address
 HELD_SECONDS = 15 * 60
 _HELD_CHARACTERS = 32_000_000
 _CHARACTERS_PER_ENTRY = 10_000
+_NOT_SHAPING = ("timeout", "fresh")
 _FETCHED_ANEW = "The page was fetched anew, so positions from an earlier reading may have moved."
 
 
@@ -41,10 +42,10 @@ class HeldPages:
     async def read(
         self, fetcher: Fetch, url: str, view: View, format: str = "markdown", **options: Any
     ) -> tuple[HeldPage, Excerpt]:
-        """Continue in the held copy. A reading from the start, or of a lost copy, fetches."""
+        """Continue in the held copy. A reading from the start, or a `fresh` one, fetches."""
         address = normalize_url(url)
         fragment = fragment_of(address) if format == "markdown" else ""
-        shaping = {name: value for name, value in options.items() if name != "timeout"}
+        shaping = {name: value for name, value in options.items() if name not in _NOT_SHAPING}
         own_key, page_key = (
             _digest(fetcher.fingerprint, each, format, shaping)
             for each in (address, page_address(address))
@@ -56,8 +57,13 @@ class HeldPages:
             is_place = unquote(fragment) in page.result["metadata"].get("anchors", ())
             return own_key if page.result["strategy"] in fetchers and not is_place else page_key
 
-        keys = {own_key: None, page_key: None} if view.is_follow_up or fragment else {}
-        copies = (held for key in keys if (held := self.get(key, format)) and key_of(held) == key)
+        def is_usable(page: HeldPage) -> bool:
+            """A page that may not be stored is held only so that a position in it stays true."""
+            return bool(view.start_index) or not page.result["metadata"].get("no_store")
+
+        may_continue = (view.is_follow_up or fragment) and not options.get("fresh")
+        held = {key: self.get(key, format) for key in (own_key, page_key) if may_continue}
+        copies = (p for key, p in held.items() if p and key_of(p) == key and is_usable(p))
         page = earlier = next(copies, None)
         if page is None:
             result = await fetcher.afetch_content(url, format=format, **options)

@@ -55,7 +55,9 @@ class Reader:
         self._options = options
         self._held = _CompactPages()
 
-    async def read(self, url: str, view: View, strategy: str, *, raw: bool, **shape: Any) -> str:
+    async def read(
+        self, url: str, view: View, strategy: str, *, raw: bool, fresh: bool = False, **shape: Any
+    ) -> str:
         """`shape` holds the call's `selector`, `comments`, `links` and `images`."""
         fetcher = self._raw_fetcher if raw else self.fetcher
         if raw and not any(p.name == strategy and "fetch" in p.hooks for p in fetcher.plugins):
@@ -64,7 +66,7 @@ class Reader:
             ("text", self._options) if raw else ("markdown", {**self._options, **shape})
         )
         page, excerpt = await self._held.read(
-            fetcher, url, view, format, strategy=strategy, **options
+            fetcher, url, view, format, strategy=strategy, fresh=fresh, **options
         )
         assert isinstance(page, AgentPage)
         missed = notes_on_selector(fetcher, page.result, options.get("selector"))

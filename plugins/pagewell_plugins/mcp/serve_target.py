@@ -11,6 +11,7 @@ from urllib.parse import unquote, unquote_plus
 import click
 
 from pagewell import ConfigError, Fetch, FetchError
+from pagewell.reading import tool_strategy
 
 # A bare host is not taken, or /favicon.ico would be one.
 _SCHEME = re.compile(r"[a-z]+(?:(?P<encoded>%3A|:%2F)|:)", re.IGNORECASE)
@@ -44,12 +45,12 @@ def _option(name: str, text: str, fetcher: Fetch) -> Any:
     """A request can set only these options, which cannot loosen what the operator chose."""
     with contextlib.suppress(click.BadParameter):
         match name if text else None:
-            case "links" | "images" | "comments":
+            case "links" | "images" | "comments" | "fresh":
                 return click.BOOL(text)
             case "timeout" if 0 < click.FLOAT(text) < math.inf:
                 return float(text)
             case "strategy" if text.lower() in ("auto", *(each.name for each in fetcher.plugins)):
-                return text
+                return tool_strategy(fetcher, text)
             case "format" if _is_written(text, fetcher):
                 return text
             case "selector":

@@ -66,6 +66,9 @@ Selector = Annotated[
 Comments = Annotated[bool, Field(description="Keep readers' comments under an article.")]
 Links = Annotated[bool, Field(description="Keep links' addresses. Their text is always kept.")]
 Images = Annotated[bool, Field(description="Keep images.")]
+Fresh = Annotated[
+    bool, Field(description="Fetch the page again, although it was read in the last minutes.")
+]
 
 
 class _StrictServer(MCPServer):
@@ -97,7 +100,7 @@ def create_server(make_fetcher: Callable[..., Fetch], **options: Any) -> MCPServ
     usual = Options(
         **{key: options[key] for key in options.keys() & {"comments", "links", "images"}}
     )
-    available: Any = Literal[tuple(reader.fetcher.strategies)]
+    available: Any = Literal[tuple(reader.fetcher.tool_strategies)]
     strategy_field = Field(description="The one extractor or fetcher to use, if 'auto' did badly.")
 
     @server.tool(
@@ -119,6 +122,7 @@ def create_server(make_fetcher: Callable[..., Fetch], **options: Any) -> MCPServ
         links: Links = usual.links,
         images: Images = usual.images,
         base: Base = "",
+        fresh: Fresh = False,
     ) -> str:
         shape = {"comments": comments, "links": links, "images": images}
         try:
@@ -131,9 +135,9 @@ def create_server(make_fetcher: Callable[..., Fetch], **options: Any) -> MCPServ
                 section=section,
                 query=query,
             )
-            css = selector.strip() or None
+            url, css = _absolute(url, base), selector.strip() or None
             return await reader.read(
-                _absolute(url, base), view, strategy, raw=raw, selector=css, **shape
+                url, view, strategy, raw=raw, fresh=fresh, selector=css, **shape
             )
         except FetchError as error:
             raise ToolError(explain_error(error)) from None

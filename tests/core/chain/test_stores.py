@@ -243,3 +243,70 @@ def test_a_route_that_reads_the_fragment_is_in_the_key(server):
     for name in ("one", "two"):
         server.serve(f"/{name}", article(name))
         assert fetcher.fetch_content(f"{server.origin}/#{name}")["metadata"]["title"] == name
+
+
+def counting(headers=None):
+    """A page that says how many times it has been served."""
+
+    def reply(exchange):
+        visit = f"<p>This is visit {len(exchange.server.requests)} to the wall.</p></article>"
+        exchange.reply(ARTICLE.replace("</article>", visit), headers=headers)
+
+    return reply
+
+
+@pytest.mark.parametrize(
+    ("header", "is_kept"),
+    [
+        ("no-store", False),
+        ("private,No-Store, max-age=0", False),
+        ("max-age=0, x-no-store", True),
+    ],
+)
+def test_no_store_is_honoured_by_every_store(server, header, is_kept):
+    offered = []
+    store = plugin("disk", store_result=lambda result: offered.append(result))
+    fetcher = Fetch(allow_private=True, plugins=[store])
+    url = server.route("/", counting({"Cache-Control": header}))
+    fetcher.fetch_content(url)
+    again = fetcher.fetch_content(url)
+    assert f"visit {1 if is_kept else 2} " in again["content"]
+    assert (again["cached"], bool(offered)) == (is_kept, is_kept)
+
+
+def test_no_store_holds_for_a_later_fetchers_page(server):
+    service = plugin("service", priority=700, fetch=lambda request: Page(request.url, ARTICLE))
+    fetcher = Fetch(allow_private=True, plugins=[service])
+    url = server.serve("/", SHELL, headers={"Cache-Control": "no-store"})
+    assert [fetcher.fetch_content(url)["cached"] for _ in range(2)] == [False, False]
+
+
+def test_fresh_fetches_again_and_later_calls_get_that_result(server, fetcher):
+    url = server.route("/", counting())
+    results = [fetcher.fetch_content(url, fresh=fresh) for fresh in (False, True, False)]
+    assert [result["cached"] for result in results] == [False, False, True]
+    assert ["visit 2 " in result["content"] for result in results] == [False, True, True]
+
+
+def test_fresh_does_not_join_a_fetch_that_began_earlier(server, fetcher):
+    url = server.route("/", slowly())
+    with ThreadPoolExecutor() as pool:
+        pool.submit(fetcher.fetch_content, url)
+        while not server.requests:
+            time.sleep(0.01)
+        assert not fetcher.fetch_content(url, fresh=True)["cached"]
+    assert len(server.requests) == 2
+
+
+def test_a_tool_gets_past_the_cache_and_the_held_copy(server, fetcher):
+    fetch_page, url = fetcher.as_tool(), server.route("/", counting())
+    replies = [fetch_page(url, query="visit", fresh=fresh) for fresh in (False, False, True, False)]
+    assert ["visit 2 " in reply for reply in replies] == [False, False, True, True]
+
+
+def test_a_no_store_page_is_held_only_to_continue_in(server, fetcher):
+    fetch_page = fetcher.as_tool()
+    url = server.route("/", counting({"Cache-Control": "no-store"}))
+    fetch_page(url)
+    assert "visit 1 " in fetch_page(url, start_index=20)
+    assert "visit 2 " in fetch_page(url, query="visit")

@@ -116,3 +116,15 @@ def test_a_selector_that_finds_nothing_is_said_to():
     page = ("fetch", "examples/lighthouse.html", "--selector")
     assert "The selector found no content" in pagewell(*page, "#nowhere").stderr
     assert not pagewell(*page, "table").stderr
+
+
+def test_fresh_fetches_a_held_page_again(server, url):
+    for flags in ((), (), ("--fresh",)):
+        assert "Station 2" in read(url, "--outline", *flags).stdout
+    assert len(server.requests) == 2
+
+
+def test_a_no_store_page_is_not_written_to_disk(server, held):
+    url = server.serve("/", HTML, headers={"Cache-Control": "no-store"})
+    assert "--start-index" in read(url, "--max-length", 500).stderr
+    assert list(held.glob("*")) == []

@@ -35,7 +35,7 @@ class Rst:
         (f"/{PAGE}?proxy=x&robots=0&headers=y", f"{PAGE}?proxy=x&robots=0&headers=y", {}),
         (f"/{PAGE}?{SITES}", f"{PAGE}?{SITES}", {}),
         (f"/{PAGE}?format=html&format=rss", f"{PAGE}?format=rss", {"format": "html"}),
-        (f"/{PAGE}?format=rst&strategy=Soup", PAGE, {"format": "rst", "strategy": "Soup"}),
+        (f"/{PAGE}?format=rst&strategy=Soup", PAGE, {"format": "rst", "strategy": "soup"}),
         ("/https:/a.example/p", PAGE, {}),
         (f"//{PAGE}", PAGE, {}),
         (f"/{quote(ODD, safe='')}?format=text", ODD, {"format": "text"}),
