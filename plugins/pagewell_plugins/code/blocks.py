@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import textwrap
+from itertools import chain
 
 from turbohtml import Element, Text
 
@@ -21,6 +22,7 @@ from pagewell.toolkit.nodes import (
 )
 from pagewell.toolkit.tags import HEADINGS
 from pagewell.toolkit.words import COPY_LABEL
+from pagewell_plugins.code.diagrams import convert_diagrams
 from pagewell_plugins.code.languages import KNOWN, language_of
 from pagewell_plugins.code.text import code_text, counts_up
 
@@ -40,8 +42,6 @@ _WIDGET_PARTS = frozenset(
 _LINE_CLASSES = {"fragment": "div.line", "page_body": "div.pre", "patch": "div.diff"}
 #: Declarations as Doxygen and Javadoc lay them out.
 _SIGNATURES = frozenset({"memname", "member-signature", "type-signature"})
-#: A script draws the diagram from the element's text.
-_DIAGRAMS = frozenset({"mermaid", "plantuml", "graphviz"})
 _CODE_CELL = re.compile(r"code|line-content|highlight")
 _PRESERVED = re.compile(r"white-space:\s*pre|display:\s*block")
 _ILLUSTRATION = "img:not([src*='.svg'], [src*=icon], [src*=copy], [class*=icon], [class*=emoji])"
@@ -59,14 +59,10 @@ def _convert_widgets(body: Element) -> None:
         _gather_lines(holder)
     for signature in classes.having(_SIGNATURES):
         _join_signature(signature)
-    for diagram in classes.having(_DIAGRAMS):
-        has_lines = "\n" in diagram.text.strip() or diagram.select_one("br")
-        if has_lines and not diagram.select_one(":not(br, code)"):
-            diagram.attrs["data-language"] = next(filter(diagram.has_class, sorted(_DIAGRAMS)))
-            diagram.tag = "pre"
 
 
 def convert_code(body: Element) -> None:
+    convert_diagrams(body)
     _convert_widgets(body)
     if not next(body.iter_elements(("pre", "code", "table")), None):
         return
@@ -137,20 +133,27 @@ def _convert_tables(body: Element) -> None:
     for table in list(body.iter_elements("table")):
         first = table.select_one("tr")
         cells = child_elements(first) if first else []
-        if len(cells) != 2 or table.select_one("table, th"):
+        # A diff has two columns of numbers, the old and the new.
+        if len(cells) not in (2, 3) or table.select_one("table, th"):
             continue
-        if not (_CODE_CELL.search(names_of(cells[1])) or cells[1].select_one("pre")):
+        if not (_CODE_CELL.search(names_of(cells[-1])) or cells[-1].select_one("pre")):
             continue
         rows = [child_elements(row) for row in table.select("tr")]
-        if any(len(row) != 2 for row in rows):
+        if any(len(row) != len(cells) for row in rows):
             continue
-        numbers = " ".join(text for row in rows for text in row[0].stripped_strings).split()
-        drawn = not numbers and re.search("num|line|gutter", names_of(cells[0]))
-        if drawn or counts_up(numbers):
-            language = language_of(cells[1].select_one("pre") or table)
-            for row in rows:
-                row[0].extract()
+        gutters = list(zip(*rows, strict=True))[:-1]
+        if all(map(_is_gutter, gutters)):
+            language = language_of(cells[-1].select_one("pre") or table)
+            for cell in chain(*gutters):
+                cell.extract()
             table.wrap(Element("pre", {"data-language": language} if language else None))
+
+
+def _is_gutter(column: tuple[Element, ...]) -> bool:
+    numbers = " ".join(text for cell in column for text in cell.stripped_strings).split()
+    return (
+        counts_up(numbers) if numbers else bool(re.search("num|line|gutter", names_of(column[0])))
+    )
 
 
 def _promote_code_elements(body: Element) -> None:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from turbohtml import Element, Text
 
 from pagewell.toolkit.nodes import child_elements, is_blank, node_after, outermost
+from pagewell_plugins.code.diffs import mark_changes, read_signs
 
 _CONTROLS = (
     "button, [role=button], [role=toolbar], [role=tooltip], "
@@ -38,15 +39,15 @@ def code_text(block: Element) -> str:
         for line_break in block.select("br"):
             line_break.replace_with(Text("\n"))
     lines = block.select(_LINES) or _code_lines(block)
-    if not lines:
-        return _tidy(block.text)
     _drop_counting_column(lines)
+    signs = read_signs(block)
     for line in lines:
         if line.matches(_BLOCK_LINES):
             _drop_indentation_of_markup(line)
         line.insert_before(Text(_OPEN))
         line.insert_after(Text(_CLOSE))
-    return _tidy(_join_lines(block.text))
+    text = _tidy(_join_lines(block.text) if lines else block.text)
+    return mark_changes(text, signs) if signs else text
 
 
 def _code_lines(block: Element) -> list[Element]:

@@ -14,13 +14,26 @@ class Conventions:
 
     @hookimpl
     def edit_dom(self, dom: Element) -> None:
-        from pagewell_plugins.conventions import addresses, lists, tables
+        from pagewell_plugins.conventions import (
+            addresses,
+            counters,
+            equations,
+            lists,
+            tables,
+            tabs,
+            tasks,
+        )
 
         addresses.reveal_emails(dom)
         for picture in list(dom.iter_elements(("amp-img", "amp-anim"))):
             picture.tag = "span" if picture.select_one("img[src]") else "img"
             if picture.tag == "img":
                 picture.clear()
+        counters.finish_counting(dom)
+        tabs.label_panels(dom)
+        equations.join_equations(dom)
+        lists.gather_blocks(dom)
+        tasks.mark_tasks(dom)
         lists.nest_flat_lists(dom)
         lists.unwrap_sections(dom)
         tables.build_tables(dom)

@@ -1,4 +1,4 @@
-"""Nests the flat lists of Word, Google Docs and Quill, and frees sections from list items."""
+"""Builds the lists of Word, Google Docs, Quill and Notion, and frees sections from list items."""
 
 from __future__ import annotations
 
@@ -11,20 +11,22 @@ from pagewell.toolkit.nodes import (
     attribute,
     child_elements,
     is_alone,
+    is_blank,
     node_before,
     parent_of,
 )
 from pagewell.toolkit.tags import HEADING_TAGS
+from pagewell_plugins.conventions.word import take_marker
 
 _FLAT_ITEMS = (
-    "p[style*='mso-list'], li[class*='ql-indent-'], li[data-list], li[aria-level], "
+    "p, div[style*=mso-list], li[class*='ql-indent-'], li[data-list], li[aria-level], "
     "li[data-aria-level], ul[class*='lst-kix_'] > li, ol[class*='lst-kix_'] > li"
 )
-_LEVEL = re.compile(r"mso-list:\s*l\d+ level(\d)")
 _INDENT = re.compile(r"(?:ql-indent|lst-kix_\w+)-(\d)")
-_WORD_MARKER = "span[style*='mso-list'][style*=ignore i]"
-_COUNTER = re.compile(r"([0-9]{1,8})[.)]")
-_SIGN = re.compile(r"\W?|[a-zA-Z§ØüÞðè]")
+_BLOCK_ITEMS = "div[class*='ed_list-block'], div.notion-to_do-block"
+#: Set on the lists that `enlist` makes.
+_BUILT = "data-pagewell-list"
+_DRAWN_NUMBER = re.compile(r'content:\s*"([0-9]{1,8})\.')
 
 
 class _Item(NamedTuple):
@@ -36,11 +38,34 @@ class _Item(NamedTuple):
     numbering: dict[str, str]
 
 
+def gather_blocks(body: Element) -> None:
+    """Notion writes each item as a `div`, with its marker in a box and its own items inside it."""
+    for item in body.select(_BLOCK_ITEMS):
+        names = attribute(item, "class")
+        marker = item.select_one(".notion-list-item-box-left")
+        number = _DRAWN_NUMBER.search(marker.html.replace("&quot;", '"')) if marker else None
+        if marker and "to_do" not in names and len(marker.text.strip()) < 5:
+            marker.extract()
+        enlist(item, "ol" if "numbered" in names else "ul", number[1] if number else "")
+
+
+def enlist(item: Element, kind: str, start: str = "") -> None:
+    """Make a block the next item of the list before it, or the first of a new one."""
+    item.tag = "li"
+    before = node_before(item)
+    if isinstance(before, Element) and before.tag == kind and before.attr(_BUILT) is not None:
+        if is_blank(gap := item.previous_sibling) and gap is not None:
+            gap.extract()
+        before.append(item)
+    else:
+        item.wrap(Element(kind, {_BUILT: ""} | ({"start": start} if start else {})))
+
+
 def nest_flat_lists(body: Element) -> None:
     runs: list[list[_Item]] = []
     seen: set[Element] = set()
     for element in body.select(_FLAT_ITEMS):
-        if element.tag == "p":
+        if element.tag != "li":
             items = _paragraph_as_item(element)
         elif (parent := parent_of(element)) and parent.tag in ("ul", "ol") and parent not in seen:
             seen.add(parent)
@@ -75,20 +100,10 @@ def _items_of(holder: Element) -> list[_Item]:
 
 
 def _paragraph_as_item(paragraph: Element) -> list[_Item]:
-    """Word writes each bullet or number out, a bullet as a letter of a symbol font."""
-    level = _LEVEL.search(attribute(paragraph, "style"))
-    if level is None or paragraph.closest("li"):
+    if (marker := take_marker(paragraph)) is None:
         return []
-    marker = paragraph.select_one(_WORD_MARKER)
-    if marker is None:
-        return []
-    label = marker.text.strip()
-    counter = _COUNTER.fullmatch(label)
-    numbering = {"start": counter[1]} if counter else {}
-    # Other labels, such as "2.1" or "(b)", stay as the item's first word.
-    if numbering or _SIGN.fullmatch(label):
-        marker.extract()
-    return [_Item(paragraph, paragraph, int(level[1]), "ol" if numbering else "ul", numbering)]
+    numbering = {"start": marker.number} if marker.number else {}
+    return [_Item(paragraph, paragraph, marker.level, "ol" if numbering else "ul", numbering)]
 
 
 def _nest(run: list[_Item]) -> None:

@@ -15,13 +15,15 @@ from pagewell.toolkit.nodes import (
     outermost,
     replace,
 )
+from pagewell_plugins.maths.katex import read_katex
 from pagewell_plugins.maths.mathml import to_tex
 
 #: Few tests, because each is made on every element of every page.
 _LIKELY = "[class*=katex], [class*=ath], .hurmet-tex, [data-formula]"
 _WRAPPERS = (
-    ".katex, .katex-display, .mwe-math-element, .MathJax, .MathJax_Display, .MathJax_SVG, "
-    ".MathJax_CHTML, .hurmet-tex, .math-inline, .math-block, .ztext-math, [data-formula]"
+    ".katex, .katex-display, .katex-html, .mwe-math-element, .MathJax, .MathJax_Display, "
+    ".MathJax_SVG, .MathJax_CHTML, .hurmet-tex, .math-inline, .math-block, .ztext-math, "
+    "[data-formula]"
 )
 _TEX_ATTRIBUTES = ("data-math", "data-latex", "data-tex", "data-formula", "data-entry", "alttext")
 _DISPLAY = (
@@ -39,7 +41,6 @@ _TEX_IN_URL = re.compile(
     r"(?:[?&](?:latex|tex|chl|math)=|latex\?|\.image\?|/(?=%5C[a-z]{2,20}%7B))([^&]+)"
 )
 _COMMAND = re.compile(r"\\[a-z]{2,20}\{")
-_GAP = re.compile(r"\n[ \t]*+\n\s*+| {5,}")
 _ENCLOSED = re.compile(r"\$(.+)\$|\\\[(.+)\\\]", re.DOTALL)
 _DISPLAY_STYLE = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
 
@@ -96,9 +97,8 @@ def _tex_of(element: Element) -> str:
                 return tex
     if math is not None:
         return to_tex(math)
-    if stripped := element.select_one(".katex-mathml"):
-        # With MathML's tags stripped, the source is what follows the last of its symbols.
-        return _GAP.split(stripped.text.strip())[-1]
+    if tex := read_katex(element):
+        return tex
     picture = element.select_one("img[alt]")
     return attribute(picture, "alt") if picture else ""
 

@@ -30,10 +30,11 @@ _ACCENTS = {
     mark: command
     for marks, command in {
         "^ˆ\u0302": "hat", "~˜\u0303": "tilde", "→\u20d7": "vec", "˙": "dot", "¨": "ddot",
-        "¯‾―_": "overline", "⏞": "overbrace", "ˇ": "check", "´": "acute", "˘": "breve",
+        "¯ˉ‾―_": "overline", "⏞": "overbrace", "ˇ": "check", "´": "acute", "˘": "breve",
     }.items()
     for mark in marks
 }  # fmt: skip
+_UNDER = {"‾": "underline", "_": "underline", "⏟": "underbrace"}
 _FUNCTION = re.compile(r"(?:arc)?(?:sin|cos|tan)h?|cot|sec|csc|log|ln|exp|lim|max|min|det|sup|inf")
 _FONTS = {"bold": "mathbf", "double-struck": "mathbb", "script": "mathcal", "fraktur": "mathfrak"}
 _LAYOUTS = {
@@ -51,6 +52,8 @@ _SILENT = frozenset({"annotation", "annotation-xml", "mphantom", "mprescripts", 
 _STRUCTURE = frozenset(
     {*_LAYOUTS, *_TOKENS, *_SILENT, "mrow", "msqrt", "mtable", "mtr", "mtd", "mstyle", "texatom"}
 )
+#: Empty cells with which KaTeX centres an equation and leaves room for its number.
+_PADDING = ".mtr-glue, .mml-eqn-num"
 _DEEPEST = 60
 
 
@@ -62,14 +65,18 @@ def _write(element: Element, depth: int) -> str:
     kind = element.tag.removeprefix("mjx-").rpartition(":")[2]
     if kind in _SILENT:
         return ""
-    if kind in _TOKENS or depth > _DEEPEST:
+    # KaTeX puts whole layouts inside a token, to give them its spacing.
+    if (kind in _TOKENS and not element.select_one("mi, mo, mn")) or depth > _DEEPEST:
         return _token(element, kind)
     children = _operands(element, kind)
     if not children:
         return " " if kind == "mspace" else _token(element, kind)
     parts = [_write(child, depth + 1) for child in children]
-    if kind == "mover" and (accent := _ACCENTS.get(flat_text(children[-1]))):
+    accents = {"mover": _ACCENTS, "munder": _UNDER}.get(kind)
+    if accents and (accent := accents.get(flat_text(children[-1]))):
         return rf"\{accent}{{{parts[0]}}}"
+    if kind == "mfrac" and len(parts) == 2 and element.attr("linethickness") in ("0", "0px"):
+        return rf"{{{parts[0]}\atop {parts[1]}}}"
     if kind in _LAYOUTS and len(parts) == _LAYOUTS[kind][0]:
         return _LAYOUTS[kind][1].format(*parts)
     return _group(element, kind, parts)
@@ -78,6 +85,8 @@ def _write(element: Element, depth: int) -> str:
 def _group(element: Element, kind: str, parts: list[str]) -> str:
     if kind == "msqrt":
         return rf"\sqrt{{{''.join(parts)}}}"
+    if kind == "mtr" and element.select_one(":scope > [width='50%']"):  # KaTeX's \tag
+        return r"\quad ".join(filter(None, parts))
     if kind == "mtr":
         return " & ".join(parts)
     if kind == "mlabeledtr":
@@ -95,7 +104,7 @@ def _group(element: Element, kind: str, parts: list[str]) -> str:
 
 def _operands(element: Element, kind: str) -> list[Element]:
     if not element.tag.startswith("mjx-"):
-        return child_elements(element)
+        return [each for each in child_elements(element) if not each.matches(_PADDING)]
     # MathJax wraps operands in boxes of its own, and puts what is drawn higher first.
     found, waiting = [], child_elements(element)[::-1]
     while waiting:

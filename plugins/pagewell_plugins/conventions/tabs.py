@@ -1,0 +1,133 @@
+"""Moves the label of each tab from the row of tabs to the top of its panel."""
+
+from __future__ import annotations
+
+import re
+from itertools import islice, takewhile
+
+from turbohtml import Element
+
+from pagewell.toolkit.nodes import (
+    attribute,
+    child_elements,
+    flat_text,
+    make,
+    names_of,
+    node_after,
+    parent_of,
+    text_length,
+)
+from pagewell.toolkit.tags import HEADINGS
+
+_LIKELY = (
+    "[role=tablist], input[type=radio], "
+    ":is(div, ul, nav):is([class*=tab], [class*=Tab], [class*=code-group], [class*=switch])"
+)
+_ROW = re.compile(r"(?<![a-z])tab(?!le)|tabs|code-group|switch")
+_PANEL = re.compile(r"(?<![a-z])tab(?!le)|pane")
+_LONGEST_LABEL = 80
+#: How many wrappers may stand around a row of tabs, or around the panels.
+_WRAPPERS = 3
+
+
+def label_panels(body: Element) -> None:
+    rows = dict.fromkeys(filter(None, map(_row_of, body.select(_LIKELY))))
+    if not rows:
+        return
+    # A panel is known by its own id, or by that of its tab.
+    panels = body.select("[role=tabpanel], [id]:is([class*=tab], [class*=pane])")
+    by_id = {name: panel for panel in panels if (name := panel.attr("id"))}
+    by_tab = {name: panel for panel in panels if (name := panel.attr("aria-labelledby"))}
+    labelled: set[Element] = set()
+    # The innermost first, so that a box around a whole group is not taken for its row.
+    for row in reversed(rows):
+        if not (tabs := _tabs_in(row)):
+            continue
+        for tab, placed in zip(tabs, _panels_by_place(tabs), strict=True):
+            link = tab.select_one("a") or tab
+            target = tab.attr("aria-controls") or attribute(link, "href").removeprefix("#")
+            panel = by_id.get(target) or by_tab.get(attribute(tab, "id")) or placed
+            if panel and panel not in labelled and _move_label(tab, panel):
+                labelled.add(panel)
+
+
+def _row_of(element: Element) -> Element | None:
+    if element.tag == "input":
+        return parent_of(element.closest("label") or element)
+    return element if element.attr("role") == "tablist" or _ROW.search(names_of(element)) else None
+
+
+def _tabs_in(row: Element) -> list[Element]:
+    if row.attr("role") == "tablist":
+        if row.select_one(f"[role=tabpanel], [role=tablist], {HEADINGS}"):
+            return []  # An accordion, whose labels already stand by their panels.
+        if tabs := row.select("[role=tab]"):
+            return tabs
+    children = child_elements(row)
+    tabs = [child for child in children if child.tag == "label"]
+    if not tabs and len(children) > 1 and not row.select_one(f"pre, p, {HEADINGS}"):
+        tabs = [child for child in children if text_length(child)]
+    elif not tabs and len(children) == 1 and children[0].tag == "ul":
+        tabs = child_elements(children[0])
+    # Links to other pages are a menu.
+    is_menu = any((tab.select_one("a") or tab).matches("[href]:not([href^='#'])") for tab in tabs)
+    return [] if len(tabs) < 2 or is_menu else tabs
+
+
+def _panels_by_place(tabs: list[Element]) -> list[Element | None]:
+    """Each panel follows its own label, or as many as there are labels follow the last."""
+    own = [node_after(tab) for tab in tabs]
+    if all(tab.tag == "label" for tab in tabs) and all(map(_is_panel, own)):
+        return [panel if isinstance(panel, Element) else None for panel in own]
+    last = tabs[-1]
+    for _ in range(_WRAPPERS + 1):
+        if (after := _elements_after(last, len(tabs) + 1)) or not (parent := parent_of(last)):
+            break
+        last = parent
+    groups = [list(takewhile(_is_panel, after))]
+    for _ in range(_WRAPPERS):
+        after = [child for child in child_elements(after[0]) if text_length(child)] if after else []
+        groups.append(after)
+        if len(after) != 1:
+            break
+    fitting = [group for group in groups if len(group) == len(tabs) and all(map(_is_panel, group))]
+    return [*min(fitting, key=_kinds)] if fitting else [None] * len(tabs)
+
+
+def _elements_after(element: Element, most: int) -> list[Element]:
+    siblings = islice(element.next_siblings, 4 * most)
+    found = (each for each in siblings if isinstance(each, Element) and each.tag != "button")
+    return list(islice((each for each in found if next(each.stripped_strings, "")), most))
+
+
+def _is_panel(node: object) -> bool:
+    if not isinstance(node, Element) or node.tag in ("label", "input"):
+        return False
+    return (
+        node.matches("pre, [role=tabpanel], .tabbed-block")
+        or node.select_one("pre") is not None
+        or bool(_PANEL.search(names_of(node)))
+    )
+
+
+def _kinds(group: list[Element]) -> int:
+    return len({(panel.tag, attribute(panel, "class")[:8]) for panel in group})
+
+
+def _move_label(tab: Element, panel: Element) -> bool:
+    label = flat_text(tab)
+    if len(label) > _LONGEST_LABEL or not any(map(str.isalnum, label)):
+        return False
+    if panel == tab or panel in tab.ancestors:
+        return False
+    is_code = panel.tag == "pre" or panel.select_one(":scope > pre") is not None
+    # A command may start with the word on its tab, as "npm install" does.
+    if next(panel.stripped_strings, label) == label and not (is_code or panel.select_one("pre")):
+        return False
+    tab.extract()
+    line = Element("p", {"class": "tab-label"}, [make("strong", label)])
+    if is_code and panel.tag != "li":
+        panel.insert_before(line)  # Inside, it would stand among the block's toolbar.
+    else:
+        panel.insert(0, line)
+    return True
