@@ -17,7 +17,7 @@ _NUMBER = (
     r"(?:Eq(?:uation|n)?\.?)?(?:[A-Z]{0,2}[.-]?\d{1,4}(?:[.–-]\d{1,4}){0,3}[a-z]?['′]?|[*∗†]+)"
 )
 _LABEL = re.compile(rf"(?:(\()|\[)?({_NUMBER})[)\]]?")
-_DELIMITED = re.compile(r"\$\$([^$]+)\$\$|\$([^$]*[\\_^=][^$]*)\$|\\[\[(](.+)\\[\])]", re.DOTALL)
+_DELIMITED = re.compile(r"\$\$([^$]+)\$\$|\$(?=.*[\\_^=])([^$]+)\$|\\[\[(](.+)\\[\])]", re.DOTALL)
 _STYLE = re.compile(r"^\\displaystyle\b\s*")
 _RELATION = r"[=<>+\-,.;:]|\\(?:[lgn]eq?|approx|equiv|sim|times|cdot|to|in)\b"
 _GOES_ON, _LEADS_ON = re.compile(_RELATION), re.compile(rf"(?:{_RELATION})$")
@@ -74,7 +74,7 @@ def _read(box: Element, *, is_layout: bool) -> tuple[str, str] | None:
         if len(rest) > _LONGEST_LABEL:
             return None
     label = _LABEL.fullmatch(rest)
-    if not parts or box.select_one("img, pre, code"):
+    if not parts or box.select_one("img, pre, code") or box.closest("pre, code"):
         return None
     if rest and not (label and (is_layout or label[1])):
         return None

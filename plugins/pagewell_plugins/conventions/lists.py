@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from turbohtml import Element
+from turbohtml import Element, Node
 
 from pagewell.toolkit.nodes import (
     attribute,
@@ -54,11 +54,20 @@ def enlist(item: Element, kind: str, start: str = "") -> None:
     item.tag = "li"
     before = node_before(item)
     if isinstance(before, Element) and before.tag == kind and before.attr(_BUILT) is not None:
-        if is_blank(gap := item.previous_sibling) and gap is not None:
-            gap.extract()
-        before.append(item)
+        before.extend(_with_gap(item))
     else:
         item.wrap(Element(kind, {_BUILT: ""} | ({"start": start} if start else {})))
+
+
+def join_lists(first: Element, second: Element) -> None:
+    first.extend(_with_gap(second))
+    second.unwrap()
+
+
+def _with_gap(element: Element) -> list[Node]:
+    """Gaps that stayed behind would pile up, and hide the list from its next item."""
+    gap = element.previous_sibling
+    return [gap, element] if gap is not None and is_blank(gap) else [element]
 
 
 def nest_flat_lists(body: Element) -> None:

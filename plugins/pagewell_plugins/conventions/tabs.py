@@ -25,6 +25,7 @@ _LIKELY = (
 )
 _ROW = re.compile(r"(?<![a-z])tab(?!le)|tabs|code-group|switch")
 _PANEL = re.compile(r"(?<![a-z])tab(?!le)|pane")
+_BODY = re.compile(r"pane|content|body|value")
 _LONGEST_LABEL = 80
 #: How many wrappers may stand around a row of tabs, or around the panels.
 _WRAPPERS = 3
@@ -46,7 +47,9 @@ def label_panels(body: Element) -> None:
         for tab, placed in zip(tabs, _panels_by_place(tabs), strict=True):
             link = tab.select_one("a") or tab
             target = tab.attr("aria-controls") or attribute(link, "href").removeprefix("#")
-            panel = by_id.get(target) or by_tab.get(attribute(tab, "id")) or placed
+            named = by_id.get(target) or by_tab.get(attribute(tab, "id"))
+            # Two groups may use the same ids.
+            panel = named if named and not (placed and placed.attr("id") == target) else placed
             if panel and panel not in labelled and _move_label(tab, panel):
                 labelled.add(panel)
 
@@ -69,9 +72,15 @@ def _tabs_in(row: Element) -> list[Element]:
         tabs = [child for child in children if text_length(child)]
     elif not tabs and len(children) == 1 and children[0].tag == "ul":
         tabs = child_elements(children[0])
-    # Links to other pages are a menu.
-    is_menu = any((tab.select_one("a") or tab).matches("[href]:not([href^='#'])") for tab in tabs)
-    return [] if len(tabs) < 2 or is_menu else tabs
+    return tabs if len(tabs) > 1 and all(map(_is_tab, tabs)) else []
+
+
+def _is_tab(element: Element) -> bool:
+    if (element.select_one("a") or element).matches("[href]:not([href^='#'])"):
+        return False  # Links to other pages are a menu.
+    names = names_of(element)
+    is_named = _ROW.search(names) is not None and not _BODY.search(names)
+    return is_named or element.tag in ("label", "li", "a", "button")
 
 
 def _panels_by_place(tabs: list[Element]) -> list[Element | None]:
@@ -91,7 +100,7 @@ def _panels_by_place(tabs: list[Element]) -> list[Element | None]:
         if len(after) != 1:
             break
     fitting = [group for group in groups if len(group) == len(tabs) and all(map(_is_panel, group))]
-    return [*min(fitting, key=_kinds)] if fitting else [None] * len(tabs)
+    return [*min(fitting, key=_doubt)] if fitting else [None] * len(tabs)
 
 
 def _elements_after(element: Element, most: int) -> list[Element]:
@@ -110,8 +119,10 @@ def _is_panel(node: object) -> bool:
     )
 
 
-def _kinds(group: list[Element]) -> int:
-    return len({(panel.tag, attribute(panel, "class")[:8]) for panel in group})
+def _doubt(group: list[Element]) -> tuple[bool, int]:
+    """Of two groups that fit, the likelier has the role of panels, or is the more alike."""
+    kinds = {(panel.tag, *attribute(panel, "class").split()[:1]) for panel in group}
+    return group[0].attr("role") != "tabpanel", len(kinds)
 
 
 def _move_label(tab: Element, panel: Element) -> bool:

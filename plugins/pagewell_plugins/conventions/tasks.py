@@ -10,7 +10,7 @@ from turbohtml import Element, Node
 
 from pagewell.toolkit.nodes import is_blank, names_of, node_before, parent_of, text_nodes
 from pagewell.toolkit.tags import BLOCK_TAGS, FURNITURE
-from pagewell_plugins.conventions.lists import enlist
+from pagewell_plugins.conventions.lists import enlist, join_lists
 
 #: Items that only editors of tasks write, and that carry their own state.
 _TASKS = (
@@ -46,7 +46,7 @@ def mark_tasks(body: Element) -> None:
             # Quill and Notion open a new list for each task, or each change of state.
             before = node_before(holder)
             if holder.tag == "ul" and isinstance(before, Element) and before.matches(_TASK_LIST):
-                before.extend(list(holder.extract().children))
+                join_lists(before, holder)
 
 
 def _item_of(box: Element) -> Element | None:

@@ -31,7 +31,7 @@ class Marker(NamedTuple):
 
 def take_marker(paragraph: Element) -> Marker | None:
     """Remove and return the marker, if the paragraph is an item of a list."""
-    style = attribute(paragraph, "style")
+    style = attribute(paragraph, "style")[:1000]
     level = _LEVEL.search(style)
     is_listed = level is not None or "MsoList" in attribute(paragraph, "class")
     opening = next(paragraph.stripped_strings, "")

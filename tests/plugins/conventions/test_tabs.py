@@ -50,6 +50,10 @@ def test_a_command_that_starts_with_its_label_still_gets_it():
     assert write(f"<div>{html}</div>") == LABELLED
 
 
+def test_two_groups_with_the_same_ids_each_keep_their_labels():
+    assert write(f"<div>{GROUPS['bootstrap']}</div>" * 2) == f"{LABELLED}\n\n{LABELLED}"
+
+
 def test_a_panel_with_two_blocks_is_not_taken_for_two_panels():
     panels = each("<div class=panel>{code}<div>{code}</div></div>")
 
@@ -66,6 +70,7 @@ def test_a_panel_with_two_blocks_is_not_taken_for_two_panels():
         f"<div>{RADIOS}</div><p>One</p><p>Two</p>",
         f"<ul class=tabs>{each('<li><a href=/{n}>{label}</a>')}</ul>{each('{code}')}",
         f"<ul class=table-of-contents>{each('<li>{label}')}</ul>{each('{code}')}",
+        each("<div class=tab-content><span>{label}</span><div class=tab-value>Yes</div></div>") * 2,
         f"<ul class=stable>{each('<li>{label}')}</ul>{each('{code}')}",
         f"<ul class=database>{each('<li>{label}')}</ul>{each('{code}')}",
     ],
