@@ -2,6 +2,7 @@
 
 import contextlib
 import http.server
+import select
 import socket
 import socketserver
 import threading
@@ -106,3 +107,12 @@ class Server(socketserver.ThreadingTCPServer):
         self.stopping.set()
         self.shutdown()
         self.server_close()
+
+
+def relay(client, port):
+    """Pass bytes both ways between a client and a port on loopback, as a proxy does."""
+    with socket.create_connection(("127.0.0.1", port)) as upstream:
+        while ready := select.select([client, upstream], [], [], 5)[0]:
+            if not (data := ready[0].recv(65536)):
+                return
+            (upstream if ready[0] is client else client).sendall(data)

@@ -93,20 +93,9 @@ class Connections:
             return await self._own_transport.handle_async_request(request)
         pool, context = pool_of(asyncio.get_running_loop()), self.ssl_context()
         key = origin_of(str(request.url)), policy, context, proxy
-
-        async def release(transport: GuardedTransport) -> None:
-            if transport.is_reusable:
-                pool.keep(key, transport)
-            else:
-                await transport.aclose()
-
-        # The server may just have closed a kept connection, and only a GET is safe to repeat.
-        if request.method == "GET" and (kept := pool.take(key)):
-            stack.push_async_callback(release, kept)
-            with contextlib.suppress(*_FAULTS):
-                return await kept.handle_async_request(request)
-        stack.push_async_callback(release, fresh := GuardedTransport(policy, context, proxy))
-        return await fresh.handle_async_request(request)
+        return await pool.send(
+            request, key, lambda: GuardedTransport(policy, context, proxy), stack
+        )
 
     @contextlib.contextmanager
     def _recording(self, host: str) -> Iterator[None]:

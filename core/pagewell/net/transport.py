@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ssl
+import time
 from collections.abc import AsyncIterator, Iterable
 from typing import Any, cast
 
@@ -11,6 +12,7 @@ import httpx
 
 from pagewell.net.policy import AddressPolicy
 from pagewell.net.resolver import resolve
+from pagewell.net.stream import WatchedStream
 
 # An address that drops packets, as broken IPv6 does, must leave time for the next one.
 _SECONDS_PER_SPARE_ADDRESS = 2.0
@@ -22,7 +24,7 @@ class _VettingBackend(httpcore.AsyncNetworkBackend):
     def __init__(self, policy: AddressPolicy) -> None:
         self._policy = policy
         self._sockets = cast(httpcore.AsyncNetworkBackend, httpcore.AnyIOBackend())
-        self.stream: httpcore.AsyncNetworkStream | None = None
+        self.stream: WatchedStream | None = None
 
     async def connect_tcp(
         self,
@@ -48,7 +50,7 @@ class _VettingBackend(httpcore.AsyncNetworkBackend):
     async def _connect(
         self, address: str, port: int, timeout: float | None
     ) -> httpcore.AsyncNetworkStream:
-        self.stream = await self._sockets.connect_tcp(address, port, timeout)
+        self.stream = WatchedStream(await self._sockets.connect_tcp(address, port, timeout))
         return self.stream
 
 
@@ -77,10 +79,16 @@ class GuardedTransport(httpx.AsyncBaseTransport):
             network_backend=self._backend,
             max_connections=None,
         )
+        #: How long the server took to begin its last reply.
+        self.seconds_to_answer = 0.0
 
     @property
     def is_reusable(self) -> bool:
         return any(each.is_idle() and not each.is_closed() for each in self._pool.connections)
+
+    async def is_quiet(self) -> bool:
+        """Say whether the server has sent nothing since the end of its last reply."""
+        return self._backend.stream is not None and await self._backend.stream.is_quiet()
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         response = await self._pool.handle_async_request(
@@ -91,6 +99,8 @@ class GuardedTransport(httpx.AsyncBaseTransport):
                 content=request.content or None,
             )
         )
+        if stream := self._backend.stream:
+            self.seconds_to_answer = time.monotonic() - stream.asked_at
         return httpx.Response(response.status, headers=response.headers, stream=_Body(response))
 
     async def aclose(self) -> None:

@@ -8,6 +8,7 @@ import time
 import pytest
 
 from pagewell import DeadlineError, Fetch, Page
+from pagewell.net import pool
 from tests.support.pages import ARTICLE, OPENING
 from tests.support.plugins import plugin, steps
 
@@ -81,7 +82,8 @@ def test_a_slow_stage_leaves_time_for_the_next(server):
 
 
 @pytest.mark.parametrize("later", [lambda: None, lambda: 1 / 0], ids=["declines", "fails"])
-def test_a_later_fetcher_that_has_nothing_takes_no_time_from_a_slow_one(server, later):
+def test_a_later_fetcher_that_has_nothing_takes_no_time_from_a_slow_one(server, later, monkeypatch):
+    monkeypatch.setattr(pool, "PATIENCE_SECONDS", 30)
     allowed = []
     spy = plugin("spy", priority=1, fetch=lambda request: allowed.append(request.remaining))
     fetcher = Fetch(allow_private=True, plugins=[spy, plugin("later", priority=700, fetch=later)])

@@ -76,7 +76,8 @@ def test_a_reply_without_a_page_does_not_cost_the_connection(server, fetcher, st
     assert server.connections == 1
 
 
-def test_many_calls_at_once_get_their_own_pages_and_leave_few_connections(server):
+def test_many_calls_at_once_get_their_own_pages_and_leave_few_connections(server, monkeypatch):
+    monkeypatch.setattr(pool, "PATIENCE_SECONDS", 60)
     together = threading.Barrier(100)
 
     def page(exchange):

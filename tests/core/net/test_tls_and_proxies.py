@@ -1,6 +1,4 @@
 import base64
-import select
-import socket
 import socketserver
 import ssl
 import threading
@@ -10,6 +8,7 @@ import trustme
 
 from pagewell import BlockedUrlError, ConfigError, Fetch, NetworkError, TlsError
 from tests.support.pages import ARTICLE, OPENING
+from tests.support.server import relay
 
 AUTHORITY = trustme.CA()
 
@@ -29,14 +28,6 @@ def trusting(tmp_path):
     AUTHORITY.cert_pem.write_to_path(tmp_path / "ca.pem")
     (tmp_path / "config.toml").write_text('[network]\nca_file = "ca.pem"')
     return Fetch(allow_private=True, config=tmp_path / "config.toml")
-
-
-def relay(client, port):
-    with socket.create_connection(("127.0.0.1", port)) as upstream:
-        while ready := select.select([client, upstream], [], [], 5)[0]:
-            if not (data := ready[0].recv(65536)):
-                return
-            (upstream if ready[0] is client else client).sendall(data)
 
 
 def test_an_unknown_authority_fails_and_is_not_retried(secure, fetcher):
