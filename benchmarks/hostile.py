@@ -20,7 +20,7 @@ from pagewell import Fetch, FetchError
 from tests.plugins.pdf.pdfs import nested_forms
 from tests.support.server import Server
 
-MOST_SECONDS, MOST_MEGABYTES, MOST_WAIT = 3.0, 400, 1.0
+MOST_SECONDS, MOST_MEGABYTES, MOST_WAIT = 30.0, 2000, 1.0
 LONG = "x" * 100_000
 URL = f"https://port.example/{LONG[:1900]}/"
 PROSE = sentence(1)
@@ -38,29 +38,33 @@ HTML: dict[str, Callable[[], str]] = {
     "reopened link": lambda: f'<p><a href="/{LONG}">' + "<p>Stone" * 20_000,
     "reopened classes": lambda: "<p>" + each(f'<b class="#N{LONG[:300]}">', 16) + "<p>x" * 9000,
     "reopened attributes": lambda: f"<p><b {each('a#N ', 200)}>" + "<p>Stone" * 40_000,
-    "reopened tags": lambda: "<p>" + each("<b id=#N>", 400) + "<p>x" * 90_000,
+    "reopened tags": lambda: "<p>" + each("<b id=#N>", 400) + "<p>x" * 450_000,
     "attributes": lambda: f"<p><b {each('a#N ', 200_000)}>Stone",
     "long base": lambda: f"<p>{PROSE}<a href=a>b</a><img src=c>" * 30_000,
     "prose": lambda: f"<p>{PROSE * 60}" * 3800,
     "most prose": lambda: f"<p>{PROSE * 60}" * 1640 + "🌊",
+    "wide prose": lambda: f"<p>{PROSE * 60}" * 3700 + "🌊",
     "pictures": lambda: f"<p>{PROSE}<img src=data:,{LONG}>" * 195,
     "one word": lambda: f"<p>{LONG * 190}",
     "short words": lambda: "<p>" + "a b " * 4_900_000,
-    "elements": lambda: "<p>Stone" * 499_000,
-    "most elements": lambda: "<p>Stone" * 143_000,
+    "elements": lambda: "<p>Stone" * 2_499_000,
+    "most elements": lambda: "<p>Stone" * 715_000,
     "paragraphs": lambda: each("<p>Stone #N was lifted.", 79_000),
-    "mixed": lambda: "<div>a<p>b</p>c</div>" * 70_000,
-    "emphasis": lambda: "<p>" + "<b>a</b> <i>b</i> " * 49_000,
-    "items": lambda: "<ul>" + each("<li><a href=https://port.example/#N>Stone #N</a>", 49_000),
+    "most paragraphs": lambda: each("<p>Stone #N was lifted.", 535_000),
+    "mixed": lambda: "<div>a<p>b</p>c</div>" * 350_000,
+    "emphasis": lambda: "<p>" + "<b>a</b> <i>b</i> " * 245_000,
+    "items": lambda: "<ul>" + each("<li><a href=https://port.example/#N>Stone #N</a>", 240_000),
     "headings": lambda: each("<h2>Stone #N</h2><p>Lifted.", 49_000),
-    "code": lambda: each("<pre><code>a = #N</code></pre>", 49_000),
-    "tables": lambda: each("<table><tr><th>A<th>B<tr><td>#N<td>2</table>", 12_000),
+    "most headings": lambda: each("<h2>Stone #N</h2><p>Lifted.", 330_000),
+    "code": lambda: each("<pre><code>a = #N</code></pre>", 245_000),
+    "tables": lambda: each("<table><tr><th>A<th>B<tr><td>#N<td>2</table>", 60_000),
     "cells": lambda: "<table>" + ("<tr>" + "<td>1" * 100) * 980,
+    "most cells": lambda: "<table>" + ("<tr>" + "<td>1" * 100) * 7700,
     "spans": lambda: "<table><tr>" + f"<td rowspan=0>{PROSE[:79]}" * 990 + "<tr><td>1" * 990,
-    "nested quotes": lambda: "<blockquote>" * 190 + f"<p>{PROSE}" * 50_000,
-    "nested lines": lambda: "<ul><li>" * 90 + "<pre>" + "a\n" * 2_000_000,
-    "numbered": lambda: "<ol start=999999999><li>" * 8 + "<p>a" * 155_000,
-    "deep": lambda: ("<div>a" * 500 + "</div>" * 500) * 120,
+    "nested quotes": lambda: "<blockquote>" * 190 + f"<p>{PROSE}" * 200_000,
+    "nested lines": lambda: "<ul><li>" * 90 + "<pre>" + "a\n" * 990_000,
+    "numbered": lambda: "<ol start=999999999><li>" * 8 + "<p>a" * 775_000,
+    "deep": lambda: ("<div>a" * 500 + "</div>" * 500) * 600,
     "style rules": lambda: styled(".a.b#N{display:none}", 60_000, "<p class='a b#N'>a", 60_000),
     "rules for all": lambda: styled(
         ".a#N p{display:none}", 3000, "<div class=a#N><p>a</div>", 30_000
@@ -71,22 +75,22 @@ HTML: dict[str, Callable[[], str]] = {
     ),
     "variables": lambda: styled("p{--v#N:var(--v#N0);display:var(--v#N)}", 20_000, "<p>a", 20_000),
     "footnotes": lambda: (
-        f"<p>{PROSE}<sup><a href=#n>1</a></sup>" * 10_000 + f"<ol><li id=n>{PROSE * 2000}</ol>"
+        f"<p>{PROSE}<sup><a href=#n>1</a></sup>" * 50_000 + f"<ol><li id=n>{PROSE * 2000}</ol>"
     ),
     "layout headers": lambda: (
-        f"<table><tr><th>{PROSE * 1000}<th>B" + "<tr><td><h2>a</h2><p>b<td><pre>c\nd</pre>" * 5000
+        f"<table><tr><th>{PROSE * 1000}<th>B" + "<tr><td><h2>a</h2><p>b<td><pre>c\nd</pre>" * 25_000
     ),
 }
 MARKDOWN: dict[str, Callable[[], str]] = {
-    "wide tables": lambda: ("|a" * 250 + "\n" + "|-" * 250 + "\n" + "b\n" * 250 + "\n") * 8,
+    "wide tables": lambda: ("|a" * 250 + "\n" + "|-" * 250 + "\n" + "b\n" * 250 + "\n") * 10,
     "references": lambda: f"[a]: /{LONG}\n\n" + "[a] " * 20_000,
     "relative links": lambda: "[a](b) " * 90_000,
-    "brackets": lambda: "![" * 45_000,
+    "brackets": lambda: "![" * 120_000,
     "stars": lambda: "*a **b " * 500_000,
-    "lines": lambda: "- a\n" * 490_000,
-    "quoted lines": lambda: "> " * 30 + "a\n" + "b\n" * 100_000,
-    "open tags": lambda: "a <!-- <a b='<div hidden> " * 100_000,
-    "open fence": lambda: "---\na: b\n---\nStone\n```json" + "\n" * 1_000_000,
+    "lines": lambda: "- a\n" * 2_450_000,
+    "quoted lines": lambda: "> " * 30 + "a\n" + "b\n" * 500_000,
+    "open tags": lambda: "a <!-- <a b='<div hidden> " * 250_000,
+    "open fence": lambda: "---\na: b\n---\nStone\n```json" + "\n" * 4_000_000,
     "entities": lambda: "[" + "&aa" * 6_000_000,
     "long text": lambda: f"{PROSE * 60}`<script>`\n\n" * 3700,
 }
@@ -100,8 +104,8 @@ CROWDS = ("paragraphs", "most prose", "headings", "cells", "stars")
 
 def measure(name: str, format: str) -> tuple[float, float, str]:
     """Return the seconds of CPU, the megabytes and the outcome."""
-    resource.setrlimit(resource.RLIMIT_AS, (3 * 2**30, 3 * 2**30))
-    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+    resource.setrlimit(resource.RLIMIT_AS, (5 * 2**30, 5 * 2**30))
+    resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
     fetcher = Fetch()
     fetcher.extract_content(page(""))
     content_type, make = PAGES[name]

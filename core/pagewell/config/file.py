@@ -28,7 +28,8 @@ class Limits:
     max_body_bytes: int = attrs.field(default=20_000_000, validator=_positive)
     #: Redirects of all kinds together.
     max_redirects: int = attrs.field(default=20, validator=attrs.validators.ge(0))
-    max_elements: int = attrs.field(default=200_000, validator=_positive)
+    #: Elements in a page, with its text counted in. A one-page manual of 15 MB fits.
+    max_elements: int = attrs.field(default=1_000_000, validator=_positive)
     #: Markup nested deeper is flattened, as browsers do. Its text is kept.
     max_depth: int = attrs.field(default=200, validator=_positive)
     #: Cells in a page's tables, once spans are filled in.

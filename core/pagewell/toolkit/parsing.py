@@ -21,12 +21,13 @@ if TYPE_CHECKING:
 # The parser reopens unclosed formatting tags in each new block, so one tag can make this many.
 _MOST_ELEMENTS_A_TAG = 18
 _REOPENED = "a,b,big,code,em,font,i,nobr,s,small,strike,strong,tt,u"
+#: What each kind of node counts for, in elements.
+_WORTH = {"*": 1, "comment()": 1, "text()": 0.25}
 #: So many characters of text take as much memory as an element does.
 _TEXT_AN_ELEMENT = 40
 #: Each step of a path is slower than the one before. Few pages are deeper than this.
 _XPATH_STEPS = 32
-_TAGS_A_STEP = 50_000
-_STEP = re.compile(rf"(?:[^<]*+<){{{_TAGS_A_STEP}}}+")
+_FEWEST_TAGS_A_STEP = 50_000
 # Markup in scripts and attributes makes no elements, so tags alone condemn only a huge page.
 _FEWEST_TAGS_REFUSED = 2_000_000
 #: Where the parser itself stops nesting.
@@ -55,9 +56,10 @@ def parse_unflattened(html: str, limits: Limits) -> Document:
     if tags > max(_FEWEST_TAGS_REFUSED, 4 * limits.max_elements):
         raise _too_many(limits)
     # Trying ever longer openings refuses a huge page before its whole tree is in memory.
-    end = 0
-    for _ in range(tags // _TAGS_A_STEP):
-        if step := _STEP.match(html, end):
+    # The steps grow with the limit, so that there are never many.
+    end, tags_a_step = 0, max(_FEWEST_TAGS_A_STEP, limits.max_elements // 5)
+    for _ in range(tags // tags_a_step):
+        if step := re.compile(rf"(?:[^<]*+<){{{tags_a_step}}}+").match(html, end):
             end = step.end()
             _check_size(_build(html[:end]), html, limits)
     document = _build(html)
@@ -79,7 +81,8 @@ def _build(html: str) -> Document:
 
 
 def _check_size(document: Document, html: str, limits: Limits) -> None:
-    nodes: float = document.xpath("count(//*) + count(//comment()) + count(//text()) div 4")  # type: ignore[assignment]
+    # Counts that are added up inside one query take six times as long.
+    nodes = sum(worth * document.xpath(f"count(//{kind})") for kind, worth in _WORTH.items())  # type: ignore[operator, misc]
     if nodes + len(html) // _TEXT_AN_ELEMENT <= limits.max_elements:
         return
     unread = sum(len(element.text) for element in document.select("script, style"))

@@ -91,7 +91,7 @@ def test_odd_markup_loses_nothing(html):
 
 
 def test_a_huge_text_node_reaches_lxml_whole():
-    page = Page(None, f"<p>{'a' * 11_000_000}</p><p>end</p>", limits=Limits(max_elements=500_000))
+    page = Page(None, f"<p>{'a' * 11_000_000}</p><p>end</p>")
 
     assert len(page.tree.text_content()) == 11_000_003
     assert (page.tree.tag, page.tree.getparent().tag) == ("body", "html")
@@ -110,3 +110,13 @@ def test_the_source_is_left_as_served():
 
     assert page.dom.text == "c"
     assert page.source.html == served
+
+
+def test_a_page_as_dense_and_long_as_the_largest_specs_is_parsed():
+    step = (
+        "<li id=concept-node-adopt-step><p>Let <var>owner</var> be the "
+        "<a href=#concept-node-document id=adopting:node-document>document</a> of that node.\n"
+    )
+    html = "<ol>" + step * (15_000_000 // len(step))
+
+    assert len(Page(None, html).source.select("li")) == html.count("<li ")
