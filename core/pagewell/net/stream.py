@@ -58,6 +58,7 @@ class WatchedStream(httpcore.AsyncNetworkStream):
         server_hostname: str | None = None,
         timeout: float | None = None,
     ) -> httpcore.AsyncNetworkStream:
+        self._held = b""  # what a proxy sent in the clear must not pass for the site's
         self._stream = await self._stream.start_tls(ssl_context, server_hostname, timeout)
         return self
 

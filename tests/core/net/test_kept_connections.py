@@ -47,7 +47,7 @@ def site(request, start_server, tmp_path, monkeypatch):
     if "tunnel" in request.param:
 
         def tunnel(exchange):
-            exchange.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+            exchange.wfile.write(b"HTTP/1.1 200 OK\r\n\r\nstray")
             relay(exchange.connection, site.port)
             exchange.close_connection = True
 
