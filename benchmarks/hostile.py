@@ -20,7 +20,7 @@ from pagewell import Fetch, FetchError
 from tests.plugins.pdf.pdfs import nested_forms
 from tests.support.server import Server
 
-MOST_SECONDS, MOST_MEGABYTES, MOST_WAIT = 30.0, 2000, 1.0
+MOST_SECONDS, MOST_MEGABYTES, MOST_WAIT = 25.0, 1400, 1.0
 LONG = "x" * 100_000
 URL = f"https://port.example/{LONG[:1900]}/"
 PROSE = sentence(1)
