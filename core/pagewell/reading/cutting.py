@@ -13,13 +13,12 @@ from operator import attrgetter
 import attrs
 
 from pagewell.reading.blocks import Block, Blocks
+from pagewell.toolkit.text import sentence_ends
 
 _VISIBLE = re.compile(r"\S")
-# In order of preference: paragraphs, lines, sentences, words, and the ends of tags or phrases.
-_BREAKS = tuple(
-    re.compile(pattern)
-    for pattern in (r"\n\r?\n", r"\n", r"[.!?…।؟][\"'”)]? |[。！？]」?", r"[ \t]", r"[>,，、；]")
-)
+# Unicode's sentence ends that also serve as an emoji, a decimal point or a Burmese comma.
+# Stored chunk ids depend on where the cuts fall, so a change here changes them.
+_NO_CUT = re.compile("[\u2000-\u2e7f\ufe10-\ufe6f．｡၊]")
 _JOINER = "\u200d"
 _LIST_MARKER = re.compile(r"[^>\s]")
 # A reopening may take this much of a budget. Tiny budgets are exceeded rather than fences broken.
@@ -125,8 +124,8 @@ class Cutter:
         link = text.rfind("[", half + 1, limit)
         if link > 0 and text.find(")", link, limit) < 0 and text.find("\n", link, limit) < 0:
             limit = link
-        for pattern in _BREAKS:
-            if ends := [match.end() for match in pattern.finditer(text, half, limit)]:
+        for pattern in _breaks(text[half:limit]):
+            if ends := [match.end() for match in re.compile(pattern).finditer(text, half, limit)]:
                 return ends[-1]
         while limit > half + 1 and _holds_together(text[limit - 1], text[limit]):
             limit -= 1
@@ -168,6 +167,14 @@ class Cutter:
             return ""
         allowed = max(_ALWAYS_ALLOWED, budget * _SHARE_OF_BUDGET)
         return next((head + margin for head in heads if len(head + margin) <= allowed), "")
+
+
+def _breaks(text: str) -> tuple[str, ...]:
+    """Return the patterns for paragraphs, lines, sentences, words and phrases, the best first."""
+    ends = _NO_CUT.sub("", sentence_ends(text))
+    # Unlike the marks that addresses and numbers hold, a script's own stop needs no space after it.
+    sentence = rf"[。！？]」?|[{ends}…][\"'”)]? |(?![.!?؟])[{ends}](?:» |(?=\w))"
+    return r"\n\r?\n", r"\n", sentence, r"[ \t]", r"[>,，、；]"
 
 
 def _around(blocks: list[Block], position: int) -> Block | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import re
+import unicodedata
 
 from w3lib.encoding import html_to_unicode
 
@@ -89,6 +90,27 @@ def weighted_length(text: str) -> int:
     """Return the length in letters' worth, so that one threshold suits every script."""
     wide = 0 if text.isascii() else sum(map(len, _wide().findall(text)))
     return len(text) + int((WIDE_WORTH - 1) * wide)
+
+
+def sentence_ends(text: str) -> str:
+    """Return ".!?" and the text's other marks that end a sentence, for a character class."""
+    others = () if text.isascii() else filter(_is_other_sentence_end, set(text))
+    return ".!?" + "".join(sorted(others))
+
+
+def ends_sentence(text: str) -> bool:
+    """Return whether the text's last character, white space aside, ends a sentence."""
+    last = text.rstrip()[-1:]
+    return last in tuple(sentence_ends(last))
+
+
+@functools.lru_cache(maxsize=8192)
+def _is_other_sentence_end(character: str) -> bool:
+    if character.isascii() or unicodedata.category(character) != "Po":
+        return False
+    import regex  # only here, since most pages never need it
+
+    return regex.match(r"\p{Sentence_Terminal}", character) is not None
 
 
 @functools.cache

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 import attrs
 from turbohtml import Element, Text
 
-from pagewell.toolkit.text import is_wide
+from pagewell.toolkit.text import ends_sentence, is_wide
 from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line, body_size
 
 HEADING_SCALE = 1.15
@@ -24,7 +24,6 @@ BULLET = re.compile(r"\s*(?:[•◦▪■●○‣\uf0b7\uf0a7]\s*|[-–*] )")
 _ENUMERATOR = re.compile(r"\s*(?:\(?(?:[0-9]{1,3}|[a-z])[.)]|\[[0-9]{1,3}\]) ")
 _SECTION_NUMBER = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,2}){0,4}\.? \w")
 _DOT_LEADER = re.compile(r"(?:\. ?){5}")
-_SENTENCE_ENDS = tuple('.!?:。！？”"')
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
@@ -85,7 +84,7 @@ class _LineGrouper:
             return starts_column or drop < 2.5 * self.leading
         if group[0].monospaced or abs(line.size - last.size) > 0.6 or BULLET.match(line.text):
             return False
-        ends_sentence = last.text.endswith(_SENTENCE_ENDS)
+        is_closed = _is_closed(last)
         if line.bold != last.bold and not line.text[:1].islower():
             return False
         is_stretched = _continues_sentence(last, line) or any(c in SUPERSCRIPTS for c in line.text)
@@ -94,12 +93,12 @@ class _LineGrouper:
             return False
         if line.size >= HEADING_SCALE * self.body_size:
             return not starts_column and not _SECTION_NUMBER.match(line.text)
-        if not self._is_full(at - 1) or (ends_sentence and _ENUMERATOR.match(line.text)):
+        if not self._is_full(at - 1) or (is_closed and _ENUMERATOR.match(line.text)):
             return False
         if starts_column:
-            return not ends_sentence
+            return not is_closed
         is_item = len(group) == 1 and (BULLET.match(last.text) or _ENUMERATOR.match(last.text))
-        return not (ends_sentence and line.left > last.left + 0.8 * line.size and not is_item)
+        return not (is_closed and line.left > last.left + 0.8 * line.size and not is_item)
 
     def _is_full(self, at: int) -> bool:
         """Whether the line ended for lack of room, so that the next one carries on from it."""
@@ -118,8 +117,12 @@ class _LineGrouper:
         return width > 10 * line.size and margin - line.right < (0.6 * letters + slack) * line.size
 
 
+def _is_closed(line: Line) -> bool:
+    return ends_sentence(line.text) or line.text.endswith((":", "”", '"'))
+
+
 def _continues_sentence(line: Line, following: Line) -> bool:
-    return following.text.lstrip()[:1].islower() and not line.text.endswith(_SENTENCE_ENDS)
+    return following.text.lstrip()[:1].islower() and not _is_closed(line)
 
 
 def _whole_rows(lines: list[Line]) -> list[Line]:
@@ -148,7 +151,7 @@ def _usual_leading(lines: list[Line], size: float) -> float:
     drops = Counter(
         round((above.baseline - below.baseline) / size, 1)
         for above, below in pairwise(lines)
-        if above.size == below.size == size and not above.text.endswith(_SENTENCE_ENDS)
+        if above.size == below.size == size and not _is_closed(above)
     )
     return next((drop for drop, _ in drops.most_common() if 0.9 <= drop <= 2.5), 1.3)
 
@@ -166,7 +169,11 @@ def _is_heading(group: list[Line], size: float) -> bool:
     stands_out = all(line.bold for line in group) and first.size >= size and len(group) == 1
     if first.is_table_row and first.size < HEADING_SCALE * size:
         return False
-    is_sentence = group[-1].text.endswith((".", ",", ";", ":"))
+    # A heading may ask or exclaim.
+    last = group[-1].text
+    is_sentence = last.endswith((",", ";", ":")) or (
+        ends_sentence(last) and last.rstrip()[-1] not in "!?！？؟"
+    )
     return first.size >= HEADING_SCALE * size or (stands_out and not is_sentence)
 
 

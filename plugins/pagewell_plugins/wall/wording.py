@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from pagewell.toolkit.text import sentence_ends
 from pagewell.toolkit.words import QUOTATION
 from pagewell_plugins.wall.kinds import WallKind
 
-SENTENCE_BREAK = re.compile(r"\n|(?<=[.!?]) |(?<=[。！？])")
 TITLE_BREAK = re.compile(r" [-|–—·•:/»]+ |[|｜_]")
 #: Prose that reports what walls say, as an article, a help page or a question does.
 REPORTING = re.compile(
@@ -23,7 +23,8 @@ def find_phrase(kind: WallKind, sentence: str) -> re.Match[str] | None:
 
 
 def sentences(text: str) -> list[str]:
-    parts = SENTENCE_BREAK.split(QUOTATION.sub("…", text))
+    breaks = rf"\n|(?<=[.!?]) |(?<=[{sentence_ends(text)}])(?<![.!?])"
+    parts = re.split(breaks, QUOTATION.sub("…", text))
     return [sentence for part in parts if (sentence := plain(part))]
 
 
@@ -31,9 +32,8 @@ def title_parts(*titles: object) -> list[str]:
     """Each title's parts. A long part is a subject: "404 - what it is and how to mend it"."""
     parts = []
     for title in filter(None, titles):
-        pieces = [
-            piece.strip(" .…!?。！？") for piece in TITLE_BREAK.split(plain(str(title)[:200]))
-        ]
+        line = plain(str(title)[:200])
+        pieces = [piece.strip(f" …{sentence_ends(line)}") for piece in TITLE_BREAK.split(line)]
         parts += [p for p in pieces if all(o is p or len(o.split()) <= 5 for o in pieces)]
     return parts
 

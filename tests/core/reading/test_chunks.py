@@ -75,3 +75,30 @@ def test_a_tokenizer_measures_the_chunks(length):
     assert 60 < max(length(chunk["text"]) for chunk in chunks) <= 80
     for chunk in chunks:
         assert_stands_alone(chunk["text"])
+
+
+@pytest.mark.parametrize("space", [" ", ""])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "کشتی سردیوں میں دن میں دو بار چلتی ہے۔",
+        "नाव सर्दियों में दिन में दो बार चलती है।",
+        "नाव सर्दियों में दिन में दो बार चलती है॥",
+        "Լաստանավը ձմռանը մեկնում է օրական երկու անգամ։",
+        "ጀልባው በክረምት በቀን ሁለት ጊዜ ይሄዳል።",
+        "ဆောင်းရာသီတွင်၊ ကူးတို့သည် တစ်နေ့ နှစ်ကြိမ် ထွက်သည်။",
+    ],
+)
+def test_chunks_end_with_a_sentence_in_any_script(sentence, space):
+    chunks = chunks_of(f"<main><p>{space.join([sentence] * 40)}</p></main>", max_length=333)
+    assert len(chunks) > 2
+    assert {chunk["text"].strip()[-1] for chunk in chunks} == {sentence[-1]}
+
+
+@pytest.mark.parametrize("mark", "‼⁉．․")
+def test_marks_that_have_other_uses_do_not_move_a_cut(mark):
+    def lengths(mark):
+        html = f"<main><p>{f'The ferry{mark} sails twice a day in winter ' * 40}</p></main>"
+        return [len(chunk["text"]) for chunk in chunks_of(html, max_length=333)]
+
+    assert lengths(mark) == lengths("s")
