@@ -45,6 +45,10 @@ _NAME_WITHIN = "[itemprop=name], [rel~=author], .fn, [class*=name i]"
 _CREDIT_IN_LINE = rf"(?i)(?:^|[\d|•·,–—-] |Uhr |ago )(?P<credit>{CREDIT})"
 # After a section's name it does so only in a line with a date: "Transport By Ana Ruiz 3 May 2024".
 _CREDIT_AFTER_WORD = r" (?P<credit>By|Von|Por|Par|Door|[Pp]osted by|[Ww]ritten by) "
+#: After these, "by" names the owner of the site or what it was made with.
+_OWNER_OR_TOOL = r"©|\b(?i:copyright|generated|powered|built|hosted)\b"
+_DESIGNER = r"(?i)\b(?:theme|template|(?:web)?design)"
+_OF_WRITING = r"(?i)^\W*(?:by|von|par|por)\b|" + FIRM_CREDIT + r"|post|publi|veröffentlicht"
 _WRITTEN_BY = r"(?i)written by|author|verfasst von|geschrieben von|écrit par|escrito por"
 
 
@@ -75,10 +79,11 @@ def _candidates(stated: Stated, byline: Byline | None) -> Iterator[list[str]]:
 
 def _visible_candidates(byline: Byline) -> Iterator[list[str]]:
     for line in byline.lines():
-        yield _people_in(line)
+        if (people := _people_in(line)) and not _credits_site(line, people[0], byline):
+            yield people
     yield from map(east_asian_names, byline.lines_after)
     for element in byline.marked(_MARKED, _CLASSES):
-        if not describes_something_else(element):
+        if not describes_something_else(element) and not _is_designer(element, byline):
             yield _marked_names(element)
     for line in byline.labelled(FIRM_CREDIT):
         yield _people_in(line) if len(line.partition(",")[0]) <= MAX_SHORT_LINE else []
@@ -88,6 +93,19 @@ def _visible_candidates(byline: Byline) -> Iterator[list[str]]:
             yield _marked_names(link)
     for line in byline.lines_after[:3]:
         yield _beside_date(line)
+
+
+def _credits_site(line: str, name: str, byline: Byline) -> bool:
+    """Whether the line names a tool or an owner. In a footer it does, unless it says otherwise."""
+    before = line.partition(name)[0]
+    if pattern(_OF_WRITING).search(before):
+        return False
+    return bool(pattern(_OWNER_OR_TOOL).search(before)) or byline.is_in_footer(line)
+
+
+def _is_designer(element: turbohtml.Element, byline: Byline) -> bool:
+    line = short_text(element.parent or element)
+    return bool(pattern(_DESIGNER).search(line)) and byline.is_in_footer(line)
 
 
 def _is_first_writer(link: turbohtml.Element, byline: Byline) -> bool:

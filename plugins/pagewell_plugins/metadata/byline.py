@@ -7,7 +7,7 @@ from bisect import bisect
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, chain, compress, filterfalse, islice
+from itertools import accumulate, compress, filterfalse, islice
 from operator import attrgetter
 
 import attrs
@@ -15,6 +15,7 @@ import turbohtml
 
 from pagewell.toolkit.nodes import names_of, text_nodes
 from pagewell.toolkit.tags import BLOCK_TAGS
+from pagewell_plugins.metadata.history import History, find_signs, read_history
 from pagewell_plugins.metadata.labels import FIRM_CREDIT, FIRM_PUBLISHED, FIRM_UPDATED
 from pagewell_plugins.metadata.text import pattern, tidy
 
@@ -26,6 +27,7 @@ MAX_LINE = 130
 REGION_LEVELS = 5
 MAX_MARKED = 12
 EDGE, NODES_IN_LINE = 4000, 12
+NODES_IN_HISTORY = 40
 INDEX_ENTRY_DEPTH = 6
 _LINKED_HEADING = ":is(h2, h3) > a[href]:not([href*='#']), a :is(h2, h3)"
 
@@ -38,6 +40,8 @@ _ANY_LABEL = f"{FIRM_CREDIT}|{FIRM_PUBLISHED}|{FIRM_UPDATED}"
 _QUOTED = "blockquote, [class*=embed], .twitter-tweet, .tweet, .instagram-media, .fb-post, .quote"
 _QUOTE_TAGS = frozenset({"blockquote", "div", "figure"})
 _COMMENT = ":is(div, li, ol, section):is(.comment, .comments, #comments, [class*=related])"
+_FOOTER = "footer, [role=contentinfo], #footer, #colophon, .footer, .site-footer"
+_POST = "article, main, .post, .hentry"
 _ELSEWHERE_TAGS = frozenset({"nav", "aside", "figure", "blockquote", "dialog"})
 _ELSEWHERE = re.compile(
     r"(?:^|[\s_-])(?:comments?|commentlist|kommentare?|related|recommend\w*|sidebar|widget-area"
@@ -51,6 +55,7 @@ _ELSEWHERE = re.compile(
 class Byline:
     dom: turbohtml.Element
     heading: turbohtml.Element | None
+    language: str | None
 
     @cached_property
     def region(self) -> turbohtml.Element:
@@ -98,13 +103,38 @@ class Byline:
 
     @cached_property
     def _labelled_nodes(self) -> list[turbohtml.Text]:
-        text, search = self.region.text, pattern(_ANY_LABEL).finditer
-        # Credits and dates open or close a page, so the middle of a long one is not read.
-        labels = chain(search(text, 0, EDGE), search(text, max(EDGE, len(text) - EDGE)))
-        starts = [label.start() for label in islice(labels, MAX_MARKED)]
-        nodes = text_nodes(self.region) if starts else []
-        ends = list(accumulate(map(len, map(attrgetter("data"), nodes))))
-        return [nodes[at] for at in sorted({bisect(ends, start) for start in starts})]
+        search = pattern(_ANY_LABEL).finditer
+        starts = (at + label.start() for at, edge in self._edges for label in search(edge))
+        return [self._texts[at] for at in self._texts_at(starts)]
+
+    @cached_property
+    def history(self) -> History:
+        """The page's own dates of submission, revision and publication, if it lists them."""
+        starts = (at + start for at, edge in self._edges for start in find_signs(edge))
+        for at in self._texts_at(starts):
+            near = self._texts[max(0, at - NODES_IN_HISTORY) : at + NODES_IN_HISTORY]
+            text = "\n".join(filter(None, (tidy(node.data[: 4 * MAX_LINE]) for node in near)))
+            found, holder = read_history(text, self.language), self._texts[at].parent
+            if found and holder and not holder.closest(f"{_QUOTED}, {_COMMENT}"):
+                return History() if self.is_in_index(holder) else found
+        return History()
+
+    @cached_property
+    def _edges(self) -> list[tuple[int, str]]:
+        """Credits and dates open or close a page, so the middle of a long one is not read."""
+        text = self.region.text
+        tail = max(EDGE, len(text) - EDGE)
+        return [(0, text[:EDGE]), (tail, text[tail:])]
+
+    @cached_property
+    def _texts(self) -> list[turbohtml.Text]:
+        return text_nodes(self.region)
+
+    def _texts_at(self, offsets: Iterable[int]) -> list[int]:
+        """Return the places in `_texts` of the nodes at these offsets of the region's text."""
+        starts = list(islice(offsets, MAX_MARKED))
+        ends = list(accumulate(map(len, map(attrgetter("data"), self._texts)))) if starts else []
+        return sorted({bisect(ends, start) for start in starts})
 
     @cached_property
     def _lines_before(self) -> list[str]:
@@ -136,6 +166,12 @@ class Byline:
         elements = self.region.select("[class]")
         values = [(element.attr("class") or "").lower() for element in elements]
         return elements, values, set(values)
+
+    def is_in_footer(self, words: str) -> bool:
+        """Whether the words are in the site's footer, as opposed to the article's."""
+        footers = self.dom.select(_FOOTER)[-MAX_MARKED:]
+        texts = (tidy(" ".join(f.stripped_strings)) for f in footers if not f.closest(_POST))
+        return any(words in text for text in texts)
 
     def is_in_index(self, element: turbohtml.Node) -> bool:
         """Whether the element belongs to one of a run of entries that each link to another page."""

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
 
-from pagewell_plugins.metadata.months import MONTHS
-from pagewell_plugins.metadata.text import pattern
+from pagewell_plugins.metadata.months import month_number
+from pagewell_plugins.metadata.text import lower, pattern
 
 #: Earlier years, and this day, are what templates print for "no date".
 FIRST_YEAR = 1800
@@ -16,19 +16,23 @@ LABEL_REACH = 35
 
 #: Every form has one of these, and looking for them is far quicker.
 _YEAR_OR_NUMBERS = re.compile(r"\d(?:\d{3}| ?[-/.] ?\d\d? ?[-/.])")
-_NAME = r"[^\s\d.,/()|:-]{2,12}"
-_ORDINAL = r"(?:st|nd|rd|th|er|º|°)?"
+_COMMAS = re.compile("[،၊，፣]")
+#: Thai abbreviations have a stop in them, and four Levantine months have two words.
+_NAME = r"(?:[ก-๎]{1,2}\.[ก-ฮ]|(?:كانون |تشرين )?[^\s\d.,/()|:-]{2,12})"
+_ORDINAL = r"(?:st|nd|rd|th|er|º|°|ই|লা|রা|ঠা|শে)?"
+_BUDDHIST_ERA = 543
 _FORMS = (
     r"(?<!\d)(?P<y1>\d{4})(?:[-/]|\. ?| ?[年년] ?)(?P<m1>\d\d?)(?:[-/]|\. ?| ?[月월] ?)"
     r"(?P<d1>\d\d?)(?!\d)",
     r"(?<![\d.])(?P<a>\d\d?)(?P<by>[-/]| ?\. ?)(?P<b>\d\d?)(?P=by)(?P<y2>\d{4}|\d\d(?![.:]\d))"
     r"(?!\d)",
-    rf"(?<!\d)(?P<d3>\d\d?){_ORDINAL}[.,]?[ -/]?(?:de |of )?(?P<m3>{_NAME})[.,]{{0,2}} ?,?[ -/]?"
-    r"(?:del? )?(?P<y3>\d{4})(?!\d)",
+    rf"(?<!\d)(?P<d3>\d\d?){_ORDINAL}[.,]?[ -/]?(?:de |of )?(?P<m3>{_NAME})"
+    # Arabic often gives a month by both of its names.
+    r"(?: ?[/(] ?[ء-ي ]{2,13}\)?)?[.,]{0,2} ?,?[ -/]?(?:del? |[พค]\.ศ\. ?)?(?P<y3>\d{4})(?!\d)",
     # The C library's form has its time and zone between the day and the year.
     rf"(?<!\w)(?P<m4>{_NAME})\.? ?(?P<d4>\d\d?) ?{_ORDINAL} ?[,. ] ?"
     r"(?:\d\d:\d\d(?::\d\d)? (?:\S{3,5} (?=\d{4}))?)?(?P<y4>\d{4})(?!\d)",
-    rf"(?<!\d)(?P<y5>\d{{4}})\.? (?P<m5>{_NAME})\.? (?P<d5>\d\d?)(?![\d:])",
+    rf"(?<!\d)(?P<y5>\d{{4}})(?:\.| m\.| ?թ\.| ခုနှစ်,?)? (?P<m5>{_NAME})\.? (?P<d5>\d\d?)(?![\d:])",
     r"(?<!\d)(?P<d6>\d\d?) tháng (?P<m6>\d\d?),? (?:năm )?(?P<y6>\d{4})",
 )
 _ANY_FORM = "|".join(_FORMS)
@@ -46,26 +50,26 @@ def parse_date(value: str, language: str | None) -> date | None:
         return valid_date(moment.year, moment.month, moment.day)
     if compact := _COMPACT.fullmatch(value):
         return valid_date(*compact.groups())
-    return next((found for found, _ in find_dates(value, language)), None)
+    return next((found for found, *_ in find_dates(value, language)), None)
 
 
-def find_dates(text: str, language: str | None) -> Iterator[tuple[date, int]]:
-    """Each date in a line of text, with the offset at which it starts."""
+def find_dates(text: str, language: str | None) -> Iterator[tuple[date, int, int]]:
+    """Each date in a line of text, with the offsets at which it starts and ends."""
     if not _YEAR_OR_NUMBERS.search(text):
         return
-    text, position = text.lower(), 0
+    text, position = _COMMAS.sub(",", lower(text)), 0
     while match := pattern(_ANY_FORM).search(text, position):
         found = _read(match, language)
         if found:
-            yield found, match.start()
+            yield found, match.start(), match.end()
         position = match.end() if found else match.start() + 1
 
 
 def labelled_dates(line: str, language: str | None) -> Iterator[tuple[date, str]]:
     """Each date in a line, with the words before it, in lower case."""
     previous = 0
-    for found, start in find_dates(line, language):
-        yield found, line.lower()[max(previous, start - LABEL_REACH) : start]
+    for found, start, _ in find_dates(line, language):
+        yield found, lower(line)[max(previous, start - LABEL_REACH) : start]
         previous = start
 
 
@@ -83,9 +87,11 @@ def _read(match: re.Match[str], language: str | None) -> date | None:
     if match["y2"]:
         return _read_numeric(match, language)
     form = next(number for number in "13456" if match[f"y{number}"])
-    month = match[f"m{form}"]
-    number = month if month.isdigit() else MONTHS.get(month, 0)
-    return valid_date(match[f"y{form}"], number, match[f"d{form}"])
+    month, year = match[f"m{form}"], int(match[f"y{form}"])
+    number = month if month.isdigit() else month_number(month, language)
+    if year > 2400 and ("ก" <= month[0] <= "๙" or (language or "").startswith("th")):
+        year -= _BUDDHIST_ERA
+    return valid_date(year, number, match[f"d{form}"])
 
 
 def _is_english(language: str | None) -> bool:

@@ -26,8 +26,9 @@ def _from_html(page: Page) -> dict[str, str | None]:
     site = Site.read(stated)
     # The fetcher or an earlier plugin may know the title better.
     title, heading = read_title(stated, site, dom, known=page.metadata.get("title"))
-    byline = None if stated.is_catalogue() else Byline(dom, heading.element if heading else None)
     language = read_language(page, stated)
+    headline = heading.element if heading else None
+    byline = None if stated.is_catalogue() else Byline(dom, headline, language)
     published = read_published(stated, byline, language)
     fields = {
         "title": title,

@@ -16,16 +16,24 @@ CREDIT = (
 PUBLISHED = (
     r"publi[scéck]|posted|written|created|asked|online|veröffentlich|erstellt|erschienen"
     r"|geschrieben|verfasst|gepostet|pubblicat|geplaatst|opublikow|опублик"
-    r"|发布|發布|发表|公開|投稿|입력|등록"
+    r"|发布|發布|发表|公開|投稿|입력|등록|نشر|انتشار|شائع|פורסם|प्रकाशित|প্রকাশ|เผยแพร่"
 )
 UPDATED = (
     r"updat|modif|edited|aktualis|geändert|bearbeitet|änderung|mise? à jour|actualiz|atualiz"
     r"|aggiorna|bijgewerkt|uppdater|oppdater|aktualiz|güncel|обновл|更新|修改|수정"
+    r"|تحديث|روز ?رسانی|اپ ?ڈیٹ|עודכן|עדכון|अपडेट|আপডেট|อัปเดต"
 )
-#: Neither publication nor update: a paper's way through review, or a member's history.
+#: A paper's way through review. These two are plain words, without patterns.
+REVIEWED = (
+    "received|accepted|acceptance|eingegangen|eingereicht|angenommen|reçu|accepté|recibido"
+    "|aceptado|recebido|aceito|收稿|录用|受付|受理|접수"
+)
+REVISED = "revis|révis|überarbeitet|修回|改訂"
+#: Outside a paper's history, this is the day of publication: "Submitted by ana on 3 May 2024".
+SUBMITTED = "submitted|submission|soumis|enviado|submetido"
+#: Neither publication nor update: a step of review, or a member's history.
 OTHER_EVENT = (
-    r"received|accepted|revis|reviewed|retrieved|accessed|eingegangen|eingereicht|angenommen"
-    r"|reçu|accepté|recibido|aceptado|recebido|aceito|收稿|修回|录用|受付|受理|접수"
+    rf"{REVIEWED}|{REVISED}|reviewed|retrieved|accessed"
     r"|joined|registered|registriert|member since|dabei seit|注册"
 )
 

@@ -24,9 +24,11 @@ MODIFIED_TAGS = (
 def read_modified(
     stated: Stated, byline: Byline | None, language: str | None, published: str | None
 ) -> str | None:
-    """An ISO 8601 date that is not before the day of publication."""
+    """An ISO 8601 date that is not before the day of publication, or else a paper's revision."""
     days = (day.isoformat() for day in _candidates(stated, byline, language) if day)
-    return next((day for day in days if day >= (published or "")), None)
+    found = next((day for day in days if day >= (published or "")), None)
+    revisions = byline.history.days("revised") if byline and not found else []
+    return revisions[-1].isoformat() if revisions else found
 
 
 def _candidates(
@@ -38,6 +40,7 @@ def _candidates(
         yield parse_date(value, language)
     if not byline:
         return
+    yield from reversed(byline.history.days("revised", "updated"))
     for line in byline.lines():
         if pattern(UPDATED).search(line.lower()):
             dates = labelled_dates(line, language)

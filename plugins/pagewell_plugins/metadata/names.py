@@ -6,7 +6,7 @@ import re
 
 from pagewell.toolkit.text import is_wide
 from pagewell_plugins.metadata.labels import CREDIT
-from pagewell_plugins.metadata.months import MONTHS
+from pagewell_plugins.metadata.months import month_number
 from pagewell_plugins.metadata.text import pattern
 
 MAX_NAME_WORDS = 8
@@ -52,7 +52,7 @@ def names_in(credit: str) -> list[str]:
     if trailer := pattern(_TRAILER).search(credit):
         credit = credit[: trailer.start()]
         before, _, last_word = credit.rpartition(" ")
-        if any(map(str.isdigit, trailer[0])) and last_word.lower().strip(".") in MONTHS:
+        if any(map(str.isdigit, trailer[0])) and month_number(last_word.lower().strip(".")):
             credit = before.removesuffix(" on")
     groups = (group.strip(" ,:-–—/") for group in re.split("[;、]", credit))
     return [name for group in groups for name in _split(group) if _could_be_name(name)]
@@ -91,7 +91,7 @@ def _could_be_name(text: str) -> bool:
         1 < len(text) <= MAX_NAME_LENGTH
         and len(text.split()) <= MAX_NAME_WORDS
         and any(map(str.isalpha, text))
-        and not (text[-1].isdigit() and text.split()[0].lower() in MONTHS)
+        and not (text[-1].isdigit() and month_number(text.split()[0].lower()))
         and not pattern(_NOBODY).fullmatch(text)
         and not pattern(_NOT_IN_NAMES).search(text)
     )

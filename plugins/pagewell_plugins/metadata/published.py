@@ -65,6 +65,12 @@ def _candidates(
         if not describes_something_else(element):
             yield _date_of(element, language)
     yield _date_in_path(stated.address.path)
+    yield from byline.history.days("published")
+    unpublished = {day for _, day in byline.history.events}
+    yield from (day for day in _guesses(stated, byline, language) if day not in unpublished)
+
+
+def _guesses(stated: Stated, byline: Byline, language: str | None) -> Iterator[date | None]:
     for line in byline.lines():
         yield _date_in(line, language)
     for value in stated.each_meta(*VAGUE_TAGS):

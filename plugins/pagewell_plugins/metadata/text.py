@@ -34,6 +34,11 @@ def tidy_stated(text: str) -> str:
     return tidy(text)
 
 
+def lower(text: str) -> str:
+    """Return the text in lower case, with every character at its old offset."""
+    return text.replace("İ", "i").lower()
+
+
 def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
