@@ -52,6 +52,7 @@ BOT_CHECK = WallKind(
         r"just a moment|one more step|attention required|pardon our interruption",
         r"(?:vercel )?security (?:check|checkpoint|verification)(?: required)?",
         r"(?:human|bot|robot|browser) (?:verification|check)|verification required",
+        r"(?:slide to |please )?verify(?: to continue)?|(?:滑[动块]|拼图)验证|验证码拦截|安全驗證",
         r"are you (?:a )?(?:human|robot)|robot or human|making sure you're not a bot",
         r"(?:verify|verifying|confirm) (?:that )?you(?: are|'re) (?:a )?human",
         r"access (?:to this page has been )?denied|(?:sorry, )?you have been blocked",
@@ -72,7 +73,17 @@ BOT_CHECK = WallKind(
         r"enable js and disable any ad ?blocker",
         r"(?:complete|solve) the (?:security check|captcha|challenge|action below)",
         r"(?:enter|type) the characters you see",
-        r"press (?:&|and) hold (?:the button )?to confirm",
+        # A manual names the same gestures, so each needs a check's purpose or nothing after it.
+        r"\b(?:slide|drag|swipe|move|rotate|hold)\b.{0,50} (?:to|until|and) (?:it is |you are )?"
+        r"(?:verif(?:y|ied)(?! (?:that )?(?:the|it|its|your)\b)"
+        r"|(?:complete|pass|finish) (?:the )?(?:verification|security check|captcha)"
+        r"|(?:confirm|prove|show) (?:that )?you(?: are|'re) (?:a |not a )?(?:hum|person|r?o?bot))",
+        r"\b(?:slide|(?:drag|move) the slider)\b.{0,50}(?:puzzle|piece|to continue\W*$)",
+        r"(?:drag|slide|fit|move) the (?:puzzle|jigsaw) piece|complete the puzzle to continue",
+        r"^(?:please )?press (?:&|and) hold(?: the button)?(?: to continue)?\W*$",
+        r"(?:[拖滑][动動曳拽]|按住|[长長]按|[点點][击擊]|旋[转轉]).{0,16}"
+        r"(?:(?:完成|通过|通過|进行|進行|填充).{0,2}(?:验证|驗證|拼图|拼圖))"
+        r"|(?:按住|拖[动動])滑[块塊].{0,8}(?:最右|角度为正|拼图)",
         r"(?:unusual|suspicious|automated) (?:traffic|activity|requests|queries) from your",
         r"made us think (?:that )?you (?:were|are) a (?:ro)?bot",
         r"(?:you|your (?:request|ip|ip address|access)) (?:ha(?:ve|s) been|was) blocked",
@@ -96,7 +107,7 @@ BOT_CHECK = WallKind(
     ),
     vocabulary=r"human|mensch|humain|umano|bot\b|rob[oô]|captcha|browser|navig|naveg|secur|sécur"
     r"|segur|sicher|verif|vérif|block|cloudflare|ray id|\bip\b|request|traffic|cookies|javascript"
-    r"|робот|провер|验证|驗證|確認|확인",
+    r"|робот|провер|验证|驗證|確認|확인|slider|puzzle|reference|network|vpn|safe|滑[块塊]",
     markup="#challenge-form, #challenge-error-text, #cf-challenge-running, #px-captcha, "
     "#anubis_challenge, #sec-if-cpt-container, form[action*=validateCaptcha], "
     'script[src*="captcha-delivery.com"], iframe[src*="captcha-delivery.com"], '
@@ -125,6 +136,34 @@ _ERRORS = (
     r"페이지를 찾을 수 없습니다|الصفحة غير موجودة|halaman tidak ditemukan",
 )
 
+_LISTING = (
+    r"(?:job|position|vacancy|role|posting|listing|ad|advert(?:isement)?|offer|auction|item|product"
+    r"|property|home|vehicle|video)"
+)
+_GONE = (
+    r"(?:removed|deleted|withdrawn|taken down|deactivated|discontinued|expired|ended|closed|filled"
+    r"|been sold)"
+)
+#: A whole sentence which says that what the page listed is gone.
+GONE_NOTICE = (
+    r"^\W*(?:(?:(?:we're |we are )?sorry|unfortunately|oops|but|it looks like)\W+){0,2}(?:"
+    rf"(?:(?:this|that|the) (?:\w+ )?)?{_LISTING}(?: {_LISTING})?"
+    r"(?: (?:that )?you(?:'re| are| were|'ve| have)? (?:\w+ ){0,3}\w+)? (?:(?:is|has|was) )?"
+    rf"(?:(?:now |been |already ){{0,2}}{_GONE}|not found|unavailable|no longer exists"
+    r"|(?:no longer|not|isn't) (?:available|active|open|listed|online|for sale|on the market"
+    r"|accepting applications)(?: any ?more| any longer)?)"
+    r"(?: (?:by|because|due|or|and|for violating|on)\b.*|, .*)?|no longer accepting applications"
+    r"|(?:diese[sr]?|die|das) (?:anzeige|stelle\w*|angebot|inserat|produkt|objekt|immobilie|video) "
+    r"(?:\w+ ){0,2}(?:nicht mehr (?:verfügbar|aktiv|online)|gelöscht)"
+    r"|(?:cette|ce) (?:annonce|offre|produit|bien|vidéo)(?: d'emploi)? "
+    r"(?:n'est plus (?:disponible|en ligne)|a expiré|a été supprimée?)"
+    r"|est[ea] (?:an[uú]ncio|oferta|vaga|produc?to|inmueble|imóvel|v[ií]deo) "
+    r"(?:ya no|já não|não) está (?:mais )?(?:disponible|disponível)"
+    r"|(?:\w{0,2}抱歉\W)?\w{0,5}(?:商品|宝贝|职位|職位|房源|视频|影片)(?:不存在或)?已[经經]?被?"
+    r"(?:下架|下线|关闭|關閉|过期|過期|失效|删除|刪除)了?"
+    r")(?:$|[.!。！，])"
+)
+
 ERROR_PAGE = WallKind(
     reason="the page is an error message, not the content; check the URL, or try again later",
     titles=(
@@ -132,6 +171,7 @@ ERROR_PAGE = WallKind(
         rf"(?:(?:wh)?oo+ps|sorry|{_STATUS})?[\s:,.!]*(?:{'|'.join(_ERRORS)})(?:[\s(]+{_STATUS}\)?)?",
     ),
     phrases=(
+        GONE_NOTICE,
         r"(?:page|url|article|file|resource|content|product)"
         r"(?: (?:that )?you(?:'re| are| were|'ve| have)? (?:\w+ ){1,3}?)? ?"
         r"(?:(?:could not|couldn't|cannot|can't|can not) be found|(?:does not|doesn't) "

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import islice
 from urllib.parse import unquote
 
 import attrs
+from turbohtml import Element, Node, Text
 
 from pagewell import Page
-from pagewell.toolkit.nodes import attribute, flat_text, outermost, parent_of, text_length
+from pagewell.toolkit.nodes import (
+    attribute,
+    flat_text,
+    node_before,
+    outermost,
+    parent_of,
+    text_length,
+)
 from pagewell.toolkit.tags import BLOCK_TAGS, FURNITURE
 from pagewell.toolkit.text import weighted_length
 from pagewell_plugins.wall.wording import title_parts
-
-if TYPE_CHECKING:
-    from turbohtml import Element, Node
 
 AROUND = (
     f"{FURNITURE}, [role=banner], [role=contentinfo], #footer, .footer, #sidebar, .sidebar, "
@@ -28,6 +33,7 @@ MIN_PROSE_LINE = 80
 MAX_TEASER = 600
 MAX_TEASERS = 50
 MAX_ADDRESS = 2000
+OPENING = 6
 #: No wall shows code, and none dates or prices what it shows.
 WORK = "pre, code, time, video, audio, [itemprop=price], [itemprop=datePublished]"
 PRICE = re.compile(r"[$€£¥₹] ?[1-9]|\d ?[€円元₽]")
@@ -35,7 +41,7 @@ PRICE = re.compile(r"[$€£¥₹] ?[1-9]|\d ?[€円元₽]")
 
 @attrs.frozen
 class Outline:
-    """Only `address` and `titles` are cheap enough to ask of every page."""
+    """Only `address`, `titles` and `opening` are cheap enough to ask of every page."""
 
     page: Page
 
@@ -48,6 +54,16 @@ class Outline:
     def titles(self) -> list[str]:
         tag = self.page.source.select_one("title")
         return title_parts(tag and tag.text, self.page.metadata.get("title"), self.page.headline)
+
+    @cached_property
+    def opening(self) -> list[str]:
+        """The first few pieces of text in the headline's surroundings."""
+        dom = self.page.dom
+        start = dom.select_one("h1") or dom.select_one("h2") or dom
+        boxes = [start, *islice(start.ancestors, 3)]
+        boxes += filter(None, map(node_before, boxes[:2]))
+        texts = (text for box in boxes for text in islice(box.stripped_strings, OPENING))
+        return list(dict.fromkeys(texts))
 
     @cached_property
     def links(self) -> int:
@@ -90,17 +106,15 @@ class Outline:
         return bool(self.main.select_one(WORK) or any(map(PRICE.search, self.lines)))
 
 
-def lines_of(root: Element) -> list[str]:
-    """The text of each block, without links and controls."""
-    from turbohtml import Element, Text
-
+def lines_of(root: Element, without: tuple[str, ...] = ()) -> list[str]:
+    """The text of each block, without links, controls and the elements with these tags."""
     blocks: list[list[str]] = [[]]
     waiting: list[tuple[Node, list[str]]] = [(root, blocks[0])]
     while waiting:
         node, block = waiting.pop()
         if isinstance(node, Text):
             block.append(node.text)
-        elif isinstance(node, Element) and not _is_control(node):
+        elif isinstance(node, Element) and not _is_control(node) and node.tag not in without:
             if node.tag in BLOCK_TAGS:
                 blocks.append(block := [])
             waiting += [(child, block) for child in reversed(list(node.children))]

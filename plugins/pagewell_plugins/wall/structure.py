@@ -11,9 +11,17 @@ from typing import TYPE_CHECKING
 
 from pagewell.toolkit.nodes import attribute, flat_text, names_of, outermost, parent_of, text_length
 from pagewell.toolkit.text import weighted_length
-from pagewell_plugins.wall.kinds import BOT_CHECK, CONSENT, ERROR_PAGE, LOGIN, PAYWALL, WallKind
-from pagewell_plugins.wall.outline import Outline, lines_of, prose_in
-from pagewell_plugins.wall.wording import find_phrase, sentences
+from pagewell_plugins.wall.kinds import (
+    BOT_CHECK,
+    CONSENT,
+    ERROR_PAGE,
+    GONE_NOTICE,
+    LOGIN,
+    PAYWALL,
+    WallKind,
+)
+from pagewell_plugins.wall.outline import PRICE, Outline, lines_of, prose_in
+from pagewell_plugins.wall.wording import find_phrase, plain, sentences
 
 if TYPE_CHECKING:
     from turbohtml import Element
@@ -24,6 +32,8 @@ REMARK, NOTICE, SMALL_PRINT = 100, 500, 2000
 MAX_DEAD_END_LINKS = 6
 FEW_LINKS = 30
 MAX_BOXES = 20
+#: A notice that a listing is gone is among this many lines at the top of the page.
+TOP_LINES = 5
 
 
 def _named(*words: str, by: tuple[str, ...] = ("id", "class")) -> str:
@@ -60,7 +70,9 @@ IDENTITY = f"input:is([type=email], [type=tel], {_named('user', 'mail', 'login',
 CHALLENGE_ADDRESS = _address(r"\w{0,20}captcha|challenge|verify|verification|sorry|blocked")
 CAPTCHA = (
     f":is(div, iframe, input, form, form img)"
-    f"{_named('captcha', 'turnstile', by=('id', 'class', 'src'))}, altcha-widget"
+    f"{_named('captcha', 'turnstile', 'geetest', 'yidun', by=('id', 'class', 'src'))}, "
+    f"div{_named('slide', 'drag', 'puzzle', 'hold')}{_named('verif', 'challenge')}, "
+    ".nc_wrapper, .nc-container, altcha-widget"
 )
 #: Left on every page of a site that scores its visitors and asks them nothing.
 PASSIVE_CAPTCHA = ".grecaptcha-badge"
@@ -70,10 +82,11 @@ VERIFY_CONTROL = (
 )
 #: A form with one of these is there to be filled in, and its CAPTCHA only guards it.
 OTHER_FIELDS = "textarea, input:is([type=email], [type=password], [type=file], [name*=mail])"
-#: Cloudflare adds a script under /cdn-cgi/ to pages that it lets through.
+#: Cloudflare adds a script under /cdn-cgi/ to pages that it lets through. Turnstile's script only
+#: draws a widget, which may guard a form on any page.
 CHALLENGE_SCRIPT = (
-    f"script{_named('challenge', 'proof-of-work', by=('id', 'src'))}:not([src*='/cdn-cgi/']), "
-    "script:is([src*='/pow.'], [src*='/pow/'])"
+    f"script{_named('challenge', 'proof-of-work', by=('id', 'src'))}"
+    ":not([src*='/cdn-cgi/'], [src*=turnstile]), script:is([src*='/pow.'], [src*='/pow/'])"
 )
 HASHING = re.compile(r"sha-?(?:1|256)|subtle\.digest|difficulty", re.IGNORECASE)
 MOVING_ON = re.compile(r"location(?:\.(?:reload|replace|assign|href ?=)| ?=)|\.submit\(")
@@ -86,6 +99,7 @@ ERROR_NAME = re.compile(
     r"(?<!\S)(?:(?:error|template|page|is)[-_]*404|404[-_]?(?:page|error)|cms-no-?route(?:-index)?"
     r"|(?:error-|template-)?(?:page-?)?not[-_]?found(?:-?page)?)(?!\S)"
 )
+SUGGESTION = re.compile(r"\b(?:similar|alerts?|search|browse)\b", re.IGNORECASE)
 NUMBERED = re.compile(r"^404\b|\b404$")
 ERROR_META = "meta:is([name=prerender-status-code][content^='4'], [name=next-error])"
 
@@ -101,7 +115,7 @@ NOT_FREE = re.compile(r'isAccessibleForFree"\s*:\s*"?[Ff]alse')
 
 def kind_by_structure(outline: Outline, is_short: bool) -> WallKind | None:
     """Beside a long extraction, only a page that names itself a wall is examined."""
-    if _is_error(outline):
+    if _is_error(outline) or _is_gone(outline):
         return ERROR_PAGE
     if _is_named_login(outline):
         return LOGIN
@@ -163,7 +177,7 @@ def _is_challenge(outline: Outline) -> bool:
     source, dom = outline.page.source, outline.page.dom
     is_dead_end = outline.links <= MAX_DEAD_END_LINKS
     if is_dead_end and (source.select_one(CHALLENGE_SCRIPT) or _runs_proof_of_work(outline)):
-        return outline.prose <= SMALL_PRINT and not outline.shows_work
+        return outline.prose <= SMALL_PRINT and not _has_other_purpose(outline)
     is_named = CHALLENGE_ADDRESS.search(outline.address) or BOT_CHECK.is_titled(outline.titles)
     if not (is_named or (is_dead_end and not source.select_one(PASSIVE_CAPTCHA))):
         return False
@@ -171,9 +185,16 @@ def _is_challenge(outline: Outline) -> bool:
     controls = dom.select(f"{CAPTCHA}, {VERIFY_CONTROL}")[:MAX_BOXES]
     if not any(each.tag == "form" or text_length(each) <= REMARK for each in controls):
         return False
-    if any("captcha" not in attribute(field, "name") for field in source.select(OTHER_FIELDS)):
+    # A widget in a sidebar or among the comments is not what the page is for.
+    if outline.prose > REMARK and not outline.main.select_one(f"{CAPTCHA}, {VERIFY_CONTROL}"):
         return False
-    return outline.prose <= NOTICE and outline.length <= 2 * NOTICE and not outline.shows_work
+    is_brief = outline.prose <= NOTICE and outline.length <= 2 * NOTICE
+    return is_brief and not _has_other_purpose(outline)
+
+
+def _has_other_purpose(outline: Outline) -> bool:
+    fields = outline.page.source.select(OTHER_FIELDS)
+    return outline.shows_work or any("captcha" not in attribute(each, "name") for each in fields)
 
 
 def _runs_proof_of_work(outline: Outline) -> bool:
@@ -205,6 +226,21 @@ def _is_error(outline: Outline) -> bool:
     # A post about an error has such a title too, but does not itself say that the page is missing.
     said = sentences("\n".join(outline.lines))
     return any(find_phrase(ERROR_PAGE, s) and not ERROR_PAGE.is_titled([s]) for s in said)
+
+
+def _is_gone(outline: Outline) -> bool:
+    """Whether the page opens by saying that its listing is gone, and no longer describes it."""
+    says_gone = re.compile(GONE_NOTICE).match
+    if not any(says_gone(plain(text[:REMARK])) for text in outline.opening):
+        return False
+    lines = lines_of(outline.main, without=("li", "td", "figure", "blockquote", "pre"))
+    at = next((at for at, line in enumerate(lines[:TOP_LINES]) if says_gone(plain(line))), None)
+    if at is None or prose_in(lines[:at]):
+        return False
+    own = prose_in([line for line in lines[at + 1 :] if not SUGGESTION.search(line)])
+    # What is only out of stock keeps its price and its description.
+    is_priced = any(map(PRICE.search, lines[:TOP_LINES]))
+    return outline.prose <= NOTICE and own <= (0 if is_priced else 2 * REMARK)
 
 
 def _has_error_template(outline: Outline) -> bool:

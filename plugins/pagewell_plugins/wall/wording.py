@@ -33,7 +33,8 @@ def title_parts(*titles: object) -> list[str]:
     parts = []
     for title in filter(None, titles):
         line = plain(str(title)[:200])
-        pieces = [piece.strip(f" …{sentence_ends(line)}") for piece in TITLE_BREAK.split(line)]
+        marks = f" …{sentence_ends(line)}"
+        pieces = [piece.strip(marks) for piece in TITLE_BREAK.split(line)]
         parts += [p for p in pieces if all(o is p or len(o.split()) <= 5 for o in pieces)]
     return parts
 
