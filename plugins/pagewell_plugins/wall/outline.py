@@ -60,7 +60,7 @@ class Outline:
         """The first few pieces of text in the headline's surroundings."""
         dom = self.page.dom
         start = dom.select_one("h1") or dom.select_one("h2") or dom
-        boxes = [start, *islice(start.ancestors, 3)]
+        boxes: list[Node] = [start, *islice(start.ancestors, 3)]
         boxes += filter(None, map(node_before, boxes[:2]))
         texts = (text for box in boxes for text in islice(box.stripped_strings, OPENING))
         return list(dict.fromkeys(texts))
