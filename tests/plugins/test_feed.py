@@ -119,7 +119,7 @@ def test_no_entity_is_expanded(tmp_path):
 
 
 def test_a_huge_feed_is_refused():
-    with pytest.raises(LimitError, match="5,000 entries"):
-        read(rss("<item/>" * 5001))
+    with pytest.raises(LimitError, match="25,000 entries"):
+        read(rss("<item/>" * 25_001))
     with pytest.raises(LimitError, match="too much markup"):
-        read(rss(f"<item><description>{'&lt;p>' * 400_001}</description></item>"))
+        read(rss(f"<item><description>{'&lt;p>' * 2_000_001}</description></item>"))

@@ -3,9 +3,9 @@
 import pytest
 import turbohtml
 
-from pagewell import Extraction, LimitError
+from pagewell import Extraction, LimitError, Limits, Options, Page
 from tests.plugins.render.support import live_parts, read_back
-from tests.plugins.render.test_extractions import content
+from tests.plugins.render.test_extractions import content, render
 
 SITE = "https://site.example"
 formats = pytest.mark.parametrize("format", ["markdown", "text", "html"])
@@ -108,5 +108,6 @@ def test_references_and_tags_follow_the_options():
     ids=["columns by rows", "address by uses"],
 )
 def test_what_multiplies_is_refused(markdown):
+    page = Page(None, "", "text/markdown", limits=Limits(max_elements=200_000))
     with pytest.raises(LimitError, match="max_elements"):
-        written(markdown, format="html")
+        render(Extraction(markdown=markdown), page, Options(format="html"))
