@@ -19,12 +19,14 @@ class Conventions:
             counters,
             equations,
             lists,
+            sharing,
             tables,
             tabs,
             tasks,
         )
 
         addresses.reveal_emails(dom)
+        sharing.remove_share_links(dom)
         for picture in list(dom.iter_elements(("amp-img", "amp-anim"))):
             picture.tag = "span" if picture.select_one("img[src]") else "img"
             if picture.tag == "img":
