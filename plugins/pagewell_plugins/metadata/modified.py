@@ -24,11 +24,9 @@ MODIFIED_TAGS = (
 def read_modified(
     stated: Stated, byline: Byline | None, language: str | None, published: str | None
 ) -> str | None:
-    """An ISO 8601 date that is not before the day of publication, or else a paper's revision."""
+    """An ISO 8601 date that is not before the day of publication."""
     days = (day.isoformat() for day in _candidates(stated, byline, language) if day)
-    found = next((day for day in days if day >= (published or "")), None)
-    revisions = byline.history.days("revised") if byline and not found else []
-    return revisions[-1].isoformat() if revisions else found
+    return next((day for day in days if day >= (published or "")), None)
 
 
 def _candidates(

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from turbohtml import Document
 
 from pagewell.toolkit.nodes import attribute, flat_text
+from pagewell.toolkit.text import sentence_ends
 
 _ASSIGNMENT = re.compile(r"""__[A-Za-z_]{3,30}["'\]]{0,2}\s*=\s*(JSON\.parse\()?(?=[{"])""")
 _BODY_KEY = re.compile(
@@ -183,7 +184,7 @@ def _rich_text(node: Any, depth: int) -> str:
 def _is_prose(text: str) -> bool:
     if len(text) < _SHORTEST_BODY or text.count("{") + text.count(";") > len(text) / 50:
         return False
-    return text.count(" ") > len(text) / 20 or "。" in text
+    return text.count(" ") > len(text) / 20 or sentence_ends(text) != sentence_ends("")
 
 
 def _as_html(body: str) -> str:

@@ -110,9 +110,9 @@ HISTORIES = [
 
 @pytest.mark.parametrize("place", ["byline", "end"])
 @pytest.mark.parametrize("history", HISTORIES)
-def test_a_history_gives_the_published_and_the_revised_date(history, place):
+def test_a_history_gives_the_published_date_and_no_earlier_one(history, place):
     found = read(**{place: history})
-    assert (found["published"], found["modified"]) == (PUBLISHED, REVISED)
+    assert (found["published"], found["modified"]) == (PUBLISHED, None)
 
 
 @pytest.mark.parametrize(
