@@ -13,6 +13,7 @@ from benchmarks.corpora.sample import Sample, site_of
 from benchmarks.corpora.scores import Score, has_price, lost_parts, score, summarise, words
 
 __all__ = [
+    "ALL",
     "CORPORA",
     "LABELLED",
     "Sample",
@@ -41,11 +42,15 @@ _LOADERS = {
     "documentation": documentation,
     "products": loaders.products,
     "formasaurus": loaders.formasaurus,
+    "sites": loaders.sites,
+    "defuddle": loaders.defuddle,
 }
+#: Every corpus of HTML pages.
+ALL = tuple(_LOADERS)
 
 
 def load(root: Path, corpus: str) -> list[Sample]:
-    """Return the pages of one of `LABELLED`, `products` or `formasaurus`, in a fixed order."""
+    """Return the pages of one of `ALL`, in a fixed order."""
     samples = list(_LOADERS[corpus](root / corpus))
     if not samples:
         raise FileNotFoundError(f"no pages under {root / corpus}")

@@ -190,3 +190,29 @@ def formasaurus(folder: Path) -> Iterator[Sample]:
                 page_type="login",
                 content_type=UTF8_HTML,
             )
+
+
+def sites(folder: Path) -> Iterator[Sample]:
+    for record in json.loads((folder / "manifest.json").read_bytes()):
+        yield Sample(
+            corpus="sites",
+            name=record["file"],
+            path=folder / record["file"],
+            url=record["url"],
+            site=site_of(record["url"]),
+            content_type=UTF8_HTML,
+            wanted=record["must"],
+            unwanted=record["must_not"],
+        )
+
+
+def defuddle(folder: Path) -> Iterator[Sample]:
+    for path in sorted(folder.glob("tests/fixtures/*.html")):
+        yield Sample(
+            corpus="defuddle",
+            name=path.stem,
+            path=path,
+            url=None,
+            site=path.stem,
+            content_type=UTF8_HTML,
+        )
