@@ -19,7 +19,7 @@ from pagewell.toolkit.nodes import (
     unwrap,
 )
 from pagewell.toolkit.parsing import parse
-from pagewell.toolkit.tags import UNREAD
+from pagewell.toolkit.tags import FORMULA, UNREAD
 
 _SWAP_CALL = re.compile(r"""\$R[CRS]\(["']([\w:-]{1,40})["'],\s*["']([\w:-]{1,40})["']""")
 _SWALLOWERS = ("iframe", "script", "textarea", "title", "video", "audio", "object", "canvas")
@@ -50,6 +50,9 @@ class Assembly:
             comment.extract()
         for player in list(dom.iter_elements(("iframe", "video", "audio"))):
             _empty(player)
+        # Only a later plugin may say that an element is a formula.
+        for forged in dom.select(f"[{FORMULA}]"):
+            del forged.attrs[FORMULA]
         drop_invisible_characters(dom)
 
 

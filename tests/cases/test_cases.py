@@ -10,6 +10,7 @@ import lxml.html
 import pytest
 from markdown_it import MarkdownIt
 
+from benchmarks import structure
 from pagewell import Fetch
 
 PAGES = sorted(Path(__file__).with_name("pages").glob("*.html"))
@@ -42,6 +43,13 @@ def test_case(page):
         assert (found[:10] if name == "published" else found) == expected
     if "quality" in case:
         assert result["quality"] == case["quality"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_the_markdown_has_the_structure_of_the_html(page):
+    case = json.loads(page.with_suffix(".json").read_bytes())
+
+    assert structure.check(page.read_bytes(), case["url"], case["content_type"]) == []
 
 
 def test_pages_and_expectations_pair_up():

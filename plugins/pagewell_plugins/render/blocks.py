@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 
 from pagewell.toolkit.nodes import attribute, is_blank, make, node_before, parent_of, unwrap
 from pagewell.toolkit.tags import HEADINGS
@@ -19,6 +19,7 @@ _TITLE = ":is(p, div, span):is([class*=title i], [class*=heading i])"
 _KIND = re.compile(r"\b(note|tip|warning|caution|danger|important|info)\b")
 _OWN_LABEL = re.compile(r"\w{1,15} ?[:：](?!/)")
 _LONGEST_TITLE = 80
+_LISTS = ("ul", "ol", "menu", "dir")
 _JUMPING = "[start], [reversed], :has(> li[value])"
 _LIST_STYLE = re.compile(r"list-style(?:-type)?:\s*(lower|upper)-(alpha|latin|roman)")
 _NUMERALS = {
@@ -55,11 +56,13 @@ def tidy_lists(root: Element) -> None:
     for item in list(root.iter_elements("li")):
         if not item.text.strip() and not item.select_one("img"):
             item.extract()
-        elif (parent := parent_of(item)) and parent.tag not in ("ul", "ol", "menu"):
+        elif (parent := parent_of(item)) and parent.tag not in _LISTS:
             _adopt(item, parent)
     for stray in root.select(":is(ul, ol) > :not(li)"):
         if stray.select_one("li") and stray.tag not in ("ul", "ol"):
             unwrap(stray)
+    for holder in reversed(list(root.iter_elements(_LISTS))):
+        _place_strays(holder)
     for numbered in list(root.iter_elements("ol")):
         styled = _LIST_STYLE.search(attribute(numbered, "style"))
         kind = attribute(numbered, "type")
@@ -72,6 +75,29 @@ def tidy_lists(root: Element) -> None:
             run.attrs["type"] = kind
 
 
+def _place_strays(holder: Element) -> None:
+    """A list holds only items. The rest joins the item above it, or leaves at the list's ends."""
+    if not holder.select_one(":scope > li"):
+        holder.tag = "div"
+        return
+    item: Element | None = None
+    strays: list[Node] = []
+    for child in list(holder.children):
+        if isinstance(child, Element) and child.tag == "li":
+            if item is None and not all(map(is_blank, strays)):
+                holder.insert_before(Element("div", None, strays))
+            elif item is not None and not all(map(is_blank, strays)):
+                item.extend([Text(" "), *strays])
+            item, strays = child, []
+            continue
+        strays.append(child)
+        if item is not None and isinstance(child, Element) and child.select_one("li"):
+            item.extend(strays)  # A list is nested in the item above it, even in the last.
+            strays = []
+    if not all(map(is_blank, strays)):
+        holder.insert_after(Element("div", None, strays))
+
+
 def spell_out_letters(root: Element) -> None:
     """Markdown counts only in digits, so a letter or a Roman numeral opens its item's text."""
     for lettered in root.select("ol[type]"):
@@ -82,13 +108,14 @@ def spell_out_letters(root: Element) -> None:
         ):
             label = _roman(number) if kind in "iI" else _letters(number)
             label = (label.upper() if kind.isupper() else label) or str(number)
-            _opening_line(item).insert(0, Text(f"{label}. "))
+            opening_line(item).insert(0, Text(f"{label}. "))
 
 
-def _opening_line(block: Element) -> Element:
+def opening_line(block: Element) -> Element:
+    """Return the element in which the block's first line starts."""
     first = next((child for child in block.children if not is_blank(child)), None)
     if isinstance(first, Element) and first.tag in ("p", "div"):
-        return _opening_line(first)
+        return opening_line(first)
     return block
 
 

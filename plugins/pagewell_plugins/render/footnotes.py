@@ -23,14 +23,18 @@ from pagewell.toolkit.nodes import (
     text_nodes,
 )
 from pagewell.toolkit.tags import HEADINGS
-from pagewell_plugins.render.vocabulary import NOTE, NOTE_MARK
+from pagewell_plugins.render.blocks import opening_line
+from pagewell_plugins.render.vocabulary import NOTE, NOTE_MARK, drop_controls, drop_forged_marks
 
 if TYPE_CHECKING:
     from pagewell import Page
 
 _LABEL = re.compile(r"[\[(]?\s?(?:(?:note|nb|n) )?(\d{1,4}|[a-z]|[*†‡§]{1,3})\s?[\])]?\.?")
 _PLAIN = re.compile(r"[0-9a-z]{1,8}")
-_NOTE_NAME = re.compile(r"fn|foot|note|ftn|cite|ref")
+_YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
+_NOTE_NAME = re.compile(r"fn|foot|note|ftn")
+_REFERENCE_NAME = re.compile(r"cite|ref")
+_WORD_END = re.compile(r"[^\W\d][.,;:!?”’\")]{0,2}\Z")
 _BACK_LINK = re.compile(r"[↩↑⤴^⏎↵\ufe0e\ufe0f\s]++\d?|back|return", re.IGNORECASE)
 _NOTE_BLOCKS = "li, p, aside, dd, [role=doc-footnote], div:is([class*=foot], [id*=fn], [id*=ftn])"
 _NOTES_HEADING = re.compile(r"(?:foot|end|side)?notes?:?|references", re.IGNORECASE)
@@ -41,9 +45,6 @@ _LONGEST_UNMARKED = 5000
 
 
 def link_footnotes(root: Element, page: Page) -> None:
-    for forged in root.select(f"[{NOTE}], [{NOTE_MARK}]"):
-        forged.attrs.pop(NOTE, None)
-        forged.attrs.pop(NOTE_MARK, None)
     marks = [(link, name) for link in root.select("a[href*='#']") if (name := _note_named(link))]
     pairs = _pair(marks, root, page) if marks else []
     pairs += _sidenotes(root)
@@ -68,9 +69,7 @@ def link_footnotes(root: Element, page: Page) -> None:
 def label_notes(root: Element) -> None:
     """Open each note with its number, for formats that have no footnotes of their own."""
     for note in root.select(f"[{NOTE}]"):
-        first = next((node for node in text_nodes(note) if node.data.strip()), None)
-        if first is not None:
-            first.insert_before(Text(f"[{note.attr(NOTE)}] "))
+        opening_line(note).insert(0, Text(f"[{note.attr(NOTE)}] "))
 
 
 def _numbers(labels: dict[Element, str]) -> dict[Element, str]:
@@ -87,12 +86,19 @@ def _numbers(labels: dict[Element, str]) -> dict[Element, str]:
 def _note_named(link: Element) -> str | None:
     """The name of the link's target, if the link looks like a footnote's mark."""
     text = link.text.strip()
-    if not _LABEL.fullmatch(text):
+    if not _LABEL.fullmatch(text) or _YEAR.search(text):
         return None
     name = attribute(link, "href").partition("#")[2]
     hints = f"{name.lower()} {names_of(link)} {attribute(link, 'role')}"
     raised = text[0] == "[" or link.closest("sup") or link.select_one("sup")
-    return name if (raised or _NOTE_NAME.search(hints)) and not _opens_block(link) else None
+    # A reference that is read as a word of its sentence, as in "Theorem 2", stays a link.
+    is_named = _NOTE_NAME.search(hints) or (_REFERENCE_NAME.search(hints) and _touches_word(link))
+    return name if (raised or is_named) and not _opens_block(link) else None
+
+
+def _touches_word(link: Element) -> bool:
+    before = _whole_mark(link).previous_sibling
+    return before is not None and bool(_WORD_END.search(before.text[-3:]))
 
 
 def _opens_block(element: Element) -> bool:
@@ -111,7 +117,9 @@ def _pair(
     notes = _notes(root, names)
     # A mark is no use without its note, so those that the extractor left out are brought back.
     if page.is_html and (missing := names - _targets(root, names).keys()):
-        notes |= {name: copy.deepcopy(note) for name, note in _notes(page.dom, missing).items()}
+        for name, note in _notes(page.dom, missing).items():
+            notes[name] = drop_forged_marks(copy.deepcopy(note))
+            drop_controls(notes[name])
     around_marks = {
         ancestor for link, name in marks if name in notes for ancestor in link.ancestors
     }

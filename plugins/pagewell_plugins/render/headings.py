@@ -12,6 +12,7 @@ from pagewell.toolkit.nodes import (
     is_alone,
     make,
     node_after,
+    outermost,
     parent_of,
     unwrap,
 )
@@ -40,6 +41,9 @@ def tidy_headings(root: Element) -> None:
         beside = node_after(heading)
         if isinstance(beside, Element) and beside.matches("a[href^='#']"):
             _tidy_link(beside, f"{flat_text(heading)} {flat_text(beside)}")
+        # A list, a listing or a frame in a heading is the start of its section.
+        if blocks := outermost(heading.select("ul, ol, pre, iframe, video")):
+            heading.insert_after(*blocks)
         if not heading.text.strip():
             heading.tag = "div"
         for inner in heading.select(f"{HEADINGS},p,div"):

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from turbohtml import Element
 
-from pagewell.toolkit.nodes import attribute, make, replace, text_nodes, unwrap
+from pagewell.toolkit.nodes import attribute, text_nodes, unwrap
 from pagewell.toolkit.tags import BLOCKS, FORMULA, HEADINGS
+from pagewell_plugins.render.frames import link_frames
 from pagewell_plugins.render.urls import Resolver
-from pagewell_plugins.render.vocabulary import ADDED
-
-_PLAYER = re.compile(r"/embed/|/video/|player")
 
 
 def resolve_links(root: Element, resolver: Resolver, *, keep: bool) -> None:
@@ -31,7 +27,7 @@ def resolve_links(root: Element, resolver: Resolver, *, keep: bool) -> None:
         else:
             link.attrs["href"] = target
             link.attrs.pop("title", None)
-    _link_players(root, resolver)
+    link_frames(root, resolver)
 
 
 def _lift_out_of_code(root: Element) -> None:
@@ -56,14 +52,3 @@ def _move_inside(link: Element, target: str) -> None:
     elif picture := link.select_one("img"):
         picture.wrap(anchor)
     link.tag = "div"
-
-
-def _link_players(root: Element, resolver: Resolver) -> None:
-    for player in list(root.iter_elements(("iframe", "video", "audio"))):
-        target = resolver.resolve(attribute(player, "src") or attribute(player, "data-src"))
-        if not target or player.closest("a, pre, code"):
-            continue
-        if player.tag != "iframe" or _PLAYER.search(target):
-            label = "Embedded media" if player.tag == "iframe" else player.tag.title()
-            link = make("a", label, {"href": target, ADDED: ""})
-            replace(player, Element("div", None, [link]))

@@ -23,7 +23,7 @@ from pagewell_plugins.render.footnotes import link_footnotes
 from pagewell_plugins.render.gathering import gather
 from pagewell_plugins.render.tex import mark_formulas
 from pagewell_plugins.render.urls import Resolver
-from pagewell_plugins.render.vocabulary import drop_controls, restrict_tags
+from pagewell_plugins.render.vocabulary import drop_controls, drop_forged_marks, restrict_tags
 from pagewell_plugins.render.write_html import write_html
 from pagewell_plugins.render.write_markdown import write_markdown
 from pagewell_plugins.render.write_text import rough_text, write_text
@@ -76,6 +76,7 @@ def _from_markdown(markdown: str, page: Page, options: Options) -> Rendered:
 
 def _normalise(root: Element, page: Page, resolver: Resolver, options: Options) -> None:
     root.remove(UNREAD)
+    drop_forged_marks(root)
     drop_invisible_characters(root)
     inline.plain_spaces(root)
     drop_controls(root)

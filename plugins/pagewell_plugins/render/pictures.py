@@ -17,7 +17,7 @@ _LAZY = (
 )  # fmt: skip
 _SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _PLACEHOLDER = re.compile(
-    r"(?:(?:spacer|1x1|placeholder|lazy)[\w-]{0,12}\.(?:gif|png|svg)"
+    r"(?:(?:spacer|1x1|placeholder|lazy)[\w.-]{0,12}\.(?:gif|png|svg)"
     # These words also name real pictures: "nuclear.png", "loading-dock.png".
     r"|(?<![a-z])(?:blank|pixel|transparent|clear|loading)(?:[\w-]{0,12}\.gif|\.png|\.svg))"
     r"(?:$|\?)"
@@ -25,17 +25,31 @@ _PLACEHOLDER = re.compile(
 # An address may hold commas; it ends only at white space.
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|\s*+(\d{1,6}(?:\.\d{1,6})?)?[^,]*+)")
 _PICTURE_ADDRESS = re.compile(r"(?:https?:)?/[^\s?]*\.(?:jpe?g|png|webp|avif|gif)(?:\?\S*+)?")
+# Image servers take their instructions as parameters in the path or the query.
+_PARAMETER = r"(?<=[/,?&:])(?:{})(?:[,&:]|(?=[/?]|$))"
+_BLUR = r"(?:e_|filters:)?blur(?:[_=:]|%28)[1-9][\d%]*|e_blur|(?:q|quality)[_=](?:1?\d|20)"
+_BLURRED = re.compile(rf"{_PARAMETER.format(_BLUR)}|[/_.-]lqip[/_.-]")
+_TINY = re.compile(_PARAMETER.format(r"(?:w|width)[_=][1-6]?\d"))
+_REDUCTION = re.compile(_PARAMETER.format(rf"{_BLUR}|(?:[wh]|width|height)[_=]\d+"))
+_EMPTY_PARAMETERS = re.compile(r"(?<=[^:/])[,/](?=/)|[?&]$")
+#: The address of a picture's variant may end with the picture's own, or start with it.
+_ORIGINAL = re.compile(r".+?/(https?://.+)|([^?]+?\.(?:jpe?g|png|webp|avif|gif))/.+", re.IGNORECASE)
+#: A picture that is shown this wide, in pixels, is no icon.
+_WIDE = 200
 _TRACKER_SIZES = frozenset({"0", "1", "2", "1px"})
 
 
 def resolve_pictures(root: Element, resolver: Resolver, *, keep: bool) -> None:
     previous = None
-    for picture in list(root.iter_elements("img")):
+    pictures = list(root.iter_elements("img"))
+    addresses = [_address(picture, resolver) if keep else None for picture in pictures]
+    for index, (picture, address) in enumerate(zip(pictures, addresses, strict=True)):
         alt = " ".join(strip_invisible(attribute(picture, "alt")).split())
         if 0 < len(alt) < 12 and "emoji" in attribute(picture, "class") and not alt.isascii():
             replace(picture, Text(alt))
             continue
-        address = _address(picture, resolver) if keep else None
+        if address and _is_stand_in(address, picture):
+            address = _restored(address, addresses[max(index - 1, 0) : index + 2])
         if address is None or (address, picture.parent) == previous:
             replace(picture, Text(" "))
             continue
@@ -46,12 +60,42 @@ def resolve_pictures(root: Element, resolver: Resolver, *, keep: bool) -> None:
 
 
 def _address(picture: Element, resolver: Resolver) -> str | None:
+    """Return the best address that the picture has, which is a stand-in only if all are."""
+    stand_in = None
     for written in filter(None, _candidates(picture)):
         if written.startswith("data:") or _PLACEHOLDER.search(written[-60:]):
             continue
-        if address := resolver.resolve(written):
+        # A lazy loader fills in the width that it needs.
+        address = resolver.resolve(written.replace("{width}", "1200"))
+        if address and not _is_reduced(address):
             return address
-    return None
+        stand_in = stand_in or address
+    return stand_in
+
+
+def _is_stand_in(address: str, picture: Element) -> bool:
+    width = attribute(picture, "width")[:5]
+    is_wide = width.isdecimal() and int(width) >= _WIDE
+    return bool(_BLURRED.search(address) or (is_wide and _TINY.search(address)))
+
+
+def _is_reduced(address: str) -> bool:
+    return bool(_BLURRED.search(address) or _TINY.search(address))
+
+
+def _restored(stand_in: str, neighbours: list[str | None]) -> str | None:
+    """Return the address of the picture itself, or None if that picture stands next to it."""
+    name = _file_name(stand_in)
+    sharp = (each for each in neighbours if each and not _is_reduced(each))
+    if "." in name and name in map(_file_name, sharp):
+        return None
+    if original := _ORIGINAL.fullmatch(stand_in):
+        return original[1] or original[2]
+    return _EMPTY_PARAMETERS.sub("", _REDUCTION.sub("", stand_in))
+
+
+def _file_name(address: str) -> str:
+    return address.partition("?")[0].rpartition("/")[2]
 
 
 def _candidates(picture: Element) -> Iterator[str | None]:

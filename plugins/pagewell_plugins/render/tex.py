@@ -13,7 +13,7 @@ _DELIMITED = re.compile(
     r"\$\$(?P<display>[^$]++)\$\$"
     r"|\\\[(?P<bracketed>(?:[^\\]|\\[^\[\]])++)\\\]"
     r"|\\\((?P<inline>(?:[^\\]|\\[^()])++)\\\)"
-    r"|(?<![\w$\\])\$(?P<dollar>[^\s$][^$\n]*+)(?<!\s)\$(?![\w$])"
+    r"|(?<![\w$\\])\$(?P<dollar>[^\s$][^$]*+)(?<!\s)\$(?![\w$])"
     r"|(?P<whole>\\begin\{(?:equation|align|gather|eqnarray)\*?\}"
     r"(?:[^\\]|\\(?!(?:begin|end)\{(?:equation|align|gather|eqnarray)))*+\\end\{\w+\*?\})"
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from turbohtml import Element, Text
 
 from pagewell.toolkit.nodes import attribute, flat_text, replace
-from pagewell.toolkit.tags import FORMULA, HEADINGS
+from pagewell.toolkit.tags import BLOCKS, FORMULA, HEADING_TAGS, HEADINGS
 from pagewell.toolkit.words import COPY_LABEL
 
 #: Set on a footnote and on each mark that refers to it, to the note's number.
@@ -31,6 +31,14 @@ _ACCORDION_TITLE = (
 )
 #: A label longer than this is a sentence of the page: a question, a card.
 _LONGEST_COMMAND = 28
+
+
+def drop_forged_marks(root: Element) -> Element:
+    """Remove the renderer's own attributes wherever a page has written them."""
+    for element in (root, *root.select(f"[{NOTE}], [{NOTE_MARK}], [{ADDED}]")):
+        for name in (NOTE, NOTE_MARK, ADDED):
+            element.attrs.pop(name, None)
+    return root
 
 
 def drop_controls(root: Element) -> None:
@@ -60,12 +68,31 @@ def restrict_tags(root: Element) -> None:
     for reading in list(root.iter_elements("rt")):
         reading.text = f"({reading.text})"
     root.strip_tags(_UNKNOWN)
+    _untangle(root)
     # The library would read styles too, and fence any block that keeps its white space.
     for element in (root, *root.select("[style]")):
         element.attrs.pop("style", None)
+    # It also takes a language from the class of a `pre`, unchecked.
+    for block in list(root.iter_elements("pre")):
+        block.attrs.pop("class", None)
     for code in root.select("pre > code[class]"):
         names = attribute(code, "class").split()
         code.attrs["class"] = [name for name in names if _is_language(name)][:1]
+
+
+def _untangle(root: Element) -> None:
+    """Neither format can write a block in a heading or a paragraph, or an empty block of code."""
+    for heading in list(root.iter_elements(HEADING_TAGS)):
+        for inner in heading.select(BLOCKS):
+            inner.append(Text(" "))
+            inner.unwrap()
+    for block in list(root.iter_elements(("p", "pre"))):
+        if block.select_one(BLOCKS) if block.tag == "p" else not block.text.strip():
+            block.tag = "div"
+
+
+def task_mark(box: Element) -> str:
+    return "[ ] " if box.attr("checked") is None else "[x] "
 
 
 def _is_language(name: str) -> bool:

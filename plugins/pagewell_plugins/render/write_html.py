@@ -13,7 +13,7 @@ from pagewell.toolkit.tags import BLOCK_TAGS, BLOCKS, FORMULA
 from pagewell_plugins.render.footnotes import label_notes
 from pagewell_plugins.render.grid import span
 from pagewell_plugins.render.urls import SCHEMES
-from pagewell_plugins.render.vocabulary import NOTE_MARK, TAGS
+from pagewell_plugins.render.vocabulary import NOTE_MARK, TAGS, task_mark
 
 if TYPE_CHECKING:
     from turbohtml.clean import Sanitizer
@@ -37,6 +37,8 @@ def write_html(root: Element) -> str:
     for mark in root.select(f"sup[{NOTE_MARK}]"):
         mark.text = f"[{mark.text}]"
     label_notes(root)
+    for box in root.select("input"):
+        replace(box, Text(task_mark(box)))
     for code in root.select(":not(pre) > code[class]"):
         del code.attrs["class"]
     for cell in root.select("[colspan]"):

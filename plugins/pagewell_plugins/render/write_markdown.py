@@ -18,7 +18,7 @@ from pagewell_plugins.render.breaks import ONE_LINE, tidy_line_breaks
 from pagewell_plugins.render.grid import Grid, GridMaker
 from pagewell_plugins.render.inline import drop_empty_emphasis, tidy_emphasis
 from pagewell_plugins.render.tex import delimited
-from pagewell_plugins.render.vocabulary import NOTE, NOTE_MARK
+from pagewell_plugins.render.vocabulary import NOTE, NOTE_MARK, task_mark
 
 _OPTIONS = Markdown(inline=Markdown.Inline(quote_open="“", quote_close="”"))
 # The library's escapes that defeat a search, of text that could not parse as Markdown anyway.
@@ -112,7 +112,7 @@ class _Writer:
             converters={
                 **emphasis.CONVERTERS,
                 "span": lambda formula, _: _as_no_escapes(delimited(formula)),
-                "input": lambda box, _: "[ ] " if box.attr("checked") is None else "[x] ",
+                "input": lambda box, _: task_mark(box),
                 "sup": _script,
                 "sub": _script,
                 "x-table": lambda table, _: self._tables[table],

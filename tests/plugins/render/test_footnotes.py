@@ -1,4 +1,5 @@
 import pytest
+import turbohtml
 
 from pagewell import Extraction, Options, Page
 from pagewell_plugins.render.passes import render
@@ -41,6 +42,49 @@ def test_a_cross_reference_is_not_a_footnote():
     html = "<p>See (<a href=#eq>1</a>).</p><p id=eq>The equation.</p>"
 
     assert write(html, url=None) == "See ([1](#eq)).\n\nThe equation."
+
+
+@pytest.mark.parametrize(
+    "citation",
+    [
+        "(Marsh, <a class=ltx_ref href=#n>2017</a>)",
+        "Marsh <a href=#n>[2017]</a>",
+        "Marsh (<a role=doc-biblioref href=#n>2017</a>)",
+        "Marsh<sup><a href=#n>1998</a></sup>",
+        "(Marsh 2017a, <a class=citation href=#n>b</a>)",
+        "Theorem <a class=ltx_ref href=#n>2</a>",
+        "step <a class='reference internal' href=#n>3</a>",
+        "silt [<a class=xref href=#n>4</a>]",
+    ],
+)
+def test_a_citation_that_is_read_in_its_sentence_stays_a_link(citation):
+    tree = read_back(write(f"<p>See {citation}.</p><ul><li id=n>Mud and the tide.</ul>", url=None))
+
+    assert tree.select_one("p").text == f"See {turbohtml.parse_fragment(citation).text}."
+    assert tree.select_one("p a").attr("href") == "#n"
+    assert tree.select_one("li").text == "Mud and the tide."
+
+
+def test_a_reference_that_touches_its_word_is_a_mark():
+    html = "<p>Built by hand.<a class=ref href=#n>1</a></p><p id=n>In May."
+
+    assert write(html) == "Built by hand.[^1]\n\n[^1]: In May."
+
+
+def test_a_notes_number_is_no_part_of_its_link():
+    html = f"<p>A{MARK}</p><ol><li id=n><a href=/log>The log</a></ol>"
+
+    assert '[1] <a href="/log">The log</a>' in write(html, "html", url=None)
+
+
+def test_a_note_that_comes_back_has_no_forged_marks_or_buttons():
+    forged = '<sup data-note-mark="]<img src=x onerror=go()>">2</sup><button>Copy</button>'
+    page = Page(None, f"<main><p>A{MARK}</main><footer><div id=n>Area in m{forged}</footer>")
+    chosen = page.private_copy().dom.select_one("main")
+
+    markdown = render(Extraction(chosen), page, Options()).content
+
+    assert markdown == "A[^1]\n\n[^1]: Area in m<sup>2</sup>"
 
 
 @pytest.mark.parametrize(

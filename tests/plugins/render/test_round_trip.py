@@ -6,6 +6,7 @@ import random
 
 import turbohtml
 
+from benchmarks.structure import differences
 from tests.plugins.render.support import live_parts, read_back, write
 
 SYNTAX = r"""
@@ -107,6 +108,11 @@ def code(tree):
 def test_markdown_keeps_text_and_structure():
     for source in documents():
         check_markdown(source)
+
+
+def test_markdown_has_the_structure_of_the_html_format():
+    for source in documents():
+        assert differences(write(source), write(source, "html")) == [], source
 
 
 def test_text_and_html_keep_every_character():
