@@ -3,8 +3,8 @@
 python -m benchmarks.structure CORPORA [CORPUS ...]
 
 The two must have the same code blocks, headings, list items, tables, links and pictures, in the
-same order, and the same text. White space counts only in code. These differences are allowed,
-because Markdown cannot hold them:
+same order, and the same text, with no words run together. These differences are allowed, because
+Markdown cannot hold them:
 
 - A table's cell is one line, so the blocks inside it count only as text, with its items' markers.
 - A table has one header row and no spans. Stacked headers may be joined, a spanning cell may be
@@ -22,7 +22,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import cache
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,6 +34,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from benchmarks import corpora
 from pagewell import Fetch, FetchError, NoContentError
+from pagewell.toolkit.tags import BLOCK_TAGS
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 #: Notes and formulas are rendered as `format="html"` spells them.
@@ -79,6 +80,10 @@ def differences(markdown: str, markup: str) -> list[str]:
     if (text := _text(wanted)) != (other := _text(found)):
         at = max(next(i for i, (a, b) in enumerate(zip_longest(text, other)) if a != b) - 20, 0)
         faults.append(f"reads {other[at : at + 60]!r} for {text[at : at + 60]!r}")
+    # A space that is only added, as beside a formula, does no harm.
+    elif lost := _spaces(wanted) - _spaces(found):
+        at = min(lost)
+        faults.append(f"runs {text[:at][-20:]!r} into {text[at : at + 20]!r}")
     return faults
 
 
@@ -154,6 +159,13 @@ def _roman(number: int) -> str:
 
 def _text(element: HtmlElement) -> str:
     return "".join(element.text_content().split())
+
+
+def _spaces(root: HtmlElement) -> set[int]:
+    """Return where words are parted, as offsets in the text without its white space."""
+    for block in root.iter("br", *BLOCK_TAGS):
+        block.text, block.tail = f" {block.text or ''}", f" {block.tail or ''}"
+    return set(accumulate(map(len, root.text_content().split())))
 
 
 def _markers(root: HtmlElement) -> dict[HtmlElement, str]:

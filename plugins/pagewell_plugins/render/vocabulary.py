@@ -84,6 +84,7 @@ def _untangle(root: Element) -> None:
     """Neither format can write a block in a heading or a paragraph, or an empty block of code."""
     for heading in list(root.iter_elements(HEADING_TAGS)):
         for inner in heading.select(BLOCKS):
+            inner.insert_before(Text(" "))
             inner.append(Text(" "))
             inner.unwrap()
     for block in list(root.iter_elements(("p", "pre"))):

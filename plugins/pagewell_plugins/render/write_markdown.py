@@ -6,7 +6,7 @@ import dataclasses
 import re
 import textwrap
 
-from turbohtml import Element, Markdown
+from turbohtml import Element, Markdown, Text
 
 from pagewell import LimitError, Limits
 from pagewell.toolkit.nodes import node_before, parent_of, text_nodes
@@ -57,6 +57,7 @@ def write_markdown(root: Element, limits: Limits) -> str:
     _embolden_terms(root)
     tidy_emphasis(root)
     _mark_own_backslashes(root)
+    _keep_spaces_after_breaks(root)
     markdown = _NEEDLESS_ESCAPE.sub("", _Writer(root, limits).write()).replace(_NO_ESCAPE, "")
     # A bracket or a colon straight after a footnote's mark would make it a link or a definition.
     markdown = _MARK_AND_SYNTAX.sub(r"\\\1", markdown).replace(_AFTER_MARK, "")
@@ -70,6 +71,13 @@ def _mark_own_backslashes(root: Element) -> None:
     for text in text_nodes(root) if "\\" in root.text else ():
         if "\\" in text.data and (parent := parent_of(text)) and parent.attr(FORMULA) is None:
             text.data = _as_no_escapes(text.data)
+
+
+def _keep_spaces_after_breaks(root: Element) -> None:
+    """The library drops the space that ends or follows a converted element of several lines."""
+    for element in root.select(":is(strong, em, del, sup, sub):has(br)"):
+        gap = " " if element.text[-1:].isspace() else ""
+        element.insert_after(Text(f"{_NO_ESCAPE}{gap}"))
 
 
 def _as_no_escapes(text: str) -> str:
