@@ -92,3 +92,9 @@ def test_the_language_is_kept(html, language):
     code = Page(None, f"{html}x</pre>").dom.select_one("pre > code")
 
     assert code.attr("class") == (language and f"language-{language}")
+
+
+def test_headings_deep_inside_a_plain_text_document_stand_between_its_blocks():
+    dom = Page(None, "<pre>Intro\n<span><b><h2>Scope</h2></b></span>\nBody</pre>").dom
+    found = [(each.tag, each.text.strip()) for each in dom.select("pre, h2")]
+    assert found == [("pre", "Intro"), ("h2", "Scope"), ("pre", "Body")]

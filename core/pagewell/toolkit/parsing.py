@@ -44,9 +44,11 @@ _RAW_TEXT = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)", re.IGNORECASE | r
 def parse(html: str, limits: Limits) -> Document:
     """Parse as a browser would. Nesting past `max_depth` is flattened, and its text kept."""
     document = parse_unflattened(html, limits)
-    if (root := document.select_one("html")) and flatten(root, limits.max_depth):
-        root.attrs[FLATTENED] = ""
-        _check_size(document, html, limits)  # flattening adds elements
+    if root := document.select_one("html"):
+        root.attrs.pop(FLATTENED, None)  # a page may have written it
+        if flatten(root, limits.max_depth):
+            root.attrs[FLATTENED] = ""
+            _check_size(document, html, limits)  # flattening adds elements
     return document
 
 

@@ -118,6 +118,7 @@ def _join_signature(signature: Element) -> None:
 def _split_at_headings(block: Element) -> None:
     """A plain-text document, such as an RFC, may have its headings marked up."""
     block.tag = "div"
+    block.strip_tags(f":has({HEADINGS})")
     run = None
     for child in list(block.children):
         if isinstance(child, Element) and child.matches(HEADINGS):
