@@ -26,7 +26,7 @@ from mcp import Client, StdioServerParameters
 
 from pagewell import Fetch
 from pagewell.reading import Document
-from pagewell_plugins.mcp.links import with_relative_links, without_repeated_links
+from pagewell.server.mcp.links import with_relative_links, without_repeated_links
 
 SITES = {
     "Python": "python3.11-doc/usr/share/doc/python3.11/html",

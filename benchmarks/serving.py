@@ -14,7 +14,7 @@ import httpx
 import psutil
 from mcp import Client, MCPError
 
-from tests.core.reading.support import long_page
+from tests.apps.reading.support import long_page
 from tests.support.server import Server
 from tests.support.serving import serving
 

@@ -21,8 +21,8 @@ from benchmarks.folds import FOLD_MODELS, FOLDS, fold_model, fold_of
 from benchmarks.training.confidence import Trial, fit_confidence, trials
 from benchmarks.training.examples import Example, examples_of
 from benchmarks.training.fitting import Recipe, fit
-from pagewell_plugins.learned import BUNDLED_MODEL
-from pagewell_plugins.learned.model import Model
+from pagewell_plugins.extract.learned import BUNDLED_MODEL
+from pagewell_plugins.extract.learned.model import Model
 
 #: Forked workers inherit the examples, which are too large to send to each.
 _examples: list[Example] = []

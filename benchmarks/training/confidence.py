@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.corpora import has_price
 from benchmarks.training.examples import Example
 from benchmarks.training.gradients import Adam, Weights
-from pagewell_plugins.learned.arrays import Flags, Floats, sigmoid
-from pagewell_plugins.learned.model import Model, confidence_inputs
-from pagewell_plugins.learned.selection import boost_plain_text, choose_blocks, refine
+from pagewell_plugins.extract.learned.arrays import Flags, Floats, sigmoid
+from pagewell_plugins.extract.learned.model import Model, confidence_inputs
+from pagewell_plugins.extract.learned.selection import boost_plain_text, choose_blocks, refine
 
 _HIDDEN, _STEPS, _PENALTY = 12, 600, 1.1e-2
 #: `wcxb` has every type of page, and the few `products` are the only shops in other languages.

@@ -12,8 +12,8 @@ from benchmarks.training import labels, variants
 from benchmarks.training.composing import compose
 from benchmarks.training.writer import TARGET
 from pagewell import Page
-from pagewell_plugins.learned.arrays import Flags, Floats
-from pagewell_plugins.learned.measuring import MeasuredPage, measure
+from pagewell_plugins.extract.learned.arrays import Flags, Floats
+from pagewell_plugins.extract.learned.measuring import MeasuredPage, measure
 
 COMPOSED = "composed"
 #: A page is left out if no choice of blocks comes this close to its label.

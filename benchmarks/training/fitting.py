@@ -15,12 +15,12 @@ from scipy.sparse import csr_array
 from benchmarks.training import labels
 from benchmarks.training.examples import COMPOSED, Example
 from benchmarks.training.gradients import Adam, Transpose, Weights, backward, transpose
-from pagewell_plugins.learned import network
-from pagewell_plugins.learned.arrays import Floats, sigmoid
-from pagewell_plugins.learned.features import Features
-from pagewell_plugins.learned.model import FORMAT, Vocabulary, softmax
-from pagewell_plugins.learned.network import LayerTrace, Logits, Pick, Pool, relations_of
-from pagewell_plugins.learned.tokens import Bag
+from pagewell_plugins.extract.learned import network
+from pagewell_plugins.extract.learned.arrays import Floats, sigmoid
+from pagewell_plugins.extract.learned.features import Features
+from pagewell_plugins.extract.learned.model import FORMAT, Vocabulary, softmax
+from pagewell_plugins.extract.learned.network import LayerTrace, Logits, Pick, Pool, relations_of
+from pagewell_plugins.extract.learned.tokens import Bag
 
 _BAGS = ("names", "words")
 #: Token vectors are stored this much smaller than they act, so that they learn faster.

@@ -8,10 +8,10 @@ from typing import TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from pagewell_plugins.learned import network
-from pagewell_plugins.learned.arrays import Floats, Ints
-from pagewell_plugins.learned.features import Features
-from pagewell_plugins.learned.network import LayerTrace, Logits, Pick, Pool
+from pagewell_plugins.extract.learned import network
+from pagewell_plugins.extract.learned.arrays import Floats, Ints
+from pagewell_plugins.extract.learned.features import Features
+from pagewell_plugins.extract.learned.network import LayerTrace, Logits, Pick, Pool
 
 Weights: TypeAlias = dict[str, Floats]
 Transpose: TypeAlias = Callable[[Floats], Floats]

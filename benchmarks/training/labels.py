@@ -11,9 +11,9 @@ import numpy as np
 from turbohtml import Element
 
 from benchmarks.corpora import Sample
-from pagewell_plugins.learned.arrays import Floats
-from pagewell_plugins.learned.measuring import MeasuredPage
-from pagewell_plugins.learned.units import tag_table
+from pagewell_plugins.extract.learned.arrays import Floats
+from pagewell_plugins.extract.learned.measuring import MeasuredPage
+from pagewell_plugins.extract.learned.units import tag_table
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 _SEED_WORDS = 3

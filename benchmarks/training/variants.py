@@ -11,9 +11,9 @@ from benchmarks.training.composing import Composition
 from benchmarks.training.interruptions import interrupt
 from benchmarks.training.writer import TARGET
 from pagewell import Page
-from pagewell_plugins.learned.arrays import Flags, Floats
-from pagewell_plugins.learned.measuring import MeasuredPage, measure
-from pagewell_plugins.learned.pruning import prune
+from pagewell_plugins.extract.learned.arrays import Flags, Floats
+from pagewell_plugins.extract.learned.measuring import MeasuredPage, measure
+from pagewell_plugins.extract.learned.pruning import prune
 
 _SEMANTIC = "article, aside, footer, header, main, nav, section"
 _COPIES = 2

@@ -1,6 +1,7 @@
 """Pagewell turns a URL into the page's main content as clean Markdown."""
 
 import logging
+import pkgutil
 
 from pagewell.config import Limits
 from pagewell.config.settings import setting
@@ -46,6 +47,9 @@ from pagewell.values import (
     Stale,
     Verdict,
 )
+
+# In a checkout, the front ends are in a second folder.
+__path__ = pkgutil.extend_path(__path__, __name__)
 
 __all__ = [
     "HTML_TYPES",

@@ -1,9 +1,9 @@
 import pytest
 
 from pagewell import Fetch
-from pagewell_plugins.cdp.launch import read_authorities, write_profile
-from pagewell_plugins.jina import key_for
-from pagewell_plugins.veilrender.logins import logins_at
+from pagewell_plugins.fetch.cdp.launch import read_authorities, write_profile
+from pagewell_plugins.fetch.jina import key_for
+from pagewell_plugins.fetch.veilrender.logins import logins_at
 from tests.support.browsers import Chromium
 from tests.support.services import FakeJina, FakeVeilRender
 

@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 from websockets.sync.server import serve
 
 from pagewell import PluginError
-from pagewell_plugins.cdp.launch import find_program
+from pagewell_plugins.fetch.cdp.launch import find_program
 from tests.support.pages import PARAGRAPHS
 
 CONTENT = "<h1>The harbour wall</h1>" + "".join(f"<p>{text}</p>" for text in PARAGRAPHS)

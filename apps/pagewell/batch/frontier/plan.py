@@ -1,0 +1,369 @@
+"""A crawl's plan: follows links and lists, and gives each page one row.
+
+The rows are the only state. Each names the URLs that it was the first to find, so those without
+rows are what is left to do. Aliases join their page's row when the run ends; until then, losing
+one costs only its request.
+"""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterable
+from typing import Any, TypeAlias
+
+from cachetools import LRUCache
+
+from pagewell import BlockedUrlError, ConfigError, FetchError, ListUrl, NotFoundError, redact
+from pagewell.batch import Output, failure_row
+from pagewell.batch.frontier.likeness import Traps, fingerprint, is_variant, outline
+from pagewell.batch.frontier.lists import Lists
+from pagewell.batch.frontier.scope import Scope, is_list, may_be_page, originals
+from pagewell.batch.frontier.table import Entry, Rank, State, Table
+from pagewell.toolkit.secrets import mask_parameters
+
+Row: TypeAlias = dict[str, Any]
+
+_MOST_TAKEN = 256
+# Menus repeat on every page, and looking each link up again would be most of the work.
+_LINKS_REMEMBERED = 20_000
+_ALIAS_FACTS = ("final_url", "etag", "last_modified")
+
+
+class CrawlPlan:
+    def __init__(self, scope: Scope, output: Output) -> None:
+        self._scope, self._output, self._table = scope, output, Table(output.db)
+        self._traps = Traps()
+        self._seen: LRUCache[str, bool] = LRUCache(_LINKS_REMEMBERED)
+        #: The jobs that the scheduler has, by the URL that is asked for.
+        self._taken: dict[str, Entry] = {}
+        self._settled = asyncio.Event()
+        #: Where the start led in an earlier run, and the links that it had.
+        self._start_page: tuple[str, list[str]] | None = None
+        self._lists = Lists(scope, self._table, output.tally)
+        self._endless = self._outside = self._new_aliases = 0
+        self._table.add(scope.start, Rank.LIST if is_list(scope.start) else Rank.START, 0)
+
+    def resume(self, row: Row, again: bool) -> bool:
+        if "depth" not in row:
+            if self._output.refresh:
+                return False  # carried over as the refresh was ending, as it will be again
+            raise ConfigError(
+                f"the row of {redact(row['url'])} is a batch's, so its links are unknown; "
+                "pass --refresh, or choose another output"
+            )
+        row, table, tally = _loaded(row), self._table, self._output.tally
+        self._take_in(row, Rank.NEW)
+        # A start that led nowhere is tried again, since the user may have mended the cause.
+        dead_end = row.get("quality") != "high" and not row.get("found") and "previous" not in row
+        if again or (dead_end and self._is_start(row)):
+            return False
+        self._note_row(row)
+        tally.earlier_failures += "error" in row
+        tally.earlier_results += "error" not in row
+        for alias in row.get("aliases", ()):
+            if table.state(alias["url"]) == State.WAITING:
+                table.mark(alias["url"], State.ALIAS)
+        if self._is_start(row):
+            self._start_page = row["url"], row.get("found", [])
+        return True
+
+    def recall(self, row: Row) -> None:
+        row = _loaded(row)
+        if self._scope.spell(row["url"]):
+            self._take_in(row, Rank.EARLIER_OTHER if "error" in row else Rank.EARLIER_RESULT)
+        if "error" not in row and self._is_start(row):  # the scope holds even if the start is down
+            self._scope.settle(row["url"], row.get("found", ()))
+
+    def jobs(self) -> AsyncIterator[str]:
+        if self._start_page:
+            self._begin(*self._start_page)
+        self._count()
+        return self._jobs()
+
+    def keywords(self, url: str) -> dict[str, Any]:
+        keywords = {"headers": self._scope.credentials.headers_for(url)}
+        if isinstance(url, ListUrl):
+            return keywords
+        url = self._taken[url].url
+        earlier = self._output.earlier(url) or self._as_alias(url)
+        if earlier and "error" not in earlier and "found" not in earlier:
+            earlier = {**earlier, "metadata": {}}  # its links are unknown, so it must be read
+        return {**keywords, "list_urls": True, **self._output.revalidating(earlier)}
+
+    def settle(self, row: Row) -> None:
+        entry = self._taken.pop(row["url"])
+        row = {**self._scope.credentials.hide(row), "url": entry.url}
+        if entry.rank == Rank.LIST:
+            self._settle_list(row)
+        elif self._table.state(entry.url) == State.TAKEN:  # or a redirect has brought it already
+            self._settle_page({**row, "depth": entry.depth})
+        self._release(entry.url)
+        self._count()
+        self._settled.set()
+
+    def finish(self) -> Callable[[Row], Row | None] | None:
+        while row := self._table.release():
+            self._place(row, may_hold=False)
+        tally, scope = self._output.tally, self._scope
+        tally.total = tally.finished
+        left = 0
+        while entry := self._table.next_waiting():
+            left += entry.rank != Rank.LIST and self._is_wanted(entry)
+            self._table.mark(entry.url, State.PASSED)
+        if left:
+            tally.notes.append(
+                f"stopped at the limit of {scope.max_pages:,} pages, with {left:,} more found. "
+                "Run it again with a higher --max-pages to go on"
+            )
+        elif self._table.counts[State.READ] == 1 and self._outside and scope.depth is None:
+            tally.notes.append(
+                f"only one page was found in {scope.description}. For the others that it links "
+                "to, start from a folder above it, or pass --include"
+            )
+        if self._endless:
+            tally.notes.append(
+                f"{self._endless:,} links were not followed, as they lead on through a calendar "
+                "or parameters to pages that say nothing new"
+            )
+        return self._with_aliases if self._new_aliases or self._output.refresh else None
+
+    async def _jobs(self) -> AsyncIterator[str]:
+        while (entry := self._next()) or self._taken:
+            if entry is None:
+                self._settled.clear()
+                await self._settled.wait()
+                continue
+            self._table.mark(entry.url, State.TAKEN)
+            self._taken[url := self._scope.reveal(entry.url)] = entry
+            yield ListUrl(url) if entry.rank == Rank.LIST else url
+
+    def _next(self) -> Entry | None:
+        while len(self._taken) < _MOST_TAKEN and (entry := self._table.next_waiting()):
+            if self._taken and not self._may_run_beside(entry, next(iter(self._taken.values()))):
+                break
+            if not self._is_wanted(entry):
+                self._table.mark(entry.url, State.PASSED)
+                self._release(entry.url)
+                continue
+            rows = sum(self._table.counts[s] for s in (State.TAKEN, State.FAILED, State.READ))
+            # At the limit, lists are still read until they show that pages are missing.
+            if entry.rank == Rank.NEW and rows >= self._scope.max_pages:
+                break
+            return entry
+        return None
+
+    def _may_run_beside(self, entry: Entry, other: Entry) -> bool:
+        # Under a limit of depth, levels go in turn, so that each page is found by its shortest way.
+        level = self._scope.depth is None or entry.depth == other.depth
+        return entry.rank == other.rank != Rank.LIST and level
+
+    def _is_wanted(self, entry: Entry) -> bool:
+        scope = self._scope
+        if entry.url == scope.start or entry.rank == Rank.LIST:
+            return True
+        if scope.depth is not None and entry.depth > scope.depth:
+            return False
+        is_copy = entry.rank == Rank.NEW and any(
+            self._table.state(url) in (State.READ, State.ALIAS) for url in originals(entry.url)
+        )
+        return scope.admits(entry.url) and not is_copy and not scope.is_masked(entry.url)
+
+    def _is_start(self, row: Row) -> bool:
+        return any(known["url"] == self._scope.start for known in (row, *row.get("aliases", ())))
+
+    def _take_in(self, row: Row, rank: Rank) -> None:
+        """Learn the URLs that a stored row knows of."""
+        table, depth = self._table, row.get("depth", 1)
+        table.add(row["url"], rank, depth)
+        for alias in row.get("aliases", ()):
+            table.add(alias["url"], max(rank, Rank.EARLIER_OTHER), alias["depth"])
+            table.set_alias(row["url"], alias)
+        for source in (row, *row.get("aliases", ())):
+            for url in source.get("found", ()):
+                table.add(url, Rank.NEW, source.get("depth", 1) + 1)
+
+    def _as_alias(self, url: str) -> Row | None:
+        """Return what an alias was before the refresh, if that still tells whether it is one."""
+        page, alias = self._table.alias(url) or ("", {})
+        if not page or not (row := self._output.earlier(page)) or "error" in row:
+            return None
+        if alias["final_url"] == row["metadata"].get("final_url"):
+            return row
+        entry = self._table.get(page)
+        facts = {name: alias[name] for name in _ALIAS_FACTS}
+        return {**row, "metadata": row["metadata"] | facts} if entry and entry.unchanged else None
+
+    def _begin(self, final_url: str, links: list[str], lists: Iterable[str] = ()) -> None:
+        self._scope.settle(final_url, links)
+        if self._scope.depth is None:  # a sitemap has no depths
+            self._lists.add([*self._scope.lists(), *lists])
+
+    def _settle_list(self, row: Row) -> None:
+        self._table.mark(row["url"], State.PASSED)
+        if "error" in row:
+            self._lists.note_failure(row)
+            return
+        if row["url"] == self._scope.start:
+            self._scope.settle(row["metadata"]["final_url"], [])
+        for url in filter(self._scope.admits, self._unknown(row["metadata"]["urls"])):
+            self._table.add(url, Rank.NEW, 1)
+        self._lists.add(row["metadata"]["lists"])
+
+    def _settle_page(self, row: Row) -> None:
+        url, table, scope = row["url"], self._table, self._scope
+        if "error" in row:
+            if url == scope.start:
+                self._output.tally.unread[redact(url)] = row["error"]
+            page, alias = table.alias(url) or ("", {})
+            has_row = table.state(page) == State.READ or "content" in self._earlier(page)
+            if has_row and row["error_type"] != "NotFoundError":
+                return self._make_alias(url, page, alias)
+            return self._write(row)
+        # A download's final URL has no fragment, and so has lost any route.
+        final, route = row["metadata"]["final_url"], url.partition("#")[2]
+        final = f"{final}#{route}" if route and "#" not in final else final
+        lists = row["metadata"].pop("lists", ())
+        if url == scope.start:
+            if row["quality"] == "low" and not row["cached"] and not row["metadata"].get("urls"):
+                self._output.tally.notes.append(
+                    f"the start has no links: {row['metadata']['reason']}"
+                )
+            earlier = self._earlier(scope.spell(final) or url)
+            self._begin(final, [*row["metadata"].get("urls", ()), *earlier.get("found", ())], lists)
+        final = scope.spell(final) or url
+        if scope.is_masked(final):  # so the page stays under the URL that led to it
+            return self._place(row)
+        # Any other URL may be from a batch's row, and so spelt in another way.
+        same = final == (url if url == scope.start else scope.spell(url))
+        return self._place(row) if same else self._settle_redirect(row, final)
+
+    def _settle_redirect(self, row: Row, final: str) -> None:
+        url, table, scope = row["url"], self._table, self._scope
+        cause = f"it redirects to {redact(final)}"
+        if url != scope.start and not scope.admits(final):
+            return self._fail(row, BlockedUrlError(f"{cause}, outside {scope.description}"))
+        table.add(final, Rank.NEW, row["depth"])
+        self._place({**row, "url": final}, may_hold=False)
+        if "content" in (earlier := self._earlier(url)):
+            # A good page that now leads to a poor one, such as a login, has probably not moved.
+            doubtful = (earlier["quality"], row["quality"]) == ("high", "low")
+            return self._fail(row, FetchError(cause) if doubtful else NotFoundError(cause))
+        if table.state(final) == State.ALIAS and (alias := table.alias(final)):
+            final = alias[0]
+        return self._make_alias(url, final, _alias_of(row, []))
+
+    def _fail(self, row: Row, error: FetchError) -> None:
+        self._write({**failure_row(row["url"], error), "depth": row["depth"]})
+
+    def _place(self, row: Row, *, may_hold: bool = True) -> None:
+        """Give a result a row of its own, or make it an alias of the page that it repeats."""
+        url, table = row["url"], self._table
+        if table.state(url) in (State.READ, State.FAILED, State.ALIAS):
+            return None  # it has come already, by a redirect or without one
+        # A page that has a row keeps it, so that a refresh never takes content away unasked.
+        may_merge = url != self._scope.start and "content" not in self._earlier(url)
+        page = table.page_with(fingerprint(row)) if may_merge else None
+        if may_merge and not page and (other := self._canonical(row)):
+            if may_hold and (other.state == State.WAITING or self._is_taken(other.url)):
+                return table.hold(other.url, row)
+            if other.state == State.READ and is_variant(row, other.url, other.outline):
+                page = other.url
+        row = {**row, "metadata": dict(row["metadata"])}
+        found = self._follow(row, row["metadata"].pop("urls", ()))
+        if page:
+            before = (table.alias(url) or ("", {}))[1].get("found", [])
+            return self._make_alias(url, page, _alias_of(row, before + found))
+        return self._write({**row, "found": found})
+
+    def _canonical(self, row: Row) -> Entry | None:
+        url = self._scope.spell(row["metadata"].get("canonical_url") or "")
+        if (
+            not url
+            or url == row["url"]
+            or self._scope.is_masked(url)
+            or not self._scope.admits(url)
+        ):
+            return None
+        self._table.add(url, Rank.NEW, row["depth"])
+        return self._table.get(url)
+
+    def _follow(self, row: Row, links: Iterable[str]) -> list[str]:
+        """Queue a page's new links, and return them."""
+        scope = self._scope
+        # Those on the site but out of scope are kept too, for a later run with a wider one.
+        new = [url for url in self._unknown(links) if scope.on_site(url) or scope.admits(url)]
+        wanted = [url for url in new if scope.admits(url)]
+        endless = set(wanted).difference(self._traps.worth_following(row, wanted))
+        self._endless += len(endless)
+        self._outside += len(new) - len(wanted)
+        found = [url for url in new if url not in endless]
+        for url in found:
+            self._table.add(url, Rank.NEW, row["depth"] + 1)
+        return found
+
+    def _unknown(self, links: Iterable[str]) -> list[str]:
+        unknown: dict[str, None] = {}
+        for link in links:
+            if self._seen.get(link):
+                continue
+            url = self._scope.spell(link)
+            if not url or self._scope.is_masked(url) or self._table.get(url):
+                self._seen[link] = True
+            elif is_list(url):
+                if self._scope.admits(url) and self._scope.depth is None:
+                    self._lists.add([url])
+            elif may_be_page(url):
+                unknown[url] = None
+        return list(unknown)
+
+    def _write(self, row: Row) -> None:
+        if found := self._earlier(row["url"]).get("found"):
+            row["found"] = list(dict.fromkeys([*found, *row.get("found", ())]))
+        if mask_parameters(row["url"]) != row["url"]:
+            row["link"] = row["url"]  # the file masks `url`
+        self._note_row(_loaded(self._output.write(row)))
+        self._release(row["url"])
+
+    def _earlier(self, url: str) -> Row:
+        return self._output.earlier(url) or {}
+
+    def _is_taken(self, url: str) -> bool:
+        return self._scope.reveal(url) in self._taken
+
+    def _note_row(self, row: Row) -> None:
+        if "error" in row:
+            self._table.mark(row["url"], State.FAILED)
+        else:
+            self._table.mark(row["url"], State.READ, outline(row), row.get("change") == "unchanged")
+            self._table.claim(fingerprint(row), row["url"])
+
+    def _make_alias(self, url: str, page: str, record: Row) -> None:
+        self._table.mark(url, State.ALIAS)
+        self._table.set_alias(page, record)
+        self._new_aliases += 1
+        self._release(url)
+
+    def _release(self, canonical: str) -> None:
+        while row := self._table.release(canonical):
+            self._place(row, may_hold=False)
+
+    def _with_aliases(self, row: Row) -> Row | None:
+        if self._table.state(url := _loaded(row)["url"]) == State.ALIAS:
+            return None  # a failure from before it was found to be an alias
+        row.pop("aliases", None)
+        aliases = self._table.aliases_of(url)
+        return {**row, "aliases": aliases} if aliases else row
+
+    def _count(self) -> None:
+        counts, tally = self._table.counts, self._output.tally
+        expected = tally.finished + counts[State.WAITING] + counts[State.TAKEN]
+        tally.total = max(tally.finished, min(expected, self._scope.max_pages))
+
+
+def _loaded(row: Row) -> Row:
+    return {**row, "url": row.get("link", row["url"])}
+
+
+def _alias_of(row: Row, found: list[str]) -> Row:
+    facts = {name: row["metadata"].get(name) for name in _ALIAS_FACTS}
+    return {"url": row["url"], **facts, "depth": row["depth"], "found": found}

@@ -1,0 +1,1 @@
+"""Plugins that find the URLs in lists and in pages."""

@@ -1,0 +1,1 @@
+"""The servers: MCP over stdio, and pages and MCP over HTTP."""

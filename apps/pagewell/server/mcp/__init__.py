@@ -1,0 +1,1 @@
+"""The MCP tool, which `pagewell mcp` and `pagewell serve` both offer."""

@@ -1,0 +1,74 @@
+"""Answers the `fetch` tool's calls in words that a model can act on."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+from pagewell import HTML_TYPES, Extraction, Fetch, FetchResult, Page, Route, Verdict, hookimpl
+from pagewell.reading import Document, HeldPage, HeldPages, View, notes_on_selector
+from pagewell.server.mcp.links import with_relative_links
+from pagewell.server.mcp.reply import AgentPage, write_reply
+from pagewell.toolkit.threads import SharingJob
+
+
+class Raw:
+    """The plugin behind `raw`, which returns a page as it was served."""
+
+    priority: ClassVar[int] = 0
+    media_types: ClassVar[tuple[str, ...]] = (
+        *HTML_TYPES,
+        "text/*",
+        "*/*json",
+        "*/*xml",
+        "*/*yaml",
+        "*/javascript",
+    )
+
+    @hookimpl
+    def route(self) -> Route:
+        return Route(needs_html=True)
+
+    @hookimpl
+    def extract(self, page: Page) -> Extraction:
+        return Extraction(text=page.text)
+
+    @hookimpl
+    def classify_quality(self) -> Verdict:
+        return Verdict("high", "the source was asked for")
+
+
+class _CompactPages(HeldPages):
+    def hold(self, result: FetchResult, format: str) -> HeldPage:
+        kind, url = result["content_type"], result["metadata"].get("final_url")
+        is_markdown = format == "markdown" and (kind in HTML_TYPES or kind.endswith("markdown"))
+        if is_markdown and url:
+            result = {**result, "content": with_relative_links(result["content"], url)}
+        return AgentPage(result, Document(result, format=format), is_markdown)
+
+
+class Reader:
+    def __init__(self, make_fetcher: Callable[..., Fetch], options: Mapping[str, Any]) -> None:
+        self.fetcher = make_fetcher()
+        self._raw_fetcher = make_fetcher(Raw())
+        self._options = options
+        self._held = _CompactPages()
+
+    async def read(
+        self, url: str, view: View, strategy: str, *, raw: bool, fresh: bool = False, **shape: Any
+    ) -> str:
+        """`shape` holds the call's `selector`, `comments`, `links` and `images`."""
+        fetcher = self._raw_fetcher if raw else self.fetcher
+        if raw and not any(p.name == strategy and "fetch" in p.hooks for p in fetcher.plugins):
+            strategy = "auto"  # a browser has a source to give, but an extractor has none
+        format, options = (
+            ("text", self._options) if raw else ("markdown", {**self._options, **shape})
+        )
+        page, excerpt = await self._held.read(
+            fetcher, url, view, format, strategy=strategy, fresh=fresh, **options
+        )
+        assert isinstance(page, AgentPage)
+        missed = notes_on_selector(fetcher, page.result, options.get("selector"))
+        write = functools.partial(write_reply, page, excerpt, url, *missed)
+        return await SharingJob(write, len(page.document.content)).outcome()

@@ -1,0 +1,67 @@
+"""Writes a reading as the text of a reply."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import attrs
+
+from pagewell import redact
+from pagewell.reading import Excerpt, HeldPage, Part, notes_on
+from pagewell.server.mcp.advice import explain_doubt
+from pagewell.server.mcp.contents import find_contents
+from pagewell.server.mcp.links import without_repeated_links
+from pagewell.toolkit.urls import page_address
+
+# With less of the budget left, the text after a list waits for the next reply.
+_LEAST_ROOM = 0.2
+
+
+@attrs.frozen
+class AgentPage(HeldPage):
+    """A held page, with what its replies share."""
+
+    is_markdown: bool
+
+    @cached_property
+    def contents(self) -> list[tuple[int, int]]:
+        return find_contents(self.document) if self.is_markdown else []
+
+
+def write_reply(page: AgentPage, excerpt: Excerpt, url: str, *warnings: str) -> str:
+    """It may parse the whole page, so call it in a thread."""
+    metadata, view, part, notes = page.result["metadata"], excerpt.view, excerpt.part, [*warnings]
+    if not view.is_selective and (view.start_index or part.next_index is not None):
+        part, skipped = _past_contents(page, part, view.max_length or part.total)
+        if skipped:
+            notes.append(f"Skipped a list of the page's sections: {', '.join(skipped)}.")
+    head = f"Contents of {redact(page_address(page.document.url or url))}:"
+    if reason := metadata["reason"]:
+        doubt = explain_doubt(reason, metadata.get("fetcher_advice"))
+        head = f"Warning: this result is of low quality: {_inert(doubt)}\n{head}"
+    if part.next_index is not None and not view.is_follow_up and page.document.outline():
+        notes.append("To skip ahead, use outline, section or query.")
+    notes += notes_on(page.result, attrs.evolve(excerpt, part=part))
+    note = "\n".join(map(_inert, notes))
+    text = without_repeated_links(part.text) if page.is_markdown else part.text
+    return f"{head}\n{text}" + (f"\n\n<note>{note}</note>" if note else "")
+
+
+def _past_contents(page: AgentPage, part: Part, budget: int) -> tuple[Part, list[str]]:
+    """Join the text around each contents list that a part runs into. One can start in a list."""
+    first, kept, skipped = part.start, "", []
+    for start, end in page.contents:
+        if part.start <= start <= part.end and (start > first or not first):
+            opening = part.text[: part.text.find(page.document.content[part.start : part.end])]
+            kept += opening + page.document.content[part.start : start]
+            skipped.append(f"characters {start} to {end}")
+            if (room := budget - len(kept)) < budget * _LEAST_ROOM:
+                part = Part("", end, end, part.total)
+                break
+            part = page.document.read(room, end)
+    return Part(kept + part.text, first, part.end, part.total), skipped
+
+
+def _inert(line: str) -> str:
+    """Our lines quote the page, which must not be able to end one, or open or close a tag."""
+    return " ".join(line.splitlines()).replace("<", "\\u003c")

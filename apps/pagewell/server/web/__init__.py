@@ -1,0 +1,1 @@
+"""`pagewell serve`: the HTTP server."""

@@ -1,0 +1,1 @@
+"""Plugins that judge the quality of an extraction."""

@@ -1,0 +1,102 @@
+"""What a page states for machines: its title, meta tags and JSON-LD."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from urllib.parse import SplitResult, urlsplit
+
+import attrs
+import turbohtml
+
+from pagewell_plugins.describe.metadata.json_ld import JsonLd
+from pagewell_plugins.describe.metadata.text import tidy_stated
+
+MAX_REPEATS = 50
+_CATALOGUE_TYPES = frozenset(
+    {"product", "productgroup", "collectionpage", "searchresultspage", "service", "itemlist"}
+)
+_SCOPES_OF_OTHERS = ("comment", "review", "answer", "imageobject", "videoobject", "listitem")
+
+
+@attrs.frozen
+class Stated:
+    source: turbohtml.Document
+    title: str
+    #: The page's address: the one it came from, or failing that, the one it claims.
+    address: SplitResult
+    json_ld: JsonLd
+    _tags: dict[str, list[str]]
+
+    @classmethod
+    def read(cls, source: turbohtml.Document, url: str | None) -> Stated:
+        tags: dict[str, list[str]] = {}
+        # A document has an index of its tags, so a query for each is quicker than one walk.
+        for meta in source.select("meta[content]"):
+            for name in _names_of(meta):
+                tags.setdefault(name, []).append(meta.attr("content") or "")
+        scripts = [script.text for script in source.select("script[type*='ld+json' i]")]
+        titles = (t for t in source.select("title") if t.namespace is turbohtml.Namespace.HTML)
+        title = next((tidy_stated(element.text) for element in titles), "")
+        address = _split(url or next(iter(tags.get("og:url", ())), "") or _canonical(source))
+        return cls(source, title, address, JsonLd.read(scripts), tags)
+
+    def all_meta(self, name: str) -> list[str]:
+        """The values of the meta tags with this name, property, itemprop or http-equiv."""
+        return list(filter(None, map(tidy_stated, self._tags.get(name, ())[:MAX_REPEATS])))
+
+    def meta(self, *names: str) -> str | None:
+        """The first value of the first of these meta tags that the page has."""
+        for name in names:
+            if name in self._tags and (values := self.all_meta(name)):
+                return values[0]
+        return None
+
+    def each_meta(self, *names: str) -> Iterator[str]:
+        return (value for name in names if name in self._tags for value in self.all_meta(name))
+
+    def meta_names(self) -> list[str]:
+        return list(self._tags)
+
+    def is_catalogue(self) -> bool:
+        """Whether the page offers things or lists others, whose names and dates are not its own."""
+        kind = (self.meta("og:type") or "").lower()
+        if self.json_ld.has_article or kind == "article":
+            return False
+        is_home = self.address.path == "/" and not (self.address.query or self.address.fragment)
+        return is_home or "product" in kind or not _CATALOGUE_TYPES.isdisjoint(self.json_ld.by_type)
+
+    def work_values(self, name: str) -> Iterator[list[str]]:
+        """A JSON-LD property's values, from each node that describes the page."""
+        return filter(None, (self.json_ld.texts(work.get(name)) for work in self.json_ld.works))
+
+    def work_text(self, name: str) -> str | None:
+        return next((values[0] for values in self.work_values(name)), None)
+
+
+def describes_something_else(element: turbohtml.Element) -> bool:
+    """Whether a microdata property belongs to a comment, a customer's review or a picture."""
+    scope = element.parent.closest("[itemtype]") if element.parent else None
+    return bool(scope and (scope.attr("itemtype") or "").lower().endswith(_SCOPES_OF_OTHERS))
+
+
+def _names_of(meta: turbohtml.Element) -> list[str]:
+    name, open_graph = meta.attr("name"), meta.attr("property")
+    if name and open_graph and name != open_graph:
+        return [name.lower().strip(), open_graph.lower().strip()]
+    if single := name or open_graph or meta.attr("http-equiv"):
+        return [single.lower().strip()]
+    if (properties := meta.attr("itemprop")) and not describes_something_else(meta):
+        return [f"itemprop:{name}" for name in properties.lower().split()]
+    return []
+
+
+def _canonical(source: turbohtml.Document) -> str:
+    link = source.select_one("link[rel=canonical]")
+    return (link.attr("href") or "") if link else ""
+
+
+def _split(url: str) -> SplitResult:
+    try:
+        return urlsplit(url[:2000])
+    except ValueError:
+        return urlsplit("")

@@ -1,0 +1,1 @@
+"""Plugins that choose the main content of an HTML page."""

@@ -1,0 +1,100 @@
+"""Chooses a page's content with a small neural network, and says how sure it is."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+from pathlib import Path
+from typing import ClassVar
+
+import attrs
+
+from pagewell import Extraction, Options, Page, hookimpl
+
+BUNDLED_MODEL = Path(__file__).with_name("model.npz")
+_MAX_SNIPPET = 2000
+_TRY_BROWSER = "if scripts fill the page in, try `--browser`"
+
+
+def _existing_file(path: str | None) -> str | None:
+    """Make the path absolute, since the host may change its working directory."""
+    if path is not None and not Path(path).is_file():
+        raise ValueError(f"there is no model file at {path}")
+    return path and str(Path(path).absolute())
+
+
+@functools.lru_cache(maxsize=8)
+def _digest(path: Path, *file_state: int) -> str:
+    """`file_state` only keys the cache, so that a file is read again once it changes."""
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+
+
+@attrs.frozen(kw_only=True)
+class Learned:
+    """Extracts articles, documentation, threads, products, listings and service pages."""
+
+    priority: ClassVar[int] = 700
+
+    #: A result with less confidence is of low quality.
+    min_confidence: float = attrs.field(
+        default=0.55, validator=[attrs.validators.ge(0), attrs.validators.le(1)]
+    )
+    #: The path of a model to use in place of the bundled one.
+    model: str | None = attrs.field(default=None, converter=_existing_file)
+
+    @property
+    def version(self) -> str:
+        """A digest of the model file, so that another model's stored results are not reused."""
+        path = Path(self.model or BUNDLED_MODEL)
+        try:
+            stat = path.stat()
+            return _digest(path, stat.st_ino, stat.st_size, stat.st_ctime_ns, stat.st_mtime_ns)
+        except OSError:  # `extract` reports it, and the other extractors still run
+            return "unreadable"
+
+    @hookimpl
+    def extract(self, page: Page, options: Options) -> Extraction | None:
+        from pagewell_plugins.extract.learned.measuring import measure
+        from pagewell_plugins.extract.learned.model import confidence_inputs, load_model
+        from pagewell_plugins.extract.learned.omitted import omissions
+        from pagewell_plugins.extract.learned.pruning import prune
+        from pagewell_plugins.extract.learned.selection import (
+            boost_plain_text,
+            choose_blocks,
+            refine,
+        )
+
+        if (measured := measure(page)) is None:
+            return None
+        model = load_model(self.model or BUNDLED_MODEL, self.version)
+        prediction = boost_plain_text(measured, model.predict(measured.features))
+        chosen = choose_blocks(measured, prediction)
+        confidence = round(model.confidence(confidence_inputs(measured, prediction, chosen)), 3)
+        kept = refine(measured, prediction, chosen, comments=options.comments)
+        # A page of nothing but furniture still gets an answer, and its low confidence.
+        kept = kept if kept.any() else chosen
+        omitted = omissions(page, measured, prediction.chances, kept)
+        prune(measured.tree, kept)
+        is_unsure = confidence < self.min_confidence
+        return Extraction(
+            page.dom,
+            doubt=self._doubt(confidence) if is_unsure else None,
+            fetcher_advice=_TRY_BROWSER if is_unsure and _has_scripts(page) else None,
+            metadata={
+                "confidence": confidence,
+                "page_type": prediction.page_type,
+                "omitted": omitted,
+            },
+        )
+
+    def _doubt(self, confidence: float) -> str:
+        return (
+            f"the main content is hard to tell from the rest of the page (confidence "
+            f"{confidence:.2f}, min_confidence is {self.min_confidence}); a selector can name it"
+        )
+
+
+def _has_scripts(page: Page) -> bool:
+    """Whether the page links to a script, or holds more code than a counter of visits needs."""
+    scripts = page.select_source("script:not([type$=json])")
+    return any(script.attr("src") or len(script.text) > _MAX_SNIPPET for script in scripts)

@@ -1,0 +1,134 @@
+"""Measures a page: everything that the network and the selection rules look at."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+import attrs
+from turbohtml import Element
+
+from pagewell import Page
+from pagewell_plugins.extract.learned.arrays import Flags, Floats, Ints, span_sums, where
+from pagewell_plugins.extract.learned.blocks import Blocks
+from pagewell_plugins.extract.learned.features import Features, features_of
+from pagewell_plugins.extract.learned.units import Nodes, UnitTree, tag_table
+
+_SCHEMA_TYPE = re.compile(r'"@type"\s{0,9}:[\s\[]{0,9}"(\w{1,40})"')
+_USEFUL_TYPES = re.compile(r"Article|Post|Product|Offer|Collection|ItemList|QA|FAQ|Service|Recipe")
+
+_HEADERS_AND_FOOTERS = "header, footer, [role=contentinfo]"
+_MENUS = "nav, [role=navigation], [role=menu]"
+_LIST, _BUTTON = tag_table("ul"), tag_table("button")
+_MIN_LINKS, _LINKS_LEFT = 8, 3
+_MAX_LETTERS_A_LINK = 40
+#: On a page with less other text than this, a `nav` may be the content.
+_MIN_REST = 300
+#: The network takes about 2.5 kB for each. A larger page is left to the other extractors.
+_MOST_UNITS = 80_000
+
+
+@attrs.frozen(eq=False)
+class MeasuredPage:
+    tree: UnitTree
+    blocks: Blocks
+    features: Features
+    #: The Open Graph and schema.org types that the page declares, in lower case.
+    types: str
+    #: The units that stand for menus which were cut short, and so must not be kept.
+    cut_menus: Ints
+
+    @cached_property
+    def block_style(self) -> Ints:
+        return self.features.style.take(self.tree.block_unit)
+
+    @cached_property
+    def block_parent(self) -> Ints:
+        return self.tree.parent.take(self.tree.block_unit)
+
+    @cached_property
+    def is_button(self) -> Flags:
+        return self.blocks_of(self.tagged(_BUTTON)) & (self.blocks.within["control"] > 0.5)
+
+    @cached_property
+    def unit_length(self) -> Floats:
+        return self.sums(self.blocks.length)
+
+    def declares(self, *types: str) -> bool:
+        return any(each in self.types for each in types)
+
+    def sums(self, per_block: Floats | Flags) -> Floats:
+        """Add up a value over each unit's blocks."""
+        return span_sums(per_block, self.tree.first, self.tree.stop)
+
+    def blocks_of(self, units: Ints) -> Flags:
+        return self.tree.blocks_of(units)
+
+    def tagged(self, table: Flags) -> Ints:
+        """Return the units of the elements that have one of the table's tags."""
+        return self.tree.element_unit[table[self.tree.element_tag]]
+
+    def named(self, tokens: Flags) -> Ints:
+        """Return the units that have one of these tokens in a class, an id or a role."""
+        return self.features.names.units_with(tokens)
+
+
+def measure(page: Page) -> MeasuredPage | None:
+    """Return None for a page with no text, or too many parts. Edits `page.dom`."""
+    stubs = set(_shorten_menus(page.dom))
+    nodes = Nodes(page.dom)
+    if not len(nodes.pieces):
+        return None
+    tree, types = UnitTree(nodes), _declared_types(page)
+    if tree.size > _MOST_UNITS:
+        return None
+    blocks = Blocks(tree, {**page.metadata, "title": page.headline or page.metadata.get("title")})
+    lists = where(_LIST[tree.element_tag])
+    cut = tree.element_unit[lists][[nodes.all[n] in stubs for n in tree.elements[lists].tolist()]]
+    return MeasuredPage(tree, blocks, features_of(tree, blocks, types), types.lower(), cut)
+
+
+def _declared_types(page: Page) -> str:
+    types: list[str] = []
+    for element in page.select_source(
+        'meta[property="og:type"], script[type="application/ld+json"]'
+    ):
+        if element.tag == "meta":
+            types.append(element.attr("content") or "")
+        else:
+            types += filter(_USEFUL_TYPES.search, set(_SCHEMA_TYPE.findall(element.text)))
+    return " ".join(sorted(set(types)))
+
+
+def _shorten_menus(body: Element) -> Iterator[Element]:
+    """Cut each long menu to a few links, for speed: menus are a third of a typical page's nodes."""
+    for frame in _long_menus(body, _HEADERS_AND_FOOTERS):
+        yield _shorten(frame)
+    menus = list(_long_menus(body, _MENUS))
+    if menus and _letters(body) - sum(map(_letters, menus)) >= _MIN_REST:
+        yield from map(_shorten, menus)
+
+
+def _long_menus(body: Element, selector: str) -> Iterator[Element]:
+    for element in body.select(selector):
+        around = element.parent
+        if isinstance(around, Element) and around.closest(f"{selector}, main, article"):
+            continue
+        links = len(element.select("a"))
+        terse = links >= _MIN_LINKS and _letters(element) < _MAX_LETTERS_A_LINK * links
+        if terse and not element.select_one("main, article, pre, h1"):
+            yield element
+
+
+def _shorten(menu: Element) -> Element:
+    """Return the list that is left."""
+    items = [Element("li", children=[link.extract()]) for link in menu.select("a")[:_LINKS_LEFT]]
+    menu.clear()
+    menu.append(stub := Element("ul", children=items))
+    return stub
+
+
+def _letters(element: Element) -> int:
+    text = element.text
+    return len(text) - text.count(" ") - text.count("\n") - text.count("\t")

@@ -1,0 +1,138 @@
+"""Decides which blocks to keep: the likeliest, then the regions that they make up."""
+
+from __future__ import annotations
+
+import attrs
+import numpy as np
+
+from pagewell.toolkit.words import FURNITURE_WORDS
+from pagewell_plugins.extract.learned import roles, structure
+from pagewell_plugins.extract.learned.arrays import Flags, Floats, dot, sigmoid
+from pagewell_plugins.extract.learned.measuring import MeasuredPage
+from pagewell_plugins.extract.learned.model import Prediction
+from pagewell_plugins.extract.learned.regions import whole_regions
+from pagewell_plugins.extract.learned.tokens import tokens_of
+from pagewell_plugins.extract.learned.units import tag_table
+
+#: A page type's rules apply from this chance of it: they do little harm on other types.
+_MIN_TYPE_CHANCE, _MIN_DECLARED_TYPE_CHANCE = 0.25, 0.02
+#: A page with less text has no furniture to take away.
+_TINY_PAGE = 60
+_MIN_CONTENT = 150
+_LIST_SOFTENING, _LIST_BIAS = 0.7, 0.4
+
+_LINK = tag_table("a")
+_FURNITURE = tokens_of(" ".join(FURNITURE_WORDS) + " banner comment header loading promo")
+#: A shorter text may be an app's placeholder or an error, unless the network likes some of it.
+_MIN_BARE_PAGE = 600
+_PLAIN_TEXT_CHANCE = 0.99
+
+
+def choose_blocks(page: MeasuredPage, prediction: Prediction) -> Flags:
+    """Keep the likeliest blocks, as many as give the best expected F1."""
+    chances, length = _softened_for_lists(prediction), page.blocks.length.copy()
+    if length.sum() < _TINY_PAGE:
+        return np.ones(len(length), bool)
+    # A headline is always content, but must not be chosen as the whole of it.
+    if page.blocks.headline_likeness > 0.95:
+        length[page.blocks.headline] = 1e-6
+    order = np.argsort(-chances, kind="stable")
+    hits = (chances * length)[order].cumsum()
+    last = (hits / (length[order].cumsum() + hits[-1])).argmax()
+    chosen: Flags = chances >= min(chances[order[last]], 0.5)
+    return chosen
+
+
+def refine(page: MeasuredPage, prediction: Prediction, kept: Flags, *, comments: bool) -> Flags:
+    """Apply the rules for the page's type, and those that keep regions and structure whole."""
+    is_article = prediction.page_type == "article"
+    may_be_thread = _may_be(prediction, "forum", page.declares("qapage", "forum"))
+    may_be_product = _may_be(prediction, "product", page.declares("product"))
+    # Forums call their replies comments too, so the page itself must agree that it is an article.
+    is_post = is_article and not may_be_thread and page.declares("article", "blogposting")
+
+    from_readers = (
+        roles.comment_sections(page, kept) if comments or is_post else np.zeros_like(kept)
+    )
+    kept = whole_regions(page, prediction, _with_headline(page, kept))
+    if may_be_thread:
+        kept = kept | roles.authors(page, kept)
+    if may_be_product and (page.declares("product") or not is_article):
+        reviews = roles.reviews(page)
+        kept, from_readers = _without(page, kept, reviews), from_readers | reviews
+    elif is_post:
+        kept = _without(page, kept, from_readers)
+    if may_be_product:
+        kept = kept | roles.price(page)
+    # Songs, threads and manuals repeat themselves on purpose.
+    if (
+        prediction.chance_of("article", "forum", "documentation") < 0.5
+        and not page.blocks.is_repetitive
+    ):
+        kept = kept & ~structure.duplicate_passages(page, kept)
+
+    kept = structure.keep_whole(page, kept, prediction.chances)
+    if page.declares("newsarticle"):
+        kept &= ~roles.doubtful_captions(page, prediction.chances)
+    elif prediction.chance_of("forum", "listing", "collection") < 0.5:
+        kept |= roles.captions(page, kept)
+    if is_article:
+        kept &= ~roles.read_more_lines(page) & ~roles.advert_labels(page)
+        kept &= ~structure.dangling_labels(page, kept)
+    kept &= ~page.blocks_of(page.cut_menus) & ~roles.widgets(page, kept, prediction.chances)
+    return kept | roles.written_by_readers(page, from_readers) if comments else kept
+
+
+def _with_headline(page: MeasuredPage, kept: Flags) -> Flags:
+    kept = kept.copy()
+    kept[page.blocks.headline] |= page.blocks.headline_likeness > 0.95
+    return kept
+
+
+def _softened_for_lists(prediction: Prediction) -> Floats:
+    """On sites that it has not seen, the network is too quick to rule out a list's items."""
+    listed = prediction.chance_of("listing", "collection")
+    logits = np.log((prediction.chances + 1e-6) / (1 - prediction.chances + 1e-6))
+    return sigmoid(logits * (1 - _LIST_SOFTENING * listed) + _LIST_BIAS * listed)
+
+
+def _may_be(prediction: Prediction, page_type: str, stated: bool) -> bool:
+    return prediction.chance_of(page_type) > (
+        _MIN_DECLARED_TYPE_CHANCE if stated else _MIN_TYPE_CHANCE
+    )
+
+
+def _without(page: MeasuredPage, kept: Flags, unwanted: Flags) -> Flags:
+    """Drop these blocks, unless they are nearly all of the content."""
+    rest = kept & ~unwanted
+    return rest if dot(page.blocks.length, rest) > _MIN_CONTENT else kept
+
+
+def boost_plain_text(page: MeasuredPage, prediction: Prediction) -> Prediction:
+    """Count plain text as content unless something speaks against it.
+
+    The network was trained on real sites, and misjudges bare documents, logs and filler.
+    """
+    plain = _bare_page(page, prediction.chances)
+    if not plain.any():
+        return prediction
+    chances, votes = (
+        np.maximum(each, _PLAIN_TEXT_CHANCE * plain)
+        for each in (prediction.chances, prediction.votes)
+    )
+    return attrs.evolve(prediction, chances=chances, votes=votes)
+
+
+def _bare_page(page: MeasuredPage, chances: Floats) -> Flags:
+    """With no menu and no control on the page, all is content that is not marked as furniture."""
+    blocks, within = page.blocks, page.blocks.within
+    active = page.tree.block_unit[within["link"] + within["control"] > 0.7]
+    has_menu = len(active) > 1 or (page.tagged(_LINK) == active[:, None]).sum() > 1
+    if has_menu or not (blocks.length.sum() > _MIN_BARE_PAGE or dot(blocks.prose, chances > 0.5)):
+        return np.zeros(blocks.size, bool)
+    named = page.named(_FURNITURE)
+    named = named[page.unit_length[named] < 0.5 * blocks.length.sum()]
+    marked = page.blocks_of(named) | (within["aside"] + within["control"] > 0.5)
+    notice = (blocks.length < 200) & blocks.has_cue("advert", "legal", "share", "subscribe")
+    found: Flags = ~marked & ~notice & (within["link"] <= 0.7)
+    return found

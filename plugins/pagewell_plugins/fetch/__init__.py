@@ -1,0 +1,1 @@
+"""Plugins that obtain a page: the fetchers, and the cache and checks around them."""

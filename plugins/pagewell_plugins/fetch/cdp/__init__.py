@@ -1,0 +1,50 @@
+"""Renders the page in a browser, over the Chrome DevTools Protocol."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+from urllib.parse import urlsplit
+
+import attrs
+
+from pagewell import NotConfigured, Page, Request, hookimpl, setting
+
+
+# No repr: a debugger URL is a credential, even without a token.
+@attrs.frozen(kw_only=True, repr=False)
+class Cdp:
+    """Renders JavaScript pages in Chrome or Chromium, on this machine or another."""
+
+    #: "local", or a browser's ws, wss, http or https address.
+    endpoint: str | None = setting(env="CDP_ENDPOINT", argument="cdp_endpoint")
+    #: The program that "local" starts. By default, the first Chromium or Chrome found.
+    executable: str | None = None
+    #: Pages that this process keeps open in the browser at once. Further calls queue.
+    max_pages: int = attrs.field(default=4, validator=attrs.validators.gt(0))
+    #: Seconds to wait for content on a page that is downloading nothing.
+    max_wait: float = attrs.field(default=10.0, validator=attrs.validators.gt(0))
+
+    priority: ClassVar[int] = 800
+
+    def __attrs_post_init__(self) -> None:
+        if not self.endpoint:
+            raise NotConfigured(
+                'pass cdp_endpoint="local" (--browser on the command line) for this machine\'s '
+                "Chrome, or set CDP_ENDPOINT to a browser's address, such as ws://localhost:9222"
+            )
+        url = urlsplit(self.endpoint)
+        is_address = url.scheme in ("ws", "wss", "http", "https") and url.hostname
+        if not (self.is_local or is_address):
+            raise ValueError('endpoint must be "local", or an address such as ws://localhost:9222')
+
+    @property
+    def is_local(self) -> bool:
+        return self.endpoint == "local"
+
+    @hookimpl
+    async def fetch(self, request: Request) -> Page:
+        from pagewell_plugins.fetch.cdp.browsers import fresh_context
+        from pagewell_plugins.fetch.cdp.rendering import render
+
+        async with fresh_context(self, request) as context:
+            return await render(context, request, self.max_wait)

@@ -1,0 +1,33 @@
+"""Which URLs a third party may be told about."""
+
+from __future__ import annotations
+
+from urllib.parse import urlsplit
+
+from pagewell import NetworkError, Request
+from pagewell.toolkit.secrets import may_carry_secret
+from pagewell.toolkit.urls import host_of
+from pagewell_plugins.fetch.jina.unlisted import looks_unlisted
+
+
+async def reason_to_withhold(request: Request) -> str | None:
+    url = urlsplit(request.url)
+    if url.username is not None:
+        return "it has credentials in it"
+    if not await request.is_public(url.hostname or ""):
+        return "its host is not public"
+    if request.options.strategy != "jina" and (reason := await _reason_to_doubt(request)):
+        return f'{reason}; strategy="jina" sends it regardless'
+    return None
+
+
+async def _reason_to_doubt(request: Request) -> str | None:
+    if may_carry_secret(request.url):
+        return "it looks signed or carries a token"
+    if looks_unlisted(request.url):
+        return "its long random path may be an unlisted link"
+    try:
+        await request.resolve(host_of(request.url))
+    except NetworkError:
+        return "its host does not resolve here, and may belong to a private network"
+    return None

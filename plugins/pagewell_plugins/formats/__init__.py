@@ -1,0 +1,1 @@
+"""Plugins that read content which is not HTML."""

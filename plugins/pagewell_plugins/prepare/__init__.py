@@ -1,0 +1,1 @@
+"""Plugins that edit a page before any extractor reads it."""

@@ -1,0 +1,201 @@
+"""Says what styles an element has: from its `style`, the page's rules and well-known classes.
+
+Rules are filed under a class, id or tag of the element that they style, and the cascade is run
+only for elements that are asked about.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
+from operator import itemgetter
+
+from turbohtml import Element
+
+from pagewell.toolkit.nodes import attribute, parent_of
+from pagewell_plugins.prepare.visible.declarations import Block, Style, read_block, without_noise
+from pagewell_plugins.prepare.visible.index import Index
+from pagewell_plugins.prepare.visible.rules import Rule, page_rules, utility_rules
+from pagewell_plugins.prepare.visible.selectors import Selector
+from pagewell_plugins.prepare.visible.stylesheet import RawRule, too_costly
+
+_VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
+_INHERIT = ("", "inherit", "unset")
+_EMPTY = Block({}, {})
+_STRENGTH = itemgetter(0, 1)
+#: Variables that refer to each other can grow without end.
+_LONGEST_VALUE = 2000
+
+
+#: Whether a rule's value for a property is `!important`, the rule's rank, the value and the rule.
+_Claim = tuple[bool, tuple[int, int, int], str, Rule]
+
+
+class Cascade:
+    def __init__(self, sheet: list[RawRule], body: Element) -> None:
+        self.sheet = sheet
+        self.index = Index(body)
+        self._winners: dict[tuple[Element, str], tuple[str, Rule | None]] = {}
+        self._claims: dict[tuple[str | None, ...], list[_Claim]] = {}
+        self._inherited: dict[str, dict[Element, str]] = {}
+        self._possible: dict[str, set[str]] = {}
+        self._lookups: dict[str, dict[str, list[_Claim]]] = {}
+        self._declared: dict[str, dict[str, list[Rule | str]]] = {}
+        self._inline = self.index.by_attribute("style")
+        self._blocks = {text: read_block(without_noise(text)) for text in self._inline}
+        rules = [*page_rules(sheet, self.index), *utility_rules(self.index)]
+        blocks: list[tuple[Rule | str, Block]] = [(rule, rule.block) for rule in rules]
+        #: Each rule and each `style` attribute, with all that it declares.
+        self._sources = [
+            (source, {**normal, **important} if important else normal)
+            for source, (normal, important) in (*blocks, *self._blocks.items())
+        ]
+        self._properties: set[str] = set()
+        for _, style in self._sources:
+            self._properties.update(style)
+
+    def declares(self, name: str) -> bool:
+        return name in self._properties
+
+    def _values(self, name: str) -> dict[str, list[Rule | str]]:
+        """Each value that the page gives a property, with the rules and attributes that do."""
+        if name not in self._properties:
+            return {}
+        if (values := self._declared.get(name)) is None:
+            values = self._declared[name] = {}
+            self.index.spend(len(self._sources) // 20)
+            for source, style in self._sources:
+                if name in style:
+                    values.setdefault(style[name], []).append(source)
+        return values
+
+    def given(
+        self, tests: Mapping[str, Callable[[str], object]], tags: Set[str] | None = None
+    ) -> list[Element]:
+        """The elements to which a value that passes its property's test applies, winning or not."""
+        chosen = {
+            id(source): source
+            for name, test in tests.items()
+            for value, sources in self._values(name).items()
+            if (any(map(test, self._possible_values(value))) if "var(" in value else test(value))
+            for source in sources
+        }
+        return self._styled_by(chosen.values(), tags)
+
+    def given_together(self, test: Callable[[Style], bool]) -> list[Element]:
+        """The elements to which a block applies whose declarations pass the test as a whole."""
+        return self._styled_by((source for source, style in self._sources if test(style)), None)
+
+    def _styled_by(self, sources: Iterable[Rule | str], tags: Set[str] | None) -> list[Element]:
+        found: dict[Element, None] = {}
+        for source in sources:
+            elements: Collection[Element]
+            if isinstance(source, str):
+                elements, selector = self._inline[source], None
+            else:
+                elements, selector = self.index.candidates(source.selector, source.key, tags)
+            self.index.spend(len(elements))
+            for each in elements:
+                if (tags and each.tag not in tags) or each in found:
+                    continue
+                if selector is None or self.index.matches(each, selector):
+                    found[each] = None
+        for root in self.index.roots:
+            found.pop(root, None)
+        return list(found)
+
+    def value(self, element: Element, name: str) -> str:
+        """One property of the element itself, with its variables filled in."""
+        value = self.winner(element, name)[0]
+        return self._filled(value, element, ()) if "var(" in value else value
+
+    def winner(self, element: Element, name: str) -> tuple[str, Rule | None]:
+        """The value that wins on the element, and its rule unless it is set inline."""
+        if name not in self._properties:
+            return "", None
+        if (known := self._winners.get((element, name))) is None:
+            known = self._winners[element, name] = self._contest(element, name)
+        return known
+
+    def _contest(self, element: Element, name: str) -> tuple[str, Rule | None]:
+        style, classes = attribute(element, "style"), attribute(element, "class")
+        inline = self._blocks.get(style, _EMPTY)
+        if name in inline.important:
+            return inline.important[name], None
+        # Elements of one kind are many, and the same rules contend for each.
+        kind = (name, element.tag, classes, element.attr("id"))
+        if (claims := self._claims.get(kind)) is None:
+            claims = self._claims[kind] = self._claims_on(element, name)
+        self.index.spend(1 + len(claims) // 4 + (len(style) + len(classes)) // 200)
+        for is_important, _, value, rule in claims:
+            if name in inline.normal and not is_important:
+                break
+            is_sure = rule.selector.text == rule.key and rule.key[0] != "["
+            if is_sure or self.index.matches(element, rule.selector):
+                return value, rule
+        return inline.normal.get(name, ""), None
+
+    def _possible_values(self, value: str) -> set[str]:
+        """All that the variables in a value are set to, anywhere on the page."""
+        if value not in self._possible:
+            found, waiting = {value}, [value]
+            while waiting:
+                for name, fallback in _VARIABLE.findall(waiting.pop()):
+                    new = {fallback.strip(), *self._values(name)} - found
+                    self.index.spend(1 + len(new))
+                    found |= new
+                    waiting += new
+            self._possible[value] = found
+        return self._possible[value]
+
+    def inherited(self, element: Element, name: str) -> str:
+        """A property as the element or its nearest ancestor sets it."""
+        known = self._inherited.setdefault(name, {})
+        path, value = [], ""
+        holder: Element | None = element
+        while holder is not None and holder not in known:
+            path.append(holder)
+            if (own := self.winner(holder, name)[0]) not in _INHERIT:
+                value = own
+                break
+            holder = parent_of(holder)
+        else:
+            value = known[holder] if holder is not None else ""
+        self.index.spend(len(path))
+        known.update(dict.fromkeys(path, value))
+        return value
+
+    def _claims_on(self, element: Element, name: str) -> list[_Claim]:
+        """The rules filed where this element might get this property, the strongest first."""
+        if (lookup := self._lookups.get(name)) is None:
+            lookup = self._lookups[name] = {}
+            for value, sources in self._values(name).items():
+                for rule in sources:
+                    if not isinstance(rule, str):
+                        claim = (name in rule.block.important, rule.rank, value, rule)
+                        lookup.setdefault("[" if rule.key[0] == "[" else rule.key, []).append(claim)
+        if not lookup:
+            return []
+        keys = [f".{each}" for each in (element.attr("class") or "").split()]
+        keys += (element.tag, f"#{element.attr('id')}", "*", "[")
+        filed = [claim for key in filter(lookup.__contains__, keys) for claim in lookup[key]]
+        self.index.spend(len(filed))
+        own = set(keys)
+        claims = [claim for claim in filed if _could_be(claim[3].selector, own)]
+        return sorted(claims, key=_STRENGTH, reverse=True)
+
+    def _filled(self, value: str, element: Element, within: tuple[str, ...]) -> str:
+        def fill(variable: re.Match[str]) -> str:
+            self.index.spend(1)
+            name = variable[1]
+            if len(within) > 100:
+                raise too_costly()
+            found = "" if name in within else self.inherited(element, name)
+            return self._filled(found or variable[2] or "", element, (*within, name))
+
+        return _VARIABLE.sub(fill, value[:_LONGEST_VALUE]).strip()
+
+
+def _could_be(selector: Selector, names: Set[str]) -> bool:
+    """Whether an element with these names has all that the selector asks of it by name."""
+    return len(selector.subject) < 2 or all(n in names or n[0] == "[" for n in selector.subject)

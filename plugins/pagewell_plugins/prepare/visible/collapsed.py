@@ -1,0 +1,176 @@
+"""Tell content that a reader can open, such as a tab or an answer, from text hidden for good."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from turbohtml import Element
+
+from pagewell.toolkit.nodes import (
+    attribute,
+    child_elements,
+    flat_text,
+    make,
+    names_of,
+    node_after,
+    node_before,
+    parent_of,
+)
+from pagewell.toolkit.tags import HEADINGS
+from pagewell_plugins.prepare.visible.index import Index
+
+_PANEL = re.compile(
+    r"(?<![a-z])tabs?(?![a-z])|tab(?:bed|pan|content|item)|accordi[oa]n|collaps|expand|faq|answer"
+    r"|spoiler|toggle|disclosure|(?:read|show|see|view).?more|more.?(?:text|content|info)"
+    r"|(?:full|long).?(?:text|desc|review|content|bio)|carousel|gallery|slide|transcript|footnote"
+)
+_PANEL_GROUP = re.compile(r"accordi[oa]n|collaps|expand|faq|spoiler|toggle|tab.?pan[a-z]+s|tabs")
+OVERLAY = re.compile(r"menu|(?<![a-z])nav|modal|pop.?(?:up|over)|cookie|consent|tooltip|search")
+_OVERLAY_ROLES = frozenset({"dialog", "alertdialog", "menu", "listbox", "tooltip", "navigation"})
+_OPENER = re.compile(r"\W{0,4}(?:(?:read|show|see|view) (?:more|all|full)|more\W{0,4}$)", re.I)
+_COMMAND = re.compile(r"(?:read|show|see|view|hide|open|close|menu|more|less|sort|filter)\b", re.I)
+_TARGET_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target")
+_ROW_CONTROLS = (
+    "[aria-expanded]:not([aria-haspopup]), [onclick], [data-toggle=collapse], "
+    "[data-bs-toggle=collapse], [class*=toggle i], [class*=expand i], [class*=collaps i]"
+)
+_LONGEST_LABEL = 80
+
+
+class Panels:
+    """The parts of a page that its controls open."""
+
+    def __init__(self, body: Element) -> None:
+        self._body = body
+        self._groups: dict[Element, bool] = {}
+
+    def __contains__(self, element: Element) -> bool:
+        role = attribute(element, "role")
+        if role == "tabpanel" or element.attr("hidden") == "until-found":
+            return True
+        names = f"{names_of(element)} {attribute(element, 'data-testid')}"
+        if role in _OVERLAY_ROLES or element.tag in ("nav", "dialog") or OVERLAY.search(names):
+            return False
+        if _PANEL.search(names) or element.attr("data-state") in ("closed", "inactive"):
+            return True
+        if element.attr("aria-labelledby") or element.attr("x-collapse") is not None:
+            return True
+        if (identifier := element.attr("id")) and identifier in self._targets:
+            return True
+        if element.tag in ("tr", "tbody") and self._is_folded_row(element):
+            return True
+        return _has_opener(element) or self._is_in_group(element)
+
+    def _is_folded_row(self, row: Element) -> bool:
+        """Whether its table has something to click that would show more rows."""
+        if (table := row.closest("table")) is None:
+            return False
+        if table not in self._groups:
+            after = node_after(table)
+            self._groups[table] = bool(
+                _PANEL_GROUP.search(names_of(table))
+                or table.select_one(_ROW_CONTROLS)
+                or (after and _OPENER.match(flat_text(after)))
+                or any(_OPENER.match(flat_text(each)) for each in table.select("a, button"))
+            )
+        return self._groups[table]
+
+    def _is_in_group(self, element: Element) -> bool:
+        parent, before = parent_of(element), node_before(element)
+        # Among a panel's own paragraphs, what is hidden stays hidden when the panel opens.
+        if parent is None or element.tag in ("span", "p") or getattr(before, "tag", "") == "p":
+            return False
+        if parent not in self._groups:
+            named = _PANEL_GROUP.search(names_of(parent))
+            self._groups[parent] = bool(named) and parent.attr("role") != "tabpanel"
+        return self._groups[parent]
+
+    @cached_property
+    def _targets(self) -> set[str]:
+        controls = ",".join(f"[{name}]" for name in _TARGET_ATTRIBUTES)
+        targets = {
+            target.lstrip("#")
+            for control in self._body.select(controls)
+            for name in _TARGET_ATTRIBUTES
+            for target in attribute(control, name).split()
+        }
+        links = self._body.select("a[href^='#']:is([data-toggle], [data-bs-toggle], li > *)")
+        return targets.union(attribute(link, "href")[1:] for link in links)
+
+
+def selects_panels(selector: str) -> bool:
+    """Whether a selector, such as `.faq dd`, picks out the bodies of an accordion."""
+    group, _, subject = selector.lower().rpartition(" ")
+    is_body = subject.isalpha() or re.search("content|body|text|panel", subject)
+    return bool(is_body and _PANEL_GROUP.search(group)) and not OVERLAY.search(selector)
+
+
+def _has_opener(element: Element) -> bool:
+    before, after = node_before(element), node_after(element)
+    for neighbour in (before, after):
+        if (
+            isinstance(neighbour, Element)
+            and neighbour.tag in ("a", "button", "span")
+            and _OPENER.match(next(neighbour.stripped_strings, ""))
+        ):
+            return True
+    return element.tag not in ("span", "p") and isinstance(before, Element) and _is_trigger(before)
+
+
+def _is_trigger(element: Element) -> bool:
+    if element.matches("[aria-expanded]:not([aria-haspopup], a)"):
+        return True
+    if element.matches(":has(> button[aria-expanded]:not([aria-haspopup]):only-child)"):
+        return True
+    # A question that is alone in a box with what it hides.
+    if element.tag == "p" or node_before(element) is not None:
+        return False
+    text = element.text.rstrip(" \t\n+")
+    return text.endswith("?") and len(text.lstrip()) <= 3 * _LONGEST_LABEL
+
+
+def open_buttons(body: Element) -> None:
+    """Make plain content of an accordion's button, where it sums up its panel in several parts."""
+    for button in list(body.iter_elements("button")):
+        if button.attr("aria-expanded") is None or button.attr("aria-haspopup"):
+            continue
+        parts = set(button.stripped_strings)
+        if len(parts) < 2 or button.closest(f"nav, {HEADINGS}") or OVERLAY.search(names_of(button)):
+            continue
+        if not any(map(_COMMAND.match, parts)):
+            button.tag = "span" if button.closest("p") else "div"
+
+
+def label_tabs(body: Element, index: Index) -> None:
+    """Move each tab's label from the row of tabs to the top of its panel."""
+    rows = body.select("[role=tablist]") + index.having(".tabbed-labels")
+    if not rows:
+        return
+    panels = body.select("[role=tabpanel]")
+    by_id = {panel.attr("id"): panel for panel in panels if panel.attr("id")}
+    by_label = {p.attr("aria-labelledby"): p for p in panels if p.attr("aria-labelledby")}
+    for row in rows:
+        if row.select_one(f"[role=tabpanel], [role=tablist], {HEADINGS}"):
+            continue  # An accordion, whose labels already stand by their panels.
+        tabs = row.select("[role=tab]") or row.select("label")
+        following = _panels_after(row, len(tabs))
+        for position, tab in enumerate(tabs):
+            panel = by_id.get(tab.attr("aria-controls")) or by_label.get(tab.attr("id"))
+            panel = panel or (following[position] if following else None)
+            label = flat_text(tab)
+            if panel and 0 < len(label) <= _LONGEST_LABEL and _needs_label(panel, label):
+                tab.extract()
+                panel.insert(0, Element("p", {"class": "tab-label"}, [make("strong", label)]))
+
+
+def _panels_after(row: Element, count: int) -> list[Element]:
+    """The panels of a row of tabs that names none: as many, side by side, just after it."""
+    holder = node_after(row)
+    panels = child_elements(holder) if holder else []
+    alike = all(panel.matches("[role=tabpanel], .tabbed-block") for panel in panels)
+    return panels if alike and len(panels) == count else []
+
+
+def _needs_label(panel: Element, label: str) -> bool:
+    return next(panel.stripped_strings, label) != label

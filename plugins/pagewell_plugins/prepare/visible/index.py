@@ -1,0 +1,116 @@
+"""Finds the elements that selectors match, and counts the work that this takes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Set
+from functools import cached_property
+
+from turbohtml import Element
+
+from pagewell.toolkit.nodes import parent_of
+from pagewell_plugins.prepare.visible.selectors import Selector
+from pagewell_plugins.prepare.visible.stylesheet import too_costly
+
+#: No index makes every selector cheap to match. Past this much work, the page is refused.
+#: A step is about one match of a plain selector.
+_MOST_STEPS, _STEPS_AN_ELEMENT = 1_000_000, 10
+#: So many elements are searched, siblings passed, or characters of a selector read, in a step.
+_ELEMENTS_A_STEP, _SIBLINGS_A_STEP, _CHARACTERS_A_STEP = 10, 500, 50
+#: One search of the page is quicker than a search of more elements than this.
+_MOST_SCOPES = 50
+
+
+class Index:
+    """Classes are those that the tree had when it was indexed."""
+
+    def __init__(self, body: Element) -> None:
+        self._body = body
+        #: The body, and the `html` around it.
+        self.roots = [body, *filter(None, [parent_of(body)])]
+        self._size = _size_of(body)
+        self._steps_left = _MOST_STEPS + _STEPS_AN_ELEMENT * self._size
+        self._scoped: dict[tuple[str, str], list[Element]] = {}
+        self._selected: dict[str, dict[Element, None]] = {}
+        self.by_class: dict[str, list[Element]] = {}
+        for value, elements in self.by_attribute("class").items():
+            for name in value.split():
+                if name in self.by_class:
+                    self.by_class[name] += elements
+                else:
+                    self.by_class[name] = elements.copy()
+
+    def by_attribute(self, name: str) -> dict[str, list[Element]]:
+        """The elements with each value of an attribute."""
+        found: defaultdict[str, list[Element]] = defaultdict(list)
+        for element in (*self.roots, *self._body.select(f"[{name}]")):
+            found[element.attr(name) or ""].append(element)
+        return found
+
+    @cached_property
+    def by_id(self) -> dict[str, list[Element]]:
+        return self.by_attribute("id")
+
+    def having(self, key: str) -> list[Element]:
+        """The elements with a `.class` or an `#id`."""
+        return (self.by_class if key[0] == "." else self.by_id).get(key[1:], [])
+
+    def candidates(
+        self, selector: Selector, key: str, tags: Set[str] | None
+    ) -> tuple[Collection[Element], Selector | None]:
+        """What the selector may match, and the selector again unless they are all sure to."""
+        if key[0] in "[*" or selector.is_costly:
+            return self._select(selector), None
+        if key[0] in ".#":
+            return self.having(key), None if selector.text == key else selector
+        return self._in_scope(selector, key) if not tags or key in tags else (), selector
+
+    def _select(self, selector: Selector) -> Collection[Element]:
+        """Search the whole page once, which is linear whatever the selector."""
+        if selector.text not in self._selected:
+            self.spend(self._size * (_reading(selector) + 2 * selector.scans) // _ELEMENTS_A_STEP)
+            top = self.roots[-1]
+            try:
+                found = top.select(selector.text)
+                found += [top] if top.matches(selector.text) else []
+            except ValueError:
+                found = []
+            self._selected[selector.text] = dict.fromkeys(found)
+        return self._selected[selector.text]
+
+    def _in_scope(self, selector: Selector, tag: str) -> list[Element]:
+        """What a rule for a bare tag could match, sought under a class that it needs."""
+        is_scoped = selector.needs and "+" not in selector.text and "~" not in selector.text
+        scope = selector.needs[-1] if is_scoped else ""
+        if (found := self._scoped.get((scope, tag))) is None:
+            holders = self.having(scope) if scope else []
+            if not 0 < len(holders) <= _MOST_SCOPES:
+                holders = [self._body]
+            self.spend(len(holders) + sum(map(_size_of, holders)) // _ELEMENTS_A_STEP)
+            found = self._scoped[scope, tag] = [
+                e for each in holders for e in each.iter_elements(tag)
+            ]
+        return found
+
+    def matches(self, element: Element, selector: Selector) -> bool:
+        if selector.is_costly or selector.text in self._selected:
+            return element in self._select(selector)
+        self.spend(_reading(selector) + selector.scans * (1 + self._size // _SIBLINGS_A_STEP))
+        try:
+            return element.matches(selector.text)
+        except ValueError:
+            return False  # Browsers skip a malformed rule too.
+
+    def spend(self, steps: int) -> None:
+        """Count work on the page's rules, and refuse the page when there has been too much."""
+        self._steps_left -= steps
+        if self._steps_left < 0:
+            raise too_costly()
+
+
+def _reading(selector: Selector) -> int:
+    return 1 + len(selector.text) // _CHARACTERS_A_STEP
+
+
+def _size_of(element: Element) -> int:
+    return int(element.xpath("count(.//*)"))  # type: ignore[arg-type]

@@ -1,0 +1,68 @@
+"""Works out a page's styles once, and edits the page to read as they show it."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+
+from turbohtml import Document, Element, Text
+
+from pagewell import Page
+from pagewell.toolkit.nodes import attribute
+from pagewell.toolkit.parsing import FLATTENED, PARSER_DEPTH, at_depth, flatten, parse_unflattened
+from pagewell_plugins.prepare.visible.cascade import Cascade
+from pagewell_plugins.prepare.visible.collapsed import label_tabs, open_buttons
+from pagewell_plugins.prepare.visible.fonts import plan_fonts
+from pagewell_plugins.prepare.visible.hidden import drop_hidden
+from pagewell_plugins.prepare.visible.spacing import Spacing
+from pagewell_plugins.prepare.visible.stylesheet import read_rules
+
+_VOID = frozenset({"br", "hr", "img", "input", "wbr", "link", "meta", "source", "embed"})
+
+
+def show_as_styled(page: Page, dom: Element, clean: Callable[[Element], None]) -> None:
+    root = page.source.select_one("html")
+    if dom.tag != "body" or root is None or root.attr(FLATTENED) is None:
+        _apply_styles(page.source, dom)
+        return
+    # Flattening took away elements that rules may hide, so they are judged in the whole tree.
+    source = parse_unflattened(page.text, page.limits)
+    body = copy.deepcopy(source.select_one("body") or dom)
+    _refill_deepest(body)
+    clean(body)
+    _apply_styles(source, body)
+    flatten(body, page.limits.max_depth - 1)
+    dom.clear()
+    dom.extend(list(body.children))
+
+
+def _refill_deepest(body: Element) -> None:
+    """At its limit, the parser puts an element's text after it, where no style would reach it."""
+    below = (e for floor in at_depth(body, PARSER_DEPTH - 2) for e in floor.select("*"))
+    deepest = [element for element in below if not len(element)]
+    for element in deepest:
+        if isinstance(text := element.next_sibling, Text) and element.tag not in _VOID:
+            element.append(text)
+
+
+def _apply_styles(source: Document, body: Element) -> None:
+    root = source.select_one("html")
+    # Selectors may start at `html`, which a copy of the body lacks.
+    is_rootless = body.parent is None
+    if root and is_rootless:
+        wrapper = Element("html", {name: attribute(root, name) for name in root.attrs})
+        body.append(wrapper)  # or else the whole body would be copied into the wrapper's tree
+        body.wrap(wrapper.extract())
+    try:
+        cascade = Cascade(read_rules(source), body)
+        drop_hidden(source, body, cascade)
+        spacing = Spacing(cascade)
+        spacing.plan()
+        apply_fonts = plan_fonts(cascade)
+        spacing.apply()
+        apply_fonts()
+    finally:
+        if is_rootless:
+            body.extract()
+    label_tabs(body, cascade.index)
+    open_buttons(body)

@@ -1,0 +1,93 @@
+import json
+from collections import Counter
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.apps.reading.test_fragments import HTML
+from tests.support.cli import ROOT, pagewell
+
+RELEASED = ROOT / "tests" / "apps" / "batch" / "rows-0.1.0.jsonl"
+
+
+def chunks(*arguments, **keywords):
+    done = pagewell("chunks", *arguments, **keywords)
+    assert done.returncode == 0, done.stderr
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_a_row_gives_the_chunks_that_fetch_gives(server):
+    url = server.serve("/manual", HTML)
+    options = ("--allow-private", "--selector", "main")
+    rows = pagewell("batch", "-", "-o", "-", *options, stdin=f"{url}\n{url}/missing").stdout
+    fetched = pagewell("fetch", url, "--chunks", *options).stdout.splitlines()
+    assert len(fetched) == 8
+    assert chunks("-", stdin=rows * 2) == [json.loads(line) for line in fetched]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_rows_of_the_first_release_are_cut_whole(tmp_path, encoding):
+    text = RELEASED.read_text("utf-8")
+    (path := tmp_path / "rows.jsonl").write_text(f"{text}\n", encoding, newline="\r\n")
+    contents = [json.loads(line).get("content", "") for line in text.split("\n") if line]
+    assert "".join(chunk["text"] for chunk in chunks(path)) == "".join(contents)
+
+
+def test_a_torn_end_is_left_out_and_another_file_is_refused(tmp_path):
+    (path := tmp_path / "rows.jsonl").write_bytes(RELEASED.read_bytes() + b'{"url": "https://exa')
+    assert chunks(path) == chunks(RELEASED)
+    path.write_text("https://example.com/\n")
+    done = pagewell("chunks", path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "line 1: not a row" in done.stderr
+
+
+def test_the_changes_bring_an_index_up_to_date(server, tmp_path):
+    urls = [server.serve(f"/{name}", HTML) for name in ("same", "edited", "gone", "renamed")]
+    rows = tmp_path / "rows.jsonl"
+
+    def batch(*flags):
+        options = ("--allow-private", "--selector", "main", "--delay", 0, "--processes", 1)
+        pagewell("batch", "-", "-o", rows, *options, *flags, stdin="\n".join(urls))
+
+    batch()
+    (indexed := tmp_path / "chunks.jsonl").write_text(pagewell("chunks", rows).stdout, "utf-8")
+    index = {chunk["id"]: chunk for chunk in chunks(rows, "--changed")}
+    server.serve("/edited", HTML.replace("Bolt it on.", "Glue it on."))
+    server.serve("/renamed", HTML.replace("setting-up", "install").replace("Tea is", "Ale is"))
+    del server.routes["/gone"]
+    urls.append(server.serve("/new", HTML))
+    batch("--refresh")
+
+    changes = chunks(rows, "--changed")
+    counts = Counter((line["action"], urlsplit(line["url"]).path) for line in changes)
+    assert counts == {
+        ("embed", "/edited"): 1,
+        ("embed", "/renamed"): 2,
+        ("embed", "/new"): 8,
+        ("delete", "/edited"): 1,
+        ("delete", "/renamed"): 1,
+        ("delete", "/gone"): 8,
+    }
+    for line in changes:
+        if line["action"] == "delete":
+            del index[line["id"]]
+        else:
+            index[line["id"]] = line
+    assert {(id, chunk["text"], chunk["url"]) for id, chunk in index.items()} == {
+        (chunk["id"], chunk["text"], chunk["url"]) for chunk in chunks(rows)
+    }
+    batch("--refresh")
+    assert chunks(rows, "--changed") == []
+    assert sorted(chunks(rows, "--since", indexed), key=str) == sorted(changes, key=str)
+    indexed.write_text(f"{json.dumps(changes[0])}\n")
+    assert "line 1: not a chunk" in pagewell("chunks", rows, "--since", indexed).stderr
+
+
+def test_pages_of_low_quality_are_counted_and_can_be_left_out(server):
+    url = server.serve("/", "<title>Tides</title><p>Soon.</p>")
+    rows = pagewell("batch", "-", "-o", "-", "--allow-private", stdin=url).stdout
+    done = pagewell("chunks", "-", stdin=rows)
+    assert "Soon." in done.stdout
+    assert "1 of low quality" in done.stderr
+    assert chunks("-", "--skip-low", stdin=rows) == []
