@@ -1,7 +1,7 @@
 """Helpers for plugin authors' tests. They run one plugin on saved pages, with no network.
 
-A page is the `Path` of a saved file, or its content as text or bytes. Each helper raises
-`AssertionError` if the plugin cannot be loaded or crashes, which the chain itself would survive.
+A page is the `Path` of a saved file, whose suffix gives its type, or HTML as text or bytes. Each
+helper raises `AssertionError` if the plugin is malformed or crashes, which the chain would survive.
 """
 
 from __future__ import annotations
@@ -23,10 +23,10 @@ from pagewell import (
     Page,
     PluginError,
     Verdict,
+    ask_plugins,
     hookimpl,
 )
-from pagewell.chain.attempts import expect
-from pagewell.plugins.discovery import name_of
+from pagewell.toolkit.media import type_of_file
 from pagewell.toolkit.urls import normalize_url
 
 __all__ = ["SavedSite", "assert_content", "run_classifier", "run_extractor", "run_fetcher"]
@@ -52,7 +52,7 @@ class SavedSite(httpx.MockTransport):
             return page
         if isinstance(page, str):
             return httpx.Response(200, html=page)
-        return httpx.Response(200, content=_content(page), headers={"content-type": "text/html"})
+        return httpx.Response(200, content=_content(page), headers={"content-type": _type(page)})
 
 
 def run_extractor(
@@ -63,6 +63,7 @@ def run_extractor(
     `options` are keywords of `Fetch.extract_content`.
     """
     fetcher, name = _fetcher_with(plugin, "extract")
+    options.setdefault("content_type", _type(page))
     return _unless_declined(
         name, lambda: fetcher.extract_content(_content(page), url, strategy=name, **options)
     )
@@ -88,7 +89,9 @@ def run_classifier(
 ) -> Verdict | None:
     """Return this classifier's verdict on a page's first extraction, or None if it has none."""
     fetcher, name = _fetcher_with(plugin, "classify_quality")
-    classifier = fetcher._registry.implementing("classify_quality", name)[0]
+    others = [p.name for p in fetcher.plugins if "classify_quality" in p.hooks and p.name != name]
+    alone = Fetch(config={"enable": [name], "disable": others}, plugins=[plugin])
+    options.setdefault("content_type", _type(page))
     judged: list[dict[str, object]] = []
 
     class Recorder:
@@ -100,9 +103,12 @@ def run_classifier(
 
     Fetch(config={}, plugins=[Recorder]).extract_content(_content(page), url, **options)
     try:
-        return expect(classifier.call("classify_quality", **judged[0]), Verdict)
+        verdict = ask_plugins(alone, "classify_quality", **judged[0])
     except Exception as error:
         raise AssertionError(f"the plugin {name!r} raised {error!r}") from error
+    if not isinstance(verdict, Verdict | None):
+        raise AssertionError(f"it must return Verdict or None, not {type(verdict).__name__}")
+    return verdict
 
 
 def assert_content(result: FetchResult | None, expected: Path) -> None:
@@ -126,8 +132,12 @@ def _content(page: Saved) -> bytes | str:
     return page.read_bytes() if isinstance(page, Path) else page
 
 
+def _type(page: Saved) -> str:
+    return type_of_file(page if isinstance(page, Path) else "")
+
+
 def _fetcher_with(plugin: object, hook: str, site: SavedSite | None = None) -> tuple[Fetch, str]:
-    name = name_of(plugin)
+    name = next(p.name for p in Fetch(config={}, plugins=[plugin]).plugins if not p.distribution)
     fetcher = Fetch(
         config={"enable": [name]},
         plugins=[plugin],
@@ -137,6 +147,8 @@ def _fetcher_with(plugin: object, hook: str, site: SavedSite | None = None) -> t
     info = next(info for info in fetcher.plugins if info.name == name)
     if info.state not in ("active", "on request"):
         raise AssertionError(f"the plugin {name!r} is {info.state}: {info.reason}")
+    if info.warnings:
+        raise AssertionError(f"the plugin {name!r}: {info.warnings[0]}")
     if hook not in info.hooks:
         raise AssertionError(f"the plugin {name!r} has no {hook} hook; is @hookimpl missing?")
     return fetcher, name

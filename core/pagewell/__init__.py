@@ -3,6 +3,7 @@
 import logging
 import pkgutil
 
+from pagewell import toolkit
 from pagewell.config import Limits
 from pagewell.config.settings import setting
 from pagewell.errors import (
@@ -23,11 +24,12 @@ from pagewell.errors import (
     UnknownHostError,
     UnsupportedContentError,
 )
-from pagewell.fetch import Fetch, ask_plugins
-from pagewell.hookspecs import hookimpl
+from pagewell.fetch import Fetch, ask_plugins, download
+from pagewell.hookspecs import hookimpl, hookspec
 from pagewell.net.reply import Reply
 from pagewell.page import Page
 from pagewell.plugins import PluginInfo, register_commands
+from pagewell.remedies import Remedy, worded_reason
 from pagewell.request import Request
 from pagewell.toolkit.media import HTML_TYPES
 from pagewell.toolkit.secrets import redact
@@ -48,8 +50,9 @@ from pagewell.values import (
     Verdict,
 )
 
-# In a checkout, the front ends are in a second folder.
+# In a checkout, the front ends and the helpers that know HTML are in other folders.
 __path__ = pkgutil.extend_path(__path__, __name__)
+toolkit.__path__ = pkgutil.extend_path(toolkit.__path__, toolkit.__name__)
 
 __all__ = [
     "HTML_TYPES",
@@ -76,6 +79,7 @@ __all__ = [
     "Page",
     "PluginError",
     "PluginInfo",
+    "Remedy",
     "Rendered",
     "Reply",
     "Request",
@@ -88,12 +92,15 @@ __all__ = [
     "UnsupportedContentError",
     "Verdict",
     "ask_plugins",
+    "download",
     "hookimpl",
+    "hookspec",
     "normalize_url",
     "redact",
     "register_commands",
     "setting",
     "strip_controls",
+    "worded_reason",
 ]
 
 logging.getLogger("pagewell").addHandler(logging.NullHandler())

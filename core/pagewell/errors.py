@@ -2,31 +2,54 @@
 
 from __future__ import annotations
 
+import difflib
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar
+
+from pagewell.remedies import Remedy, Wording, fetcher_advice, without_fetcher_advice, worded
 
 if TYPE_CHECKING:
     from pagewell.values import Attempt
 
 
 class FetchError(RuntimeError):
-    """Base of every error. The message gives the URL, the cause and, if there is one, the remedy.
+    """Base of every error. Its text gives the URL, the cause and any remedies.
 
-    The chain fills in `url` and `attempts`, so a plugin passes only the message.
+    The chain fills in `url` and `attempts`, so a plugin passes only the cause and remedies.
     """
 
     #: Whether the error settles the call, so that no later plugin is tried.
     ends_chain: ClassVar[bool] = False
 
-    def __init__(self, message: str) -> None:
-        super().__init__(message)
-        self.message = message
+    def __init__(self, cause: str, *remedies: Remedy) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.remedies = list(remedies)
         self.url: str | None = None
         self.attempts: list[Attempt] = []
-        #: How another fetcher might help. The chain ends the message with it, unless one was tried.
-        self.fetcher_advice: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.url}: {self.message}" if self.url else self.message
+        return self.worded(Remedy.spelt)
+
+    @property
+    def message(self) -> str:
+        """The cause and the remedies, without the URL."""
+        return worded(self.cause, self.remedies)
+
+    @property
+    def fetcher_advice(self) -> str | None:
+        """The remedy that needs another fetcher. The chain drops it once one has been tried."""
+        return fetcher_advice(self.remedies)
+
+    @fetcher_advice.setter
+    def fetcher_advice(self, advice: str | None) -> None:
+        added = [Remedy(advice, "fetcher")] if advice else []
+        self.remedies = without_fetcher_advice(self.remedies) + added
+
+    def worded(self, wording: Wording) -> str:
+        """Return the URL, the cause, and the remedies in a front end's own words."""
+        message = worded(self.cause, self.remedies, wording)
+        return f"{self.url}: {message}" if self.url else message
 
 
 class ConfigError(FetchError, ValueError):
@@ -75,13 +98,14 @@ class HttpStatusError(FetchError):
 
     def __init__(
         self,
-        message: str,
+        cause: str,
         status_code: int = 0,
         *,
+        remedies: Iterable[Remedy] = (),
         retry_after: float | None = None,
         bot_check: bool = False,
     ) -> None:
-        super().__init__(message)
+        super().__init__(cause, *remedies)
         self.status_code = status_code
         #: How long the site asked us to wait, in seconds.
         self.retry_after = retry_after
@@ -107,8 +131,13 @@ class LimitError(FetchError):
     ends_chain = True
 
     @classmethod
+    def past(cls, setting: str, cause: str, table: str = "limits") -> LimitError:
+        """Return the error for a limit that the user can raise in the config."""
+        return cls(cause, Remedy(f"raise {setting} under [{table}]", "config"))
+
+    @classmethod
     def body_over(cls, limit: int) -> LimitError:
-        return cls(f"the content is over {limit:,} bytes; raise max_body_bytes under [limits]")
+        return cls.past("max_body_bytes", f"the content is over {limit:,} bytes")
 
 
 class NoContentError(FetchError):
@@ -121,3 +150,11 @@ class PluginError(FetchError):
 
 class NotConfigured(Exception):
     """Raised by a plugin's constructor to opt out. The message says how to set the plugin up."""
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """Return a sentence that suggests what a misspelt name should have been."""
+    names = sorted(known)
+    if close := difflib.get_close_matches(str(name).lower(), names, n=1, cutoff=0.55):
+        return f"Did you mean {close[0]!r}?"
+    return f"Choose from: {', '.join(names)}." if names else "There are none."

@@ -10,6 +10,7 @@ import time
 from collections.abc import (
     AsyncGenerator,
     AsyncIterable,
+    Awaitable,
     Callable,
     Coroutine,
     Generator,
@@ -17,35 +18,35 @@ from collections.abc import (
     Mapping,
     Sequence,
 )
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 import attrs
 
-from pagewell import hookspecs, runtime
-from pagewell.chain.attempts import Attempts
+from pagewell import runtime
 from pagewell.chain.call import Call
-from pagewell.chain.listing import for_lists
-from pagewell.chain.preparing import Preparer
 from pagewell.chain.results import finish, stamp
-from pagewell.config import ConfigSource, load_config, nearest
-from pagewell.errors import ConfigError, FetchError, InvalidUrlError
-from pagewell.net.headers import checked_headers
+from pagewell.config import ConfigSource, load_config
+from pagewell.config.headers import checked_headers
+from pagewell.errors import ConfigError, FetchError, InvalidUrlError, nearest
 from pagewell.net.policy import AddressPolicy
-from pagewell.offering import offered, withheld
 from pagewell.page import Page
 from pagewell.plugins import PluginInfo, Registry
+from pagewell.plugins.attempts import Attempts
+from pagewell.plugins.preparing import Preparer
+from pagewell.tool_signature import not_a_tool, with_safe_signature
 from pagewell.toolkit.urls import normalize_url, without_credentials
-from pagewell.values import CallOptions, ContentOptions, FetchResult, ListUrl, Options, Stale
+from pagewell.values import CallOptions, ContentOptions, FetchResult, Options
 
 if TYPE_CHECKING:
     import httpx
 
     from pagewell.batch import BatchOptions, Row
 
+T = TypeVar("T")
+
 log = logging.getLogger("pagewell")
 
 _OPTION_NAMES = attrs.fields_dict(Options).keys()
-_STORE_HOOKS = ("lookup_result", "store_result")
 
 
 class Fetch:
@@ -59,7 +60,7 @@ class Fetch:
         cache_ttl: Seconds that a result is kept. 0 keeps none.
         cache_maxsize: The most results that are kept.
         config: A mapping, or the path of a TOML file. By default, the file in `PAGEWELL_CONFIG`.
-        plugins: Plugin objects or classes, beside the installed ones.
+        plugins: Plugin objects, classes or Python files, beside the installed ones.
         allow_private: Also fetch loopback, private and other non-public addresses.
         transport: Your own httpx transport, to carry the requests.
     """
@@ -103,7 +104,9 @@ class Fetch:
         def __getattribute__(self, name):
             found = object.__getattribute__(self, name)
             if name == "fetch_content" and getattr(found, "__func__", None) is _FETCH_CONTENT:
-                return offered(_FETCH_CONTENT, tuple(self.tool_strategies)).__get__(self)
+                return with_safe_signature(_FETCH_CONTENT, tuple(self.tool_strategies)).__get__(
+                    self
+                )
             return found
 
     def __repr__(self) -> str:
@@ -146,9 +149,9 @@ class Fetch:
             strategy: "auto", or the one extractor or fetcher to use.
             format: "markdown", "text", "html", or one that a plugin adds.
         """
-        return runtime.run_sync(self._call(url, timeout, proxy, strategy, format, options))
+        return runtime.run_sync(self._answer(url, timeout, proxy, strategy, format, options))
 
-    @withheld
+    @not_a_tool
     async def afetch_content(
         self,
         url: str,
@@ -159,10 +162,10 @@ class Fetch:
         **options: Unpack[CallOptions],
     ) -> FetchResult:
         """`fetch_content` for asyncio. Cancelling the call closes its connections."""
-        call = self._call(url, timeout, proxy, strategy, format, options)
+        call = self._answer(url, timeout, proxy, strategy, format, options)
         return await asyncio.wrap_future(runtime.submit(call))
 
-    @withheld
+    @not_a_tool
     def fetch_many(
         self, urls: Iterable[str], **options: Unpack[BatchOptions]
     ) -> Generator[Row, None, None]:
@@ -171,7 +174,7 @@ class Fetch:
 
         return fetch_many(self, urls, **options)
 
-    @withheld
+    @not_a_tool
     def afetch_many(
         self, urls: Iterable[str] | AsyncIterable[str], **options: Unpack[BatchOptions]
     ) -> AsyncGenerator[Row, None]:
@@ -180,7 +183,7 @@ class Fetch:
 
         return afetch_many(self, urls, **options)
 
-    @withheld
+    @not_a_tool
     def extract_content(
         self,
         html: bytes | str,
@@ -211,14 +214,14 @@ class Fetch:
             attempts.steps += extracted.attempts
             if isinstance(extracted.outcome, FetchError):
                 raise extracted.outcome
-            with Preparer.of(self._registry).in_effect():
+            with Preparer.of(self._registry, options).in_effect():
                 result = finish(extracted.outcome, url or "", self._registry, options, attempts)
         except FetchError as error:
             attempts.complete(error, url)
             raise
         return stamp(result, attempts, started)
 
-    @withheld
+    @not_a_tool
     def as_tool(
         self,
         *,
@@ -228,7 +231,7 @@ class Fetch:
         images: bool = True,
     ) -> Callable[..., str]:
         """Return a plain function for any tool framework. It reads `max_length` at a time."""
-        from pagewell.reading.tool import make_tool
+        from pagewell.reading import make_tool
 
         return make_tool(
             self, runtime.run_sync, max_length, timeout=timeout, links=links, images=images
@@ -249,46 +252,42 @@ class Fetch:
 
     def _new_attempts(self) -> Attempts:
         attempts = Attempts(self._registry)
-        attempts.note_broken_plugins(self._registry)
+        attempts.note_faulty_plugins(self._registry)
         return attempts
+
+    def _answer(self, *arguments: Any) -> Coroutine[Any, Any, FetchResult]:
+        # Imported here, since extracting alone does not need the HTTP client.
+        from pagewell.chain.storing import answer
+
+        return self._call(answer, *arguments)
 
     def _call(
         self,
+        work: Callable[[Call], Awaitable[T]],
         url: str,
         timeout: float,
         proxy: str | None,
         strategy: str,
         format: str,
         keywords: CallOptions,
-    ) -> Coroutine[Any, Any, FetchResult]:
-        started = time.monotonic()
+        max_bytes: int = 0,
+    ) -> Coroutine[Any, Any, T]:
+        """Check the arguments at once, and return the coroutine that does `work` with them."""
+        started, registry = time.monotonic(), self._registry
         options = self._options(strategy, format, keywords, CallOptions)
         if not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
             raise ConfigError(f"timeout must be a number of seconds above 0, not {timeout!r}")
-        # Imported here, since extracting alone does not need the HTTP client.
-        from pagewell.chain.storing import answer
+        limits = registry.config.limits
 
-        registry, executor = self._registry, keywords.get("executor")
-        if isinstance(url, ListUrl):
-            # Only this process has these plugins.
-            registry, executor, options = (
-                for_lists(registry),
-                None,
-                attrs.evolve(options, strategy="auto"),
-            )
-        elif (earlier := keywords.get("earlier")) is not None:
-            registry = registry.narrowed(
-                lambda _, hook: hook not in _STORE_HOOKS, _Earlier(earlier)
-            )
-
-        async def run() -> FetchResult:
+        async def run() -> T:
             attempts = self._new_attempts()
             try:
                 call = Call(
                     registry=registry,
                     policy=self._policy,
                     transport=self._transport,
-                    executor=executor,
+                    limits=attrs.evolve(limits, max_body_bytes=max_bytes) if max_bytes else limits,
+                    executor=keywords.get("executor"),
                     asked_url=url,
                     url=normalize_url(url),
                     options=options,
@@ -296,12 +295,13 @@ class Fetch:
                     proxy=proxy,
                     on_pause=keywords.get("on_pause"),
                     fresh=bool(keywords.get("fresh")),
+                    earlier=keywords.get("earlier"),
                     timeout=timeout,
                     started=started,
                     attempts=attempts,
                 )
-                with Preparer.of(registry).in_effect():
-                    return await answer(call)
+                with Preparer.of(registry, options).in_effect():
+                    return await work(call)
             except FetchError as error:
                 attempts.complete(error, url)
                 raise
@@ -309,31 +309,42 @@ class Fetch:
         return run()
 
 
-@attrs.frozen
-class _Earlier:
-    """A store of the one result that the caller gave, or of none."""
-
-    _result: Any
-
-    name = "earlier"
-
-    @hookspecs.hookimpl
-    async def lookup_result(self) -> Stale | None:
-        return Stale(self._result) if self._result else None
-
-
 _FETCH_CONTENT = Fetch.fetch_content
 
 
-def ask_plugins(fetcher: Fetch, hook: str, /, **offered: Any) -> Any:
+async def download(
+    fetcher: Fetch,
+    url: str,
+    timeout: float = 30.0,
+    proxy: str | None = None,
+    *,
+    max_bytes: int = 0,
+    **options: Unpack[CallOptions],
+) -> Page:
+    """Return a URL's reply as a `Page`, whatever its type, without extracting or storing it.
+
+    The address policy, the checks and the retries apply. `max_bytes` replaces `max_body_bytes`.
+    """
+    from pagewell.chain.fetching import download
+
+    call = fetcher._call(download, url, timeout, proxy, "auto", "markdown", options, max_bytes)
+    return await asyncio.wrap_future(runtime.submit(call))
+
+
+def ask_plugins(asker: Fetch | Page, hook: str, /, **offered: Any) -> Any:
     """Call a hook of the active plugins in order, and return the first answer that is not None.
 
-    This is for front ends.
+    A front end passes its `Fetch`, and a plugin's error is raised to it. A hook passes its page,
+    and a plugin that fails is recorded and passed over.
     """
-    if not hasattr(getattr(hookspecs, hook, None), "pagewell_spec"):
-        raise ConfigError(f"there is no hook {hook!r}")
-    with Preparer.of(fetcher._registry).in_effect():
-        answers = (p.call(hook, **offered) for p in fetcher._registry.implementing(hook))
+    preparer = asker.preparer if isinstance(asker, Page) else Preparer.of(asker._registry)
+    if hook not in (hooks := preparer.registry.hooks):
+        raise ConfigError(f"there is no hook {hook!r}. {nearest(hook, hooks)}")
+    plugins = preparer.registry.implementing(hook)
+    with preparer.in_effect():
+        if isinstance(asker, Page):
+            return preparer.attempts.first_answer(plugins, hook, object, **offered)
+        answers = (plugin.call(hook, **offered) for plugin in plugins)
         return next((answer for answer in answers if answer is not None), None)
 
 

@@ -10,14 +10,12 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Mapping
+    from collections.abc import Callable, Mapping
 
     import click
     import turbohtml
 
-    from pagewell.batch import Output, Plan, Runner, Settings
     from pagewell.errors import HttpStatusError
-    from pagewell.fetch import Fetch
     from pagewell.net.reply import Reply
     from pagewell.page import Page
     from pagewell.request import Request
@@ -56,7 +54,12 @@ def edit_dom(
 
 
 @hookspec
-def describe(page: Page) -> Mapping[str, Any] | None:
+def watch_edit(name: str, dom: turbohtml.Element, page: Page) -> None:
+    """Look at the body after the `edit_dom` hook of the plugin `name`. Do not change it."""
+
+
+@hookspec
+def describe(page: Page, options: Options) -> Mapping[str, Any] | None:
     """Return fields for `page.metadata`. For each, the first value that is not None stands."""
 
 
@@ -108,21 +111,8 @@ def store_result(key: str, url: str, result: FetchResult) -> None:
 
 
 @hookspec
-def list_urls(page: Page) -> Iterable[str] | None:
-    """Return the URLs that a page or a list holds, any further list as a `ListUrl`.
-
-    The first answer stands. The page is shared: read it, but do not edit its trees.
-    """
-
-
-@hookspec
-def plan_crawl(url: str, output: Output, options: Mapping[str, Any]) -> Plan | None:
-    """Return what chooses a crawl's URLs and writes its rows. The first answer stands."""
-
-
-@hookspec
-def make_runner(fetcher: Fetch, settings: Settings) -> Runner | None:
-    """Return what is to do a batch's jobs, in place of this machine. The first answer stands."""
+def add_hookspecs() -> object:
+    """Return a class or a module of your own hooks, each marked with `@hookspec`."""
 
 
 @hookspec

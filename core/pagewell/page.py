@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from pagewell.chain.preparing import current_preparer
 from pagewell.config import Limits
+from pagewell.plugins.preparing import Preparer, current, default_preparer
 from pagewell.toolkit.media import HTML_TYPES, media_type_of
 from pagewell.toolkit.secrets import mask_parameters
 from pagewell.toolkit.text import decode
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     import turbohtml
 
 STANDARD_FIELDS = ("title", "author", "published", "language", "description", "site_name")
+#: Fields that `describe` hooks give to the chain, and not to the caller.
+_INTERNAL_FIELDS = ("headline", "may_be_empty")
 
 
 def _lower_names(headers: Mapping[str, str]) -> Mapping[str, str]:
@@ -54,6 +57,27 @@ class Page:
         # Links and metadata are made from this URL. Until it has a body, the page is the fetcher's.
         if self.url and self.body:
             object.__setattr__(self, "url", mask_parameters(self.url))
+        self._prepared["by"] = self._original.preparer if self._original else current.get()
+
+    def derive(self, html: str | bytes) -> Page:
+        """Return a page of other HTML, with this URL, that is prepared as this one is."""
+        with self.preparer.in_effect():
+            return Page(self.url, html, limits=self.limits)
+
+    @property
+    def preparer(self) -> Preparer:
+        """What runs this page's hooks. It is for the kernel's use."""
+        return self._prepared.get("by") or default_preparer()
+
+    @contextlib.contextmanager
+    def prepared_by(self, preparer: Preparer) -> Iterator[None]:
+        """Have pages that are made meanwhile, or derived in any thread, use this preparer."""
+        before, self._prepared["by"] = self._prepared.get("by"), preparer
+        try:
+            with preparer.in_effect():
+                yield
+        finally:
+            self._prepared["by"] = before
 
     def private_copy(self) -> Page:
         """Return a page whose trees are copies, made on demand, of this page's."""
@@ -107,7 +131,7 @@ class Page:
 
                 body = self.source.select_one("body") or Element("body")
                 dom = self._prepared["dom"] = copy.deepcopy(body)
-                current_preparer().edit_dom(dom, self)
+                self.preparer.edit_dom(dom, self)
         return dom
 
     @cached_property
@@ -127,12 +151,17 @@ class Page:
     @property
     def metadata(self) -> Mapping[str, Any]:
         """The standard fields, None where unknown, and any others that `describe` hooks give."""
-        return {name: value for name, value in self._description().items() if name != "headline"}
+        return {k: v for k, v in self._description().items() if k not in _INTERNAL_FIELDS}
 
     @property
     def headline(self) -> str | None:
         """The text of the heading that titles the page, where it has one."""
         return self._description().get("headline")
+
+    @property
+    def may_be_empty(self) -> bool:
+        """Whether a `describe` hook says that the page is worth a result even without content."""
+        return bool(self._description().get("may_be_empty"))
 
     def _description(self) -> Mapping[str, Any]:
         if self._original:
@@ -141,5 +170,5 @@ class Page:
             _ = self.dom  # an `edit_dom` hook may itself ask for the metadata
         if (fields := self._prepared.get("fields")) is None:
             fields = self._prepared["fields"] = {**dict.fromkeys(STANDARD_FIELDS), **self.known}
-            current_preparer().describe(self, fields)
+            self.preparer.describe(self, fields)
         return fields

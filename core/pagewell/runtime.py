@@ -9,11 +9,11 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from pagewell.toolkit.threads import Job, SharingJob
+from pagewell.toolkit.threads import in_thread
 
 T = TypeVar("T")
 
-# Most of these wait for their turn. Each that has begun holds its page's trees.
+# More than the cores, since a hook may wait for a service.
 _EXTRACTION_THREADS = 32
 
 
@@ -64,13 +64,7 @@ def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
         future.cancel()
 
 
-async def in_thread(function: Callable[[], T], *, stoppable: bool = True) -> T:
-    """Run blocking work off the loop. Cancelling the call stops the work."""
-    job = Job(function)
-    return await (job.outcome() if stoppable else asyncio.wrap_future(job.future))
-
-
-async def in_extraction_thread(function: Callable[[], T], size: int = 0) -> T:
-    """Like `in_thread`, for work on `size` bytes that needs the processor. Light work is first."""
+async def in_extraction_thread(function: Callable[[], T]) -> T:
+    """Like `in_thread`, for work that holds a page in memory, so that only so many run at once."""
     async with _runtime.extraction_slots:
-        return await SharingJob(function, size).outcome()
+        return await in_thread(function)

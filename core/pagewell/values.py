@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypeAlias, TypedDict
 
 import attrs
+
+from pagewell.remedies import Remedy
 
 if TYPE_CHECKING:
     import bs4
@@ -50,7 +52,7 @@ class CallOptions(RequestOptions, total=False):
 
 
 #: These need a plugin that says so, as with `takes_selector = True`.
-PLUGIN_OPTIONS = ("selector", "robots")
+PLUGIN_OPTIONS = ("selector", "robots", "list_urls")
 
 
 @attrs.frozen(kw_only=True)
@@ -87,7 +89,7 @@ class Route:
 
 
 class ListUrl(str):
-    """The URL of a list of URLs. Fetching it gives those, as `urls` and `lists` in the metadata."""
+    """The address of a list of URLs, such as a sitemap, among the addresses of pages."""
 
     __slots__ = ()
 
@@ -118,7 +120,8 @@ class Extraction:
     exact: bool = attrs.field(default=False, kw_only=True)
     #: The extractor's own reason to call this low quality. No later extractor is tried.
     doubt: str | None = attrs.field(default=None, kw_only=True)
-    #: Goes with `doubt`, and is used as a `Verdict`'s is.
+    #: These go with `doubt`, and are used as a `Verdict`'s are.
+    remedies: Sequence[Remedy] = attrs.field(default=(), kw_only=True)
     fetcher_advice: str | None = attrs.field(default=None, kw_only=True)
     #: JSON values to lay over the page's metadata.
     metadata: Mapping[str, Any] = attrs.field(factory=dict, kw_only=True)
@@ -129,11 +132,12 @@ class Verdict:
     """A classifier's opinion. The first one given stands; with none, quality is high."""
 
     quality: Literal["high", "low"] = attrs.field(validator=attrs.validators.in_(("high", "low")))
-    #: Why quality is low, and what to try.
+    #: Why quality is low.
     reason: str | None = None
     #: The page itself is at fault, so another extractor would do no better.
     page_at_fault: bool = attrs.field(default=False, kw_only=True)
-    #: How another fetcher might help. It follows the reason, unless one has had its turn.
+    remedies: Sequence[Remedy] = attrs.field(default=(), kw_only=True)
+    #: Short for a `Remedy(advice, "fetcher")` among the remedies.
     fetcher_advice: str | None = attrs.field(default=None, kw_only=True)
 
 

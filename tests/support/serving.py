@@ -16,11 +16,12 @@ class Serving:
 
 
 @contextlib.contextmanager
-def serving(*arguments, **environment):
+def serving(*arguments, most_files=None, **environment):
     own = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
     own |= {name: value for name, value in os.environ.items() if name.startswith("PYTHON")}
+    limited = ["sh", "-c", f'ulimit -n {most_files} && exec "$@"', "sh"] if most_files else []
     process = subprocess.Popen(
-        [sys.executable, "-m", "pagewell", "serve", "--port", "0", *map(str, arguments)],
+        [*limited, sys.executable, "-m", "pagewell", "serve", "--port", "0", *map(str, arguments)],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",

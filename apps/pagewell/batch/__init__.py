@@ -1,38 +1,14 @@
-"""Many pages at once: politely, on every core or on a cluster, and resumably. Or a whole site."""
+"""Many pages at once: politely, on every core or on a cluster, and resumably. Or a whole site.
 
-from pagewell.batch.hosts import Outcome, RateLimit
-from pagewell.batch.local import LocalRunner
-from pagewell.batch.many import afetch_many, fetch_many
-from pagewell.batch.options import BatchOptions, Settings, credential_headers
-from pagewell.batch.output import Output, Plan, Tally, is_stream
-from pagewell.batch.resumable import acrawl, afetch_to_file, crawl
-from pagewell.batch.rows import Failure, Row, failure_row, site_of
-from pagewell.batch.scheduler import OnPause, Runner
-from pagewell.batch.sources import SavedPage, read_url_list, saved_pages
+Every `Fetch` loads the plugins in this package, so its public names are imported on first use.
+"""
 
-__all__ = [
-    "BatchOptions",
-    "Failure",
-    "LocalRunner",
-    "OnPause",
-    "Outcome",
-    "Output",
-    "Plan",
-    "RateLimit",
-    "Row",
-    "Runner",
-    "SavedPage",
-    "Settings",
-    "Tally",
-    "acrawl",
-    "afetch_many",
-    "afetch_to_file",
-    "crawl",
-    "credential_headers",
-    "failure_row",
-    "fetch_many",
-    "is_stream",
-    "read_url_list",
-    "saved_pages",
-    "site_of",
-]
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pagewell.batch.api import *  # noqa: F403
+else:
+
+    def __getattr__(name):
+        return getattr(importlib.import_module("pagewell.batch.api"), name)

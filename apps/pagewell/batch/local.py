@@ -14,18 +14,22 @@ from pagewell import (
     ConfigError,
     DeadlineError,
     Fetch,
+    FetchResult,
     HttpStatusError,
+    ListUrl,
     NetworkError,
     RobotsError,
     TlsError,
     UnknownHostError,
+    download,
 )
 from pagewell.batch.hosts import Outcome
 from pagewell.batch.options import Settings
 from pagewell.batch.rows import failure_row, postponed
 from pagewell.batch.scheduler import OnPause
-from pagewell.batch.sources import SavedPage
+from pagewell.batch.sources import SavedPage, read_downloaded_list
 from pagewell.toolkit.processes import ProcessPool, Task
+from pagewell.toolkit.threads import in_thread
 
 log = logging.getLogger("pagewell.batch")
 
@@ -33,6 +37,7 @@ log = logging.getLogger("pagewell.batch")
 _BACKLOG_PER_PROCESS = 4
 _UNFAIR_SHARE = 0.25
 _TOO_MANY_REQUESTS = 429
+_LIST_KEYWORDS = ("proxy", "headers", "robots", "extra", "on_pause")
 _PASSING_STATUSES = {408, 500, *range(502, 600)}
 
 
@@ -83,14 +88,12 @@ class LocalRunner:
     async def fetch(self, url: str, on_pause: OnPause, keywords: Mapping[str, Any]) -> Outcome:
         settings = self._settings
         executor = _TimedExecutor(self._pool) if self._pool else None
+        keywords = {**self._keywords, **keywords, "on_pause": on_pause}
         try:
-            result = await self._fetcher.afetch_content(
-                url,
-                settings.timeout,
-                executor=executor,
-                on_pause=on_pause,
-                **{**self._keywords, **keywords},
-            )
+            if isinstance(url, ListUrl):
+                return Outcome(await self._read_list(url, keywords))
+            fetch = self._fetcher.afetch_content
+            result = await fetch(url, settings.timeout, executor=executor, **keywords)
         except ConfigError:
             raise  # it would be every URL's row
         except Exception as error:
@@ -102,6 +105,12 @@ class LocalRunner:
             if executor:
                 executor.tasks.clear()  # they hold the page, and the call's objects may linger
         return Outcome(result)
+
+    async def _read_list(self, url: ListUrl, keywords: Mapping[str, Any]) -> FetchResult:
+        own = {name: keywords[name] for name in _LIST_KEYWORDS if name in keywords}
+        page = await download(self._fetcher, url, self._settings.timeout, **own)
+        result = await in_thread(functools.partial(read_downloaded_list, self._fetcher, page))
+        return {**result, "url": url}
 
     async def extract(self, page: SavedPage, body: bytes) -> Outcome:
         extract = self._fetcher.extract_content

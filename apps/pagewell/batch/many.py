@@ -21,10 +21,11 @@ from typing import Any, TypeVar, Unpack
 
 from pagewell import ConfigError, Fetch, ask_plugins
 from pagewell.batch.local import LocalRunner
-from pagewell.batch.options import BatchOptions, OneSite, Settings, usable_cores
+from pagewell.batch.options import BatchOptions, OneSite, Settings
 from pagewell.batch.rows import Row
 from pagewell.batch.scheduler import Keywords, Runner, Scheduler
 from pagewell.batch.sources import Job
+from pagewell.toolkit.processes import usable_cores
 
 _IN_MEMORY = (list, tuple, set, frozenset)
 _END = object()

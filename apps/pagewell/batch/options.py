@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -101,9 +100,3 @@ class OneSite:
                     f"the header {self._credentials[0]} would go to both {self._site} and {site}. "
                     "Give each site its own under [network.headers] in the config, or list one site"
                 )
-
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

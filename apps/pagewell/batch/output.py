@@ -111,7 +111,7 @@ class Output:
     def revalidating(self, row: StoredRow | None) -> dict[str, Any]:
         """Return the keywords that fetch a page only if it has changed since this row."""
         if not row or "error" in row:
-            return {"earlier": {}} if self.refresh else {}  # a stored result may be out of date
+            return {"fresh": True} if self.refresh else {}
         tried = {step.get("plugin") for step in row["metadata"].get("attempts") or ()}
         if row["quality"] == "low" and not self._fetchers <= tried:
             row = {**row, "metadata": {}}  # a fetcher that is new since then may do better

@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeAlias
 from urllib.parse import quote
 
 import attrs
 
-from pagewell import ConfigError, Fetch, FetchError, Page, ask_plugins, normalize_url
+from pagewell import (
+    ConfigError,
+    Fetch,
+    FetchError,
+    FetchResult,
+    NoContentError,
+    Page,
+    ask_plugins,
+    normalize_url,
+)
+from pagewell.batch.hooks import as_fields
 
 _SUFFIXES = (".html", ".htm", ".xhtml")
 
@@ -52,13 +62,39 @@ def read_url_list(
         fetcher: Whose `list_urls` hooks read the list. By default, the installed plugins'.
         url: Where the list came from, to resolve relative entries.
     """
-    page = Page(url and normalize_url(url), data, "", known={"list_name": name, "column": column})
     try:
-        if (urls := ask_plugins(fetcher or Fetch(config={}), "list_urls", page=page)) is None:
-            raise ConfigError("no enabled plugin reads this list; see `pagewell plugins`")
-        yield from urls
+        page = Page(url and normalize_url(url), data, "")
+        yield from _entries(fetcher or Fetch(config={}), page, name, column)
     except FetchError as error:
-        raise ConfigError(f"{name}: {error.message}") from None
+        raise ConfigError(f"{name}: {error.cause}", *error.remedies) from None
+
+
+def read_downloaded_list(fetcher: Fetch, page: Page) -> FetchResult:
+    """Return a result whose metadata has the list's `urls` and further `lists`."""
+    if not page.body.strip():
+        raise NoContentError("the page is empty")
+    try:
+        fields = as_fields(_entries(fetcher, page, page.url or ""))
+    except ConfigError as error:  # the fault is the site's, so it must not end a batch
+        raise NoContentError(error.cause, *error.remedies) from None
+    return FetchResult(
+        content="",
+        url=page.url or "",
+        strategy="list",
+        quality="high",
+        content_type=page.media_type,
+        cached=False,
+        elapsed_ms=0.0,
+        metadata={**fields, "final_url": page.url},
+    )
+
+
+def _entries(fetcher: Fetch, page: Page, name: str, column: str | None = None) -> Iterable[str]:
+    page = attrs.evolve(page, known={"list_name": name, "column": column})
+    urls: Iterable[str] | None = ask_plugins(fetcher, "list_urls", page=page, is_list=True)
+    if urls is None:
+        raise ConfigError("no enabled plugin reads this list; see `pagewell plugins`")
+    return urls
 
 
 def saved_pages(folder: str | os.PathLike[str], base_url: str | None = None) -> Iterator[SavedPage]:

@@ -4,7 +4,7 @@ Content goes to stdout, messages to stderr.
 """
 
 from pagewell.cli.group import main
-from pagewell.cli.messages import exit_code_for, say
+from pagewell.cli.messages import exit_code_for, say, with_flags
 from pagewell.cli.options import content_options, fetcher_options, option, request_options
 from pagewell.cli.sources import read_source, source_options
 
@@ -18,4 +18,5 @@ __all__ = [
     "request_options",
     "say",
     "source_options",
+    "with_flags",
 ]

@@ -10,9 +10,9 @@ from typing import Any
 
 import click
 
-from pagewell import ConfigError, Fetch, FetchResult
-from pagewell.cli.held import HeldOnDisk
-from pagewell.cli.messages import say
+from pagewell import ConfigError, Fetch, FetchResult, worded_reason
+from pagewell.cli.disk_cache import DiskCache
+from pagewell.cli.messages import say, with_flags
 from pagewell.cli.options import fetcher_options
 from pagewell.cli.sources import is_url, read_source, source_options
 from pagewell.reading import Document, Excerpt, Part, View, notes_on, notes_on_selector
@@ -46,7 +46,7 @@ def fetch(
     is_partial = view != View() and not chunks
     excerpt: Excerpt | None
     if is_partial and is_url(source):
-        page, excerpt = asyncio.run(HeldOnDisk().read(fetcher, source, view, **keywords))
+        page, excerpt = asyncio.run(DiskCache().read(fetcher, source, view, **keywords))
         result: FetchResult = {**page.result, "url": source}
     else:
         result = read_source(fetcher, source, base_url, **keywords)
@@ -61,7 +61,7 @@ def fetch(
     for note in (*missed, *notes_on(result, excerpt, _as_flag)):
         say(note)
     if result["quality"] == "low":
-        say(f"low quality: {result['metadata']['reason']}")
+        say(f"low quality: {worded_reason(result['metadata'], with_flags)}")
 
 
 def _check(view: View, chunks: bool, format: str) -> None:

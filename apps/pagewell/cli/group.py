@@ -12,7 +12,14 @@ import click
 
 from pagewell import ConfigError, FetchError, register_commands
 from pagewell.cli.fetch import fetch
-from pagewell.cli.messages import EXIT_FAILED, EXIT_INTERRUPTED, LOGGERS, exit_code_for, say
+from pagewell.cli.messages import (
+    EXIT_FAILED,
+    EXIT_INTERRUPTED,
+    LOGGERS,
+    exit_code_for,
+    say,
+    with_flags,
+)
 from pagewell.cli.plugins import plugins
 
 
@@ -30,7 +37,7 @@ class _Group(click.Group):
             logging.getLogger(name).handlers[:] = [warnings]
         if not args or args[0] not in self.commands:
             try:
-                register_commands(self, _config_among(args))
+                register_commands(self, *_setup_among(args))
             except ConfigError as error:
                 say(str(error))
                 ctx.exit(exit_code_for(error))
@@ -40,7 +47,7 @@ class _Group(click.Group):
         try:
             return super().invoke(ctx)
         except FetchError as error:
-            say(str(error))
+            say(error.worded(with_flags))
             ctx.exit(exit_code_for(error))
         except BrokenPipeError:
             raise  # click ends quietly when the reader, such as `head`, has gone
@@ -65,12 +72,13 @@ class _FirstWarningOnly(logging.Filter):
         return is_new
 
 
-def _config_among(args: list[str]) -> str | None:
-    """The config decides which commands exist, so it is read before the command's own options."""
-    lenient = click.Command(None, params=[click.Option(["--config"])], add_help_option=False)
+def _setup_among(args: list[str]) -> tuple[str | None, tuple[str, ...]]:
+    """Return the config and the plugin files. They decide which commands exist, so come first."""
+    options = [click.Option(["--config"]), click.Option(["--plugin"], multiple=True)]
+    lenient = click.Command(None, params=list(options), add_help_option=False)
     settings: Any = {"ignore_unknown_options": True, "resilient_parsing": True}
-    config: str | None = lenient.make_context(None, list(args), **settings).params["config"]
-    return config
+    found = lenient.make_context(None, list(args), **settings).params
+    return found["config"], found["plugin"] or ()
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})

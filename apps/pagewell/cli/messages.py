@@ -4,13 +4,28 @@ from __future__ import annotations
 
 import click
 
-from pagewell import ConfigError, FetchError, InvalidUrlError, strip_controls
+from pagewell import ConfigError, FetchError, InvalidUrlError, Remedy, strip_controls
 
 LOGGERS = ("pagewell", "pagewell_plugins")
 
 EXIT_FAILED = 1
 EXIT_USAGE = 2
 EXIT_INTERRUPTED = 130
+
+_FLAGS = {
+    "browser": "--browser",
+    "allow_private": "--allow-private",
+    "headers": "--header",
+    "proxy": "--proxy",
+    "selector": "--selector",
+    "strategy": "--strategy",
+    "timeout": "--timeout",
+}
+
+
+def with_flags(remedy: Remedy) -> str:
+    """Word a remedy for the command line."""
+    return remedy.spelt(_FLAGS)
 
 
 def say(message: str) -> None:

@@ -50,6 +50,13 @@ _OPTIONS = {
     "config": click.option(
         "--config", metavar="FILE", help="A TOML file of settings.  [default: $PAGEWELL_CONFIG]"
     ),
+    "plugin_files": click.option(
+        "--plugin",
+        "plugin_files",
+        metavar="FILE",
+        multiple=True,
+        help="Load the plugins in this Python file.",
+    ),
     "allow_private": click.option(
         "--allow-private", is_flag=True, help="Also fetch non-public addresses."
     ),
@@ -129,13 +136,22 @@ content_options = option("format", "strategy", "selector", "links", "images", "c
 def fetcher_options(command: Command) -> Command:
     """Give a command `make_fetcher(*plugins)`, which returns a `Fetch` set up as the user asks."""
 
-    @option("config", "allow_private", "browser", "verbose")
+    @option("config", "plugin_files", "allow_private", "browser", "verbose")
     @functools.wraps(command)
-    def run(config: str | None, allow_private: bool, browser: bool, **keywords: Any) -> Any:
+    def run(
+        config: str | None,
+        plugin_files: tuple[str, ...],
+        allow_private: bool,
+        browser: bool,
+        **keywords: Any,
+    ) -> Any:
         def make_fetcher(*plugins: object) -> Fetch:
             endpoint = "local" if browser else None
             return Fetch(
-                cdp_endpoint=endpoint, config=config, allow_private=allow_private, plugins=plugins
+                cdp_endpoint=endpoint,
+                config=config,
+                allow_private=allow_private,
+                plugins=(*plugin_files, *plugins),
             )
 
         return command(make_fetcher=make_fetcher, **keywords)

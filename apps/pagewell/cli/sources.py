@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mimetypes
 import os
 import re
 import sys
@@ -14,9 +13,8 @@ import click
 
 from pagewell import ConfigError, Fetch, FetchError, FetchResult
 from pagewell.cli.options import REQUEST_KEYWORDS, Command, content_options, request_options
+from pagewell.toolkit.media import type_of_file
 
-_TYPES = {".md": "text/markdown", ".markdown": "text/markdown"}
-_TYPED_SUFFIXES = (".txt", ".json", ".xml", ".csv", ".pdf")
 # No top-level domain is spelt like these, and no host starts with a dot or a slash.
 _PATH = re.compile(r"[.~\\]|/(?!/)|[a-z]:[\\/]|[^/:.]*\.(x?html?|txt|pdf|docx|json|xml)$", re.I)
 
@@ -44,7 +42,7 @@ def read_source(
     body = path.read_bytes() if path else sys.stdin.buffer.read()
     content = {name: value for name, value in keywords.items() if name not in REQUEST_KEYWORDS}
     try:
-        result = fetcher.extract_content(body, base_url, _content_type(path), **content)
+        result = fetcher.extract_content(body, base_url, type_of_file(path or ""), **content)
     except FetchError as error:
         error.url = error.url or (source if path else "standard input")
         raise
@@ -64,10 +62,3 @@ def _as_path(source: str) -> Path | None:
     if os.path.exists(source) or _PATH.match(source):  # noqa: PTH110
         return Path(source).expanduser()
     return None
-
-
-def _content_type(path: Path | None) -> str:
-    suffix = path.suffix.lower() if path else ""
-    if suffix in _TYPED_SUFFIXES:
-        return mimetypes.types_map[suffix]
-    return _TYPES.get(suffix, "text/html")

@@ -5,30 +5,22 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from pagewell import ConfigError, Fetch, FetchError, redact
-from pagewell.reading.held import HeldPages
+from pagewell import ConfigError, Fetch, FetchError, redact, worded_reason
+from pagewell.reading.agents import for_agents, tool_strategy
+from pagewell.reading.cache import ReadingCache
 from pagewell.reading.notes import notes_on, notes_on_selector
 from pagewell.reading.views import View
 
 _LONGEST_NOTE = 1000
 
 
-def tool_strategy(fetcher: Fetch, asked: str) -> str:
-    """Return the strategy that a model or a client asked for, if it may choose that one."""
-    by_name = {name.lower(): name for name in fetcher.tool_strategies}
-    if (name := by_name.get(str(asked).strip().lower())) is None:
-        choices = ", ".join(by_name.values())
-        raise ConfigError(f"the strategy {asked!r} is not available. Choose from: {choices}.")
-    return name
-
-
 def make_tool(
     fetcher: Fetch, run: Callable[[Any], Any], max_length: int, **options: Any
 ) -> Callable[..., str]:
-    """`run` awaits a coroutine, always on the same loop, so the held pages need no lock."""
+    """`run` awaits a coroutine, always on the same loop, so the cache needs no lock."""
     if max_length < 1:
         raise ConfigError(f"max_length must be at least 1, not {max_length}")
-    held = HeldPages()
+    cache = ReadingCache()
 
     def fetch_page(
         url: str,
@@ -66,12 +58,13 @@ def make_tool(
                 section=section,
                 query=query,
             )
-            page, excerpt = run(held.read(fetcher, url, view, **asked))
+            page, excerpt = run(cache.read(fetcher, url, view, **asked))
         except (FetchError, ValueError) as error:
-            return f"The page could not be read. {redact(str(error))[-_LONGEST_NOTE:]}"
+            message = error.worded(for_agents) if isinstance(error, FetchError) else str(error)
+            return f"The page could not be read. {redact(message)[-_LONGEST_NOTE:]}"
         result = page.result
         notes = [*notes_on_selector(fetcher, result, css), *notes_on(result, excerpt)]
-        if reason := result["metadata"]["reason"]:
+        if reason := worded_reason(result["metadata"], for_agents):
             notes.insert(0, f"This result is of low quality: {reason}")
         lines = (f"[{note[:_LONGEST_NOTE]}]" for note in notes)
         return "\n\n".join([excerpt.part.text.rstrip("\n"), *lines]).lstrip("\n")

@@ -1,4 +1,4 @@
-"""`pagewell mcp`: a Model Context Protocol server. It needs the `mcp` extra."""
+"""The plugin that adds `pagewell mcp` and `pagewell serve`. Both need the `mcp` extra."""
 
 from __future__ import annotations
 

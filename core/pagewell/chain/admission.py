@@ -7,10 +7,11 @@ from collections.abc import Mapping
 
 import attrs
 
-from pagewell.chain.attempts import Attempts
 from pagewell.errors import LimitError, NoContentError, UnsupportedContentError
 from pagewell.page import Page
 from pagewell.plugins import Registry
+from pagewell.plugins.attempts import Attempts
+from pagewell.remedies import Remedy
 from pagewell.toolkit.media import HEAD_BYTES, HTML_TYPES, covers, is_textual, media_type_of
 
 _BLANK = re.compile(r"[\0\s]*+")
@@ -63,12 +64,16 @@ class Admission:
     def _refusal(self, media_type: str) -> UnsupportedContentError:
         kind = media_type if is_textual(media_type) else f"binary ({media_type})"
         if covers(_read_by(self.registry, "auto"), media_type):
-            remedy = f"the strategy {self.strategy!r} does not read; leave the strategy on 'auto'"
+            cause = f"the strategy {self.strategy!r} does not read"
+            remedy = Remedy("leave the strategy on 'auto'", "strategy")
         elif idle := [info for info in self.registry.infos if covers(info.media_types, media_type)]:
-            remedy = f"needs the plugin {idle[0].name!r}: {idle[0].reason}"
+            cause = f"needs the plugin {idle[0].name!r}"
+            remedy = Remedy(str(idle[0].reason), "config")
         else:
-            remedy = "no enabled extractor reads"
-        return UnsupportedContentError(f"the content is {kind}, which {remedy}")
+            return UnsupportedContentError(
+                f"the content is {kind}, which no enabled extractor reads"
+            )
+        return UnsupportedContentError(f"the content is {kind}, which {cause}", remedy)
 
 
 def _read_by(registry: Registry, strategy: str) -> tuple[str, ...]:

@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from pagewell.chain.attempts import Attempts
+from pagewell.config import Limits
 from pagewell.errors import DeadlineError
 from pagewell.net.policy import AddressPolicy
 from pagewell.plugins import Plugin, Registry
-from pagewell.runtime import in_thread
+from pagewell.plugins.attempts import Attempts
+from pagewell.remedies import LONGER_TIMEOUT
+from pagewell.toolkit.threads import in_thread
 from pagewell.values import Options
 
 if TYPE_CHECKING:
@@ -29,7 +31,11 @@ class Call:
     transport: httpx.AsyncBaseTransport | None
     executor: Executor | None
     on_pause: Callable[[str, float], None] | None
+    #: Use no stored result.
     fresh: bool
+    #: The caller's own stored result, which stands in for every store.
+    earlier: Mapping[str, Any] | None
+    limits: Limits
     asked_url: str
     url: str
     options: Options
@@ -44,7 +50,7 @@ class Call:
         return self.started + self.timeout - time.monotonic()
 
     def out_of_time(self) -> DeadlineError:
-        return DeadlineError(f"timed out after {self.timeout:g} s; a longer timeout may help")
+        return DeadlineError(f"timed out after {self.timeout:g} s", LONGER_TIMEOUT)
 
 
 async def call_hook(plugin: Plugin, hook: str, **offered: Any) -> Any:
@@ -52,7 +58,6 @@ async def call_hook(plugin: Plugin, hook: str, **offered: Any) -> Any:
     call = functools.partial(plugin.call, hook, **offered)
     if inspect.iscoroutinefunction(plugin.implementations[hook].function):
         return await call()
-    # A store that is stopped in the middle of a write may be left corrupt.
-    answer = await in_thread(call, stoppable=hook != "store_result")
+    answer = await in_thread(call)
     # A decorator can hide that the function beneath it is async.
     return await answer if inspect.isawaitable(answer) else answer

@@ -8,14 +8,14 @@ import attrs
 import turbohtml
 
 from pagewell.chain.admission import Admission
-from pagewell.chain.attempts import Attempts, Step, expect
-from pagewell.chain.listing import listed
-from pagewell.chain.preparing import Preparer
 from pagewell.chain.rendering import Renderer
 from pagewell.chain.results import Candidate, as_json, better
 from pagewell.errors import FetchError, NoContentError
 from pagewell.page import STANDARD_FIELDS, Page
 from pagewell.plugins import Plugin, Registry
+from pagewell.plugins.attempts import Attempts, Step, expect
+from pagewell.plugins.preparing import Preparer
+from pagewell.remedies import Remedy
 from pagewell.toolkit.media import covers
 from pagewell.values import Attempt, Extraction, Options, Rendered, Verdict
 
@@ -31,8 +31,9 @@ class Extracted:
 def extract_page(registry: Registry, page: Page, options: Options) -> Extracted:
     attempts = Attempts(registry)
     try:
-        with Preparer.of(registry).in_effect():
-            page = Admission(registry, options.strategy, attempts).admit(page)
+        with Preparer.of(registry, options, attempts).in_effect():
+            # A copy, since a page keeps the preparer that was in effect when it was made.
+            page = Admission(registry, options.strategy, attempts).admit(attrs.evolve(page))
             return Extracted(_Extracting(registry, page, options, attempts).best(), attempts.steps)
     except FetchError as error:
         return Extracted(error, attempts.steps)
@@ -51,15 +52,11 @@ class _Extracting:
     doubt: str | None = None
 
     def best(self) -> Candidate:
-        preparer = Preparer.of(self.registry, self.attempts)
-        with preparer.in_effect():
-            _ = self.page.metadata
-        self.doubt = self.page.doubt or next(iter(preparer.faults), None)
+        _ = self.page.metadata
+        self.doubt = self.page.doubt or next(iter(self.page.preparer.faults), None)
         best = None
         for extractor in self.registry.implementing("extract", self.options.strategy):
-            if not covers(extractor.info.media_types, self.page.media_type):
-                continue
-            if (answer := self._extract(extractor)) is None:
+            if not self._reads_page(extractor) or (answer := self._extract(extractor)) is None:
                 continue
             extraction, content = answer
             candidate = self._judge(extractor.name, extraction, content)
@@ -69,16 +66,24 @@ class _Extracting:
             best = better(best, candidate)
             if extraction.exact or extraction.doubt or self.doubt or candidate.page_at_fault:
                 break
-        urls = listed(self.registry, self.page, self.attempts) if self.options.list_urls else {}
         try:
             best = best or self._title_only()
         except NoContentError as error:
-            if not urls.get("urls"):
+            if not self.page.may_be_empty:
                 raise
-            # A frameset or a bare menu still leads to other pages.
-            empty = self._judge(self.options.strategy, Extraction(doubt=error.message), "")
+            empty = self._judge(self.options.strategy, Extraction(doubt=error.cause), "")
             best = attrs.evolve(empty, page_at_fault=True)
-        return attrs.evolve(best, metadata={**self.scores, **best.metadata, **urls})
+        return attrs.evolve(best, metadata={**self.scores, **best.metadata})
+
+    def _reads_page(self, extractor: Plugin) -> bool:
+        info, media_type = extractor.info, self.page.media_type
+        if covers(info.media_types, media_type):
+            return True
+        # Recording the bundled ones would add the same five steps to every result.
+        if info.distribution != "pagewell":
+            reason = f"its media_types are {', '.join(info.media_types)}; this is {media_type}"
+            self.attempts.add(info.name, "extract", Step("declined", reason))
+        return False
 
     def _extract(self, extractor: Plugin) -> tuple[Extraction, str] | None:
         with self.attempts.step(extractor.name, "extract") as step:
@@ -106,9 +111,7 @@ class _Extracting:
         verdict = self._verdict(extraction)
         low = verdict is not None and verdict.quality == "low"
         reason = verdict.reason if verdict and low else None
-        advice = verdict.fetcher_advice if verdict and low else None
-        if extraction.doubt and not low:
-            advice = extraction.fetcher_advice
+        remedies = _remedies_of(verdict if low else extraction if extraction.doubt else None)
         if doubt := extraction.doubt or self.doubt:
             self.attempts.add(strategy, "classify_quality", Step("low", doubt))
         stated = {k: v for k, v in extraction.metadata.items() if v or k not in STANDARD_FIELDS}
@@ -126,7 +129,7 @@ class _Extracting:
             },
             reason=(text := reason or doubt) and self.attempts.clean(text),
             page_at_fault=low and verdict is not None and verdict.page_at_fault,
-            fetcher_advice=advice and self.attempts.clean(advice),
+            remedies=self.attempts.clean_remedies(remedies),
             origin={"page": self.page, "text": extraction.text} if is_edited else {},
         )
 
@@ -157,6 +160,13 @@ class _Extracting:
             raise self.failure or NoContentError(f"no content was found by {', '.join(tried)}")
         if not title:
             error = NoContentError(f"no content was found: {candidate.reason}")
-            error.fetcher_advice = candidate.fetcher_advice
+            error.remedies = candidate.remedies
             raise error
         return candidate
+
+
+def _remedies_of(opinion: Verdict | Extraction | None) -> list[Remedy]:
+    if opinion is None:
+        return []
+    advice = opinion.fetcher_advice
+    return [*opinion.remedies, *([Remedy(advice, "fetcher")] if advice else [])]

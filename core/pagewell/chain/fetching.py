@@ -12,7 +12,6 @@ from typing import Any
 
 import attrs
 
-from pagewell.chain.attempts import Step, expect
 from pagewell.chain.call import Call, call_hook
 from pagewell.chain.extracting import extract_page
 from pagewell.chain.requesting import VALIDATORS, Requests, status_error
@@ -22,6 +21,8 @@ from pagewell.net.reply import Reply
 from pagewell.net.session import NotModified
 from pagewell.page import Page
 from pagewell.plugins import Plugin
+from pagewell.plugins.attempts import Step, expect
+from pagewell.remedies import without_fetcher_advice
 from pagewell.runtime import in_extraction_thread
 from pagewell.toolkit.urls import host_of, without_credentials
 from pagewell.values import Route
@@ -35,6 +36,7 @@ class _Turn:
     fetcher: Plugin
     url: str
     needs_html: bool
+    any_type: bool = False
 
 
 class Fetching:
@@ -66,6 +68,20 @@ class Fetching:
         if self._best is None:
             raise self._failure()
         return self._with_others_tried(self._best)
+
+    async def download(self) -> Page:
+        """Return what the site sends, whatever its type, from the first direct fetcher with it."""
+        try:
+            async with asyncio.timeout(self._call.remaining):
+                for turn in (turn for turn in self._waiting if turn.fetcher.direct):
+                    fetched = await self._fetch(attrs.evolve(turn, any_type=True))
+                    if isinstance(fetched, Page):
+                        return fetched
+                    if fetched:
+                        raise fetched
+        except TimeoutError:
+            raise self._call.out_of_time() from None
+        raise self._failure()
 
     def _turns_in_order(self) -> list[_Turn]:
         call = self._call
@@ -125,7 +141,8 @@ class Fetching:
     async def _fetch_if_permitted(self, turn: _Turn, hosts: list[str]) -> Page | None:
         fetcher = turn.fetcher
         stored = self._stored if fetcher.direct else {}
-        async with self._requests.open(turn.url, hosts, stored, turn.needs_html) as request:
+        wanted = {"needs_html": turn.needs_html, "any_type": turn.any_type}
+        async with self._requests.open(turn.url, hosts, stored, **wanted) as request:
             # A direct fetcher is vetted as it connects. Any other must never see a refused URL.
             if not fetcher.direct:
                 await request.vet(host_of(turn.url))
@@ -175,12 +192,12 @@ class Fetching:
         if self._no_store:
             facts["no_store"] = True
         url = without_credentials(page.url or turn.url)
-        page = attrs.evolve(page, url=url, limits=call.registry.config.limits)
+        page = attrs.evolve(page, url=url, limits=call.limits)
         work = functools.partial(extract_page, call.registry, page, call.options)
         if call.executor:
             extracted = await asyncio.wrap_future(call.executor.submit(work))
         else:
-            extracted = await in_extraction_thread(work, len(page.body))
+            extracted = await in_extraction_thread(work)
         call.attempts.steps += extracted.attempts
         if isinstance(outcome := extracted.outcome, FetchError):
             return outcome
@@ -191,12 +208,23 @@ class Fetching:
         """Where other fetchers have had a turn, a poor result says so, and advises none."""
         if best.reason is None or not (tried := self._others_tried()):
             return best
-        reason = f"{best.reason}. Already tried: {', '.join(tried)}"
-        return attrs.evolve(best, reason=reason, fetcher_advice=None)
+        attempts, errors = self._call.attempts, dict(self._failures)
+        outcomes = (
+            f"{name} ({errors[name].cause if name in errors else why})" for name, why in tried
+        )
+        remedies = [
+            remedy for name, _ in tried if name in errors for remedy in errors[name].remedies
+        ]
+        return attrs.evolve(
+            best,
+            reason=attempts.clean(f"{best.reason}. Already tried: {', '.join(outcomes)}"),
+            remedies=attempts.clean_remedies(without_fetcher_advice([*best.remedies, *remedies])),
+        )
 
-    def _others_tried(self) -> list[str]:
+    def _others_tried(self) -> list[tuple[str, str]]:
+        """Return each fetcher that is not direct and has had a turn, with what came of it."""
         return [
-            f"{step['plugin']} ({step['reason'] or 'no better'})"
+            (step["plugin"], step["reason"] or "no better")
             for step in self._call.attempts.steps
             if step["hook"] == "fetch"
             and step["plugin"] in self._others
@@ -209,13 +237,16 @@ class Fetching:
             return NoContentError("no enabled fetcher takes this URL")
         ranked = sorted(self._failures, key=lambda failure: isinstance(failure[1], PluginError))
         (_, error), *others = ranked
+        for name, other in others:
+            error.cause += f". Also {name}: {other.cause}" if name else f". Then {other.cause}"
+            error.remedies = error.remedies + other.remedies
         if self._others_tried():
             error.fetcher_advice = None
-        for name, other in others:
-            error.message += (
-                f". Also {name}: {other.message}" if name else f". Then {other.message}"
-            )
         return error
+
+
+async def download(call: Call) -> Page:
+    return await Fetching(call, Route()).download()
 
 
 def now() -> str:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import attrs
 
-from pagewell.chain.attempts import Attempts, expect
 from pagewell.errors import ConfigError
 from pagewell.page import Page
 from pagewell.plugins import Plugin
+from pagewell.plugins.attempts import Attempts, expect
 from pagewell.toolkit.text import strip_controls
 from pagewell.values import Extraction, Options, Rendered
 

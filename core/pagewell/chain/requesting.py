@@ -9,15 +9,15 @@ from typing import Any
 import attrs
 
 from pagewell.chain.admission import Admission
-from pagewell.chain.attempts import expect
 from pagewell.chain.call import Call, call_hook
 from pagewell.errors import BlockedUrlError, FetchError, HttpStatusError
 from pagewell.net.connections import Connections
 from pagewell.net.reply import Reply
 from pagewell.net.session import Session
 from pagewell.page import Page
+from pagewell.plugins.attempts import expect
 from pagewell.request import Request
-from pagewell.toolkit.media import MARKDOWN_TYPE, covers, media_type_of
+from pagewell.toolkit.media import HTML_TYPES, MARKDOWN_TYPE, covers, media_type_of
 from pagewell.toolkit.secrets import mask_parameters
 from pagewell.toolkit.urls import same_origin
 
@@ -37,12 +37,19 @@ class Requests:
 
     @contextlib.asynccontextmanager
     async def open(
-        self, url: str, hosts: list[str], stored: Mapping[str, Any] = {}, needs_html: bool = False
+        self,
+        url: str,
+        hosts: list[str],
+        stored: Mapping[str, Any] = {},
+        *,
+        needs_html: bool = False,
+        any_type: bool = False,
     ) -> AsyncIterator[Request]:
         """`hosts` collects those contacted. `stored` is the metadata of a result to revalidate."""
         call, config = self.call, self.call.registry.config
         connections = Connections(config.network, call.policy, call.proxy, call.transport, hosts)
         admission = Admission(call.registry, call.options.strategy, call.attempts)
+        readable = (*HTML_TYPES, "*/*") if any_type else admission.readable_types
         checks = _Checks(call, admission, self.checked_urls, stored)
         fetchers = call.registry.implementing("fetch")
         agents = (getattr(plugin.instance, "user_agent", None) for plugin in fetchers)
@@ -53,15 +60,11 @@ class Requests:
             options=call.options,
             headers=call.headers if same_origin(call.url, url) else {},
             deadline=call.started + call.timeout,
-            media_types=tuple(
-                name
-                for name in admission.readable_types
-                if not (needs_html and name == MARKDOWN_TYPE)
-            ),
-            limits=config.limits,
+            media_types=tuple(t for t in readable if not (needs_html and t == MARKDOWN_TYPE)),
+            limits=call.limits,
             network=config.network,
             policy=call.policy,
-            session=Session(connections, config.limits, call.url, call.headers, call.on_pause),
+            session=Session(connections, call.limits, call.url, call.headers, call.on_pause),
             checks=checks,
         )
         yield checks.request
@@ -92,7 +95,7 @@ class _Checks:
             with self.call.attempts.step(plugin.name, "check_url", quiet=True) as step:
                 await call_hook(plugin, "check_url", url=url, request=self.request)
             if step.error:
-                raise _unchecked(step.error.message) from step.error.__cause__
+                raise _unchecked(step.error.cause) from step.error.__cause__
         self.checked_urls.add(url)
 
     def conditions(self, url: str) -> Mapping[str, str]:
@@ -101,7 +104,7 @@ class _Checks:
 
     def head_check(self, url: str, headers: Mapping[str, str]) -> Callable[[bytes], None] | None:
         label = media_type_of(headers.get("content-type", ""))
-        if not label or covers(self.admission.readable_types, label):
+        if not label or covers(self.request.media_types, label):
             return None
 
         def check(head: bytes) -> None:

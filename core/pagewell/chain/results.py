@@ -11,9 +11,10 @@ from typing import Any
 import attrs
 
 from pagewell.chain.anchors import follow_edit
-from pagewell.chain.attempts import Attempts
 from pagewell.page import Page
 from pagewell.plugins import Registry
+from pagewell.plugins.attempts import Attempts
+from pagewell.remedies import Remedy, fetcher_advice, worded
 from pagewell.toolkit.text import strip_controls
 from pagewell.values import FetchResult, Options
 
@@ -34,7 +35,7 @@ class Candidate:
     #: Why quality is low. None for a good result.
     reason: str | None
     page_at_fault: bool
-    fetcher_advice: str | None = None
+    remedies: list[Remedy] = attrs.Factory(list)
     #: What `edit_result` hooks are shown. Without any, it need not leave the extracting process.
     origin: Mapping[str, Page | str] = attrs.Factory(dict)
 
@@ -63,11 +64,10 @@ def finish(
         content_type=best.content_type,
         cached=False,
         elapsed_ms=0.0,
-        metadata={**best.metadata, "content_length": len(best.content), "reason": best.reason},
+        metadata={**best.metadata, "content_length": len(best.content), **_why_low(best)},
     )
-    if advice := best.fetcher_advice:
-        result["metadata"] |= {"reason": f"{best.reason}; {advice}", "fetcher_advice": advice}
     result["metadata"]["attempts"] = attempts.steps
+    reason = result["metadata"]["reason"]
     for plugin in registry.implementing("edit_result"):
         with attempts.step(plugin.name, "edit_result", quiet=True) as step:
             edited = copy.deepcopy(result)
@@ -78,9 +78,23 @@ def finish(
             result = edited
         if step.error:
             result["quality"] = "low"
-            result["metadata"].pop("fetcher_advice", None)
             result["metadata"]["reason"] = attempts.clean(f"an edit was not made: {step.reason}")
+    if result["metadata"]["reason"] != reason:  # these were the parts of the old one
+        for name in ("cause", "remedies", "fetcher_advice"):
+            result["metadata"].pop(name, None)
     return result
+
+
+def _why_low(best: Candidate) -> dict[str, Any]:
+    if best.reason is None:
+        return {"reason": None}
+    advice = fetcher_advice(best.remedies)
+    return {
+        "reason": worded(best.reason, best.remedies),
+        "cause": best.reason,
+        "remedies": [attrs.asdict(remedy) for remedy in best.remedies],
+        **({"fetcher_advice": advice} if advice else {}),
+    }
 
 
 def checked(result: Any) -> FetchResult:

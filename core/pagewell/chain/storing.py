@@ -8,14 +8,14 @@ import functools
 
 import attrs
 
-from pagewell.chain.attempts import expect
 from pagewell.chain.call import Call, call_hook
 from pagewell.chain.fetching import Fetching, now
 from pagewell.chain.results import checked, finish, stamp
 from pagewell.errors import DeadlineError, FetchError
 from pagewell.net.session import NotModified
+from pagewell.plugins.attempts import expect
 from pagewell.plugins.fingerprint import digest
-from pagewell.runtime import in_thread
+from pagewell.toolkit.threads import in_thread
 from pagewell.toolkit.urls import join_url, page_address, without_credentials
 from pagewell.values import FetchResult, Route, Stale
 
@@ -30,8 +30,10 @@ _under_way: dict[tuple[object, ...], asyncio.Future[FetchResult | FetchError | N
 
 async def answer(call: Call) -> FetchResult:
     route = _find_route(call)
-    if not any(map(call.registry.implementing, ("lookup_result", "store_result"))):
-        return stamp(await _fetch(call, route, None), call.attempts, call.started)
+    has_stores = any(map(call.registry.implementing, ("lookup_result", "store_result")))
+    if call.earlier is not None or not has_stores:
+        result = await _fetch(call, route, _callers_own(call))
+        return stamp({**result, "url": call.asked_url}, call.attempts, call.started)
     shape = (call.options, call.headers, call.proxy, route, call.registry.fingerprint)
     key = digest(page_address(call.url), *shape)
     stored = None if call.fresh else await _look_up(call, key)
@@ -66,7 +68,7 @@ def _find_route(call: Call) -> Route:
                 try:
                     url = join_url(call.url, route.url) if route.url else call.url
                 except FetchError as error:
-                    raise ValueError(f"the route's URL is refused: {error.message}") from None
+                    raise ValueError(f"the route's URL is refused: {error.cause}") from None
                 if url != call.url:
                     step.outcome, step.reason = "ok", f"try {url} first"
                 return attrs.evolve(route, url=None if url == call.url else url)
@@ -99,13 +101,26 @@ async def _look_up(call: Call, key: str) -> FetchResult | Stale | None:
                 found = await call_hook(store, "lookup_result", key=key, url=url)
             if found is None:
                 continue
-            result = checked(found.result if isinstance(found, Stale) else found)
-            # A fetcher that names the result may run scripts, and those can read any fragment.
-            if result.get("url") != url and call.registry.named(result["strategy"], "fetch"):
-                continue
-            step.outcome = "ok"
-            return Stale(result) if isinstance(found, Stale) else result
+            if result := _usable(call, found.result if isinstance(found, Stale) else found):
+                step.outcome = "ok"
+                return Stale(result) if isinstance(found, Stale) else result
     return None
+
+
+def _callers_own(call: Call) -> Stale | None:
+    if call.earlier and not call.fresh:
+        with call.attempts.step("earlier", "lookup_result") as step:
+            if result := _usable(call, call.earlier):
+                step.outcome = "ok"
+                return Stale(result)
+    return None
+
+
+def _usable(call: Call, stored: object) -> FetchResult | None:
+    result = checked(stored)
+    # A fetcher that names the result may run scripts, and those can read any fragment.
+    is_rendered = call.registry.named(result["strategy"], "fetch")
+    return None if is_rendered and result.get("url") != without_credentials(call.url) else result
 
 
 async def _store(call: Call, key: str, result: FetchResult) -> None:

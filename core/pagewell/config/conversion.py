@@ -16,8 +16,8 @@ import attrs
 import cattrs
 import cattrs.cols
 
-from pagewell.config.structure import Variable, nearest
-from pagewell.errors import ConfigError
+from pagewell.config.settings import Variable
+from pagewell.errors import ConfigError, nearest
 
 _IN_WORDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 _COLLECTIONS = (list, tuple, set, frozenset, Sequence, Set)

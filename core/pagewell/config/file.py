@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 
 import attrs
 
+from pagewell.config.headers import site_headers
 from pagewell.config.structure import structure
 from pagewell.errors import ConfigError
-from pagewell.net.headers import site_headers
 from pagewell.toolkit.text import decode
 
 ConfigSource: TypeAlias = Mapping[str, Any] | str | os.PathLike[str] | None
@@ -58,6 +58,8 @@ class Network:
 class Config:
     disable: tuple[str, ...] = ()
     enable: tuple[str, ...] = ()
+    #: Python files that hold plugins.
+    plugin_files: tuple[str, ...] = ()
     network: Network = attrs.Factory(Network)
     limits: Limits = attrs.Factory(Limits)
     plugins: Mapping[str, Mapping[str, Any]] = attrs.field(factory=dict, repr=False)
@@ -76,10 +78,16 @@ def load_config(source: ConfigSource) -> Config:
         config = structure(Config, _read_toml(path), "")
     except ConfigError as error:
         raise ConfigError(f"{path}: {error}") from None
-    if ca_file := config.network.ca_file:
-        beside_config = str(path.parent.absolute() / Path(ca_file).expanduser())
-        return attrs.evolve(config, network=attrs.evolve(config.network, ca_file=beside_config))
-    return config
+
+    def beside_config(name: str) -> str:
+        return str(path.parent.absolute() / Path(name).expanduser())
+
+    ca_file = config.network.ca_file
+    return attrs.evolve(
+        config,
+        plugin_files=tuple(map(beside_config, config.plugin_files)),
+        network=attrs.evolve(config.network, ca_file=ca_file and beside_config(ca_file)),
+    )
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

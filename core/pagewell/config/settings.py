@@ -7,7 +7,9 @@ from typing import Any
 
 import attrs
 
-from pagewell.config.structure import Variable
+
+class Variable(str):
+    """An environment variable's text, which may spell a number, a switch or a list."""
 
 
 def setting(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import inspect
 import typing
 from collections.abc import Iterable, Mapping
@@ -10,21 +9,9 @@ from typing import Any, TypeVar
 
 import attrs
 
-from pagewell.errors import ConfigError
+from pagewell.errors import ConfigError, nearest
 
 T = TypeVar("T")
-
-
-class Variable(str):
-    """An environment variable's text, which may spell a number, a switch or a list."""
-
-
-def nearest(name: str, known: Iterable[str]) -> str:
-    """Return a sentence that suggests what a misspelt name should have been."""
-    names = sorted(known)
-    if close := difflib.get_close_matches(str(name).lower(), names, n=1, cutoff=0.55):
-        return f"Did you mean {close[0]!r}?"
-    return f"Choose from: {', '.join(names)}." if names else "There are none."
 
 
 def structure(cls: type[T], table: Mapping[str, Any], path: str, *, also: Iterable[str] = ()) -> T:

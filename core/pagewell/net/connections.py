@@ -20,6 +20,7 @@ from pagewell.net.policy import AddressPolicy, as_address, is_local_name, is_pub
 from pagewell.net.pool import pool_of
 from pagewell.net.resolver import vet
 from pagewell.net.transport import GuardedTransport
+from pagewell.remedies import Remedy
 from pagewell.toolkit.urls import host_of, origin_of
 
 _ANY_ADDRESS = AddressPolicy(allow_private=True)
@@ -171,8 +172,8 @@ def _network_error(error: Exception, host: str, *, proxied: bool) -> NetworkErro
     for cause in causes:
         if isinstance(cause, ssl.SSLCertVerificationError):
             return TlsError(
-                f"the certificate of {host} cannot be verified ({cause.verify_message}); "
-                "for a private authority, set ca_file under [network]"
+                f"the certificate of {host} cannot be verified ({cause.verify_message})",
+                Remedy("for a private authority, set ca_file under [network]", "config"),
             )
     detail = next((str(cause) for cause in reversed(causes) if str(cause)), type(error).__name__)
     if isinstance(error, httpcore.ProxyError):

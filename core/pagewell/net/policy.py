@@ -9,6 +9,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 import attrs
 
 from pagewell.errors import BlockedUrlError, ConfigError, InvalidUrlError
+from pagewell.remedies import Remedy
 from pagewell.toolkit.urls import normalize_host
 
 Address = IPv4Address | IPv6Address
@@ -130,7 +131,5 @@ def _refusal(host: str, address: str | None) -> BlockedUrlError:
         fault = f"{host} is not a public address"
     else:
         fault = f"{host} resolves to {address}, which is not a public address"
-    return BlockedUrlError(
-        f"{fault}. If you mean to fetch it, list it under [network] allow_hosts in the config, "
-        "or set allow_private (--allow-private on the command line)"
-    )
+    advice = "to fetch it, list it in allow_hosts under [network], or allow all private addresses"
+    return BlockedUrlError(fault, Remedy(advice, "allow_private"))

@@ -5,12 +5,13 @@ from __future__ import annotations
 import http
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import attrs
 
 from pagewell.errors import HttpStatusError, NotFoundError
+from pagewell.remedies import Remedy
 
 
 @attrs.frozen
@@ -30,7 +31,13 @@ class Reply:
         """The seconds that the server asks us to wait."""
         return _retry_after(self.headers)
 
-    def as_error(self, advice: str | None = None, *, bot_check: bool = False) -> HttpStatusError:
+    def as_error(
+        self,
+        meaning: str | None = None,
+        *,
+        bot_check: bool = False,
+        remedies: Iterable[Remedy] = (),
+    ) -> HttpStatusError:
         """Return the error for this reply's status. A bot check's 404 says nothing of the page."""
         status = self.status_code
         try:
@@ -38,8 +45,9 @@ class Reply:
         except ValueError:
             message = f"HTTP {status}"
         kind = NotFoundError if status in (404, 410) and not bot_check else HttpStatusError
-        message += f": {advice}" if advice else ""
-        return kind(message, status, retry_after=self.retry_after, bot_check=bot_check)
+        message += f": {meaning}" if meaning else ""
+        wait = self.retry_after
+        return kind(message, status, remedies=remedies, retry_after=wait, bot_check=bot_check)
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

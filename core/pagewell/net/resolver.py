@@ -6,7 +6,8 @@ import socket
 
 from pagewell.errors import BlockedUrlError, NetworkError, UnknownHostError
 from pagewell.net.policy import AddressPolicy, as_address
-from pagewell.runtime import in_thread
+from pagewell.remedies import Remedy
+from pagewell.toolkit.threads import in_thread
 from pagewell.toolkit.urls import normalize_host
 
 
@@ -17,8 +18,12 @@ async def look_up(host: str) -> list[str]:
         answers = await in_thread(lambda: socket.getaddrinfo(host, None, type=socket.SOCK_STREAM))
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) == socket.EAI_AGAIN:
-            raise NetworkError(f"the look-up of {host} failed; check the network") from None
-        raise UnknownHostError(f"the host {host} was not found; check its spelling") from None
+            raise NetworkError(
+                f"the look-up of {host} failed", Remedy("check the network")
+            ) from None
+        raise UnknownHostError(
+            f"the host {host} was not found", Remedy("check its spelling")
+        ) from None
     return list(dict.fromkeys(str(answer[4][0]) for answer in answers))
 
 

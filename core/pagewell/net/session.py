@@ -11,11 +11,11 @@ import attrs
 import httpx
 
 from pagewell.config import Limits
+from pagewell.config.headers import checked_headers
 from pagewell.errors import BlockedUrlError, FetchError, InvalidUrlError, LimitError
 from pagewell.net.body import discard_body, read_body
 from pagewell.net.connections import Connections, build_request
 from pagewell.net.decompression import ACCEPT_ENCODING
-from pagewell.net.headers import checked_headers
 from pagewell.net.reply import Reply
 from pagewell.page import Page
 from pagewell.toolkit.urls import (
@@ -135,7 +135,7 @@ class Session:
                 reply = await self._exchange(trail[-1], trail[0], get)
             except BlockedUrlError as error:
                 if len(trail) > 1:
-                    error.message = f"it redirects to {trail[-1]}, but {error.message}"
+                    error.cause = f"it redirects to {trail[-1]}, but {error.cause}"
                 raise
             if reply.status_code not in _REDIRECTS or "location" not in reply.headers:
                 return reply
@@ -148,7 +148,7 @@ class Session:
         try:
             trail.append(join_url(without_credentials(trail[-1]), location))
         except InvalidUrlError as error:
-            message = f"it redirects to {location[:200]!r}, which is refused: {error.message}"
+            message = f"it redirects to {location[:200]!r}, which is refused: {error.cause}"
             raise BlockedUrlError(message) from None
 
     async def _exchange(self, url: str, first_url: str, get: _Get) -> Reply:

@@ -1,12 +1,19 @@
-"""Lists the plugins that are installed or passed in, importing none of them."""
+"""Lists the plugins that are installed, in files or passed in. No installed one is imported."""
 
 from __future__ import annotations
 
 import functools
+import logging
 import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
+from types import ModuleType
 
 import attrs
+
+from pagewell.plugins.files import plugins_in
+
+log = logging.getLogger("pagewell.plugins")
 
 _GROUP = "pagewell"
 #: Plugins of this group are imported by the command line alone.
@@ -23,19 +30,27 @@ class Source:
     is_command: bool = False
 
 
-def discover(given: Iterable[object]) -> dict[str, Source]:
-    """Return sources by name. One that is given replaces an installed one of its name."""
+def discover(files: Iterable[str], given: Iterable[object]) -> dict[str, Source]:
+    """Return sources by name. One in a file, or given, replaces an installed one of its name."""
     found = {source.name: source for source in _installed(tuple(sys.path))}
+    for path in map(Path, files):
+        plugins, version = plugins_in(path)
+        for plugin in plugins:
+            name = _name_of(plugin, path.stem if isinstance(plugin, ModuleType) else None)
+            if name in found:
+                log.warning("the plugin %r of %s replaces another of that name", name, path)
+            found[name] = Source(name, functools.partial(_same, plugin), str(path), version)
     for plugin in given:
-        name = name_of(plugin)
+        name = _name_of(plugin)
         found[name] = Source(name, functools.partial(_same, plugin))
     return found
 
 
-def name_of(plugin: object) -> str:
+def _name_of(plugin: object, default: str | None = None) -> str:
     if isinstance(name := getattr(plugin, "name", None), str):
         return name
-    return str(getattr(plugin, "__name__", type(plugin).__name__)).rpartition(".")[2].lower()
+    own = str(getattr(plugin, "__name__", type(plugin).__name__)).rpartition(".")[2]
+    return (default or own).lower()
 
 
 def _same(plugin: object) -> object:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import attrs
 
 from pagewell.toolkit.media import HTML_TYPES
+from pagewell.toolkit.threads import checkpoint
 
 if TYPE_CHECKING:
     import pluggy
@@ -31,9 +32,18 @@ class PluginInfo:
     media_types: tuple[str, ...] = ()
     #: The options of a call that it carries out.
     takes: tuple[str, ...] = ()
-    #: The distribution that provides it. None for an object passed to `Fetch`.
+    #: The hooks for which it goes before, or after, the others whatever its priority.
+    tryfirst: tuple[str, ...] = ()
+    trylast: tuple[str, ...] = ()
+    #: What looks like a mistake in it, such as a misspelt attribute.
+    warnings: tuple[str, ...] = ()
+    #: The distribution or the file that provides it. None for an object passed to `Fetch`.
     distribution: str | None = None
     version: str | None = None
+
+    def place_in(self, hook: str) -> int:
+        """A key that puts plugins, already in order of priority, in their order for one hook."""
+        return (hook in self.trylast) - (hook in self.tryfirst)
 
 
 @attrs.frozen(eq=False)
@@ -62,6 +72,7 @@ class Plugin:
         return not self.formats or format in self.formats
 
     def call(self, hook: str, /, **offered: Any) -> Any:
+        checkpoint()
         implementation = self.implementations[hook]
         wanted = (*implementation.argnames, *implementation.kwargnames)
         return implementation.function(

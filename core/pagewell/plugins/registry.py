@@ -6,31 +6,28 @@ import functools
 import logging
 import math
 import os
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import attrs
 
-from pagewell.config import Config, ConfigSource, load_config, nearest
+from pagewell.config import Config, ConfigSource, load_config
 from pagewell.config.settings import secrets_of
-from pagewell.errors import ConfigError
-from pagewell.plugins.discovery import Source, discover, name_of
+from pagewell.errors import ConfigError, nearest
+from pagewell.plugins.discovery import discover
 from pagewell.plugins.fingerprint import digest
 from pagewell.plugins.loading import Loader
-from pagewell.plugins.plugin import Plugin, PluginInfo
+from pagewell.plugins.plugin import Plugin
 from pagewell.values import PLUGIN_OPTIONS, Options
 
 if TYPE_CHECKING:
     import click
 
 AUTO = "auto"
-_HOOKS_THAT_SHAPE_NO_RESULT = {
-    "lookup_result",
-    "store_result",
-    "register_commands",
-    "make_runner",
-    "plan_crawl",
-}
+_HOOKS_THAT_SHAPE_NO_RESULT = {"lookup_result", "store_result", "register_commands"}
+# A server's workers are sent two registries in turn.
+_MOST_RESTORED = 4
 
 log = logging.getLogger("pagewell.plugins")
 
@@ -45,16 +42,20 @@ class Registry:
         *,
         commands: bool = False,
     ) -> None:
-        sources = discover(given)
+        paths = (*config.plugin_files, *filter(_is_path, given))
+        files = tuple(dict.fromkeys(str(Path(path).expanduser().absolute()) for path in paths))
+        given = [plugin for plugin in given if not _is_path(plugin)]
+        sources = discover(files, given)
         for name in (*config.disable, *config.enable, *config.plugins):
             if name not in sources:
                 raise ConfigError(f"unknown plugin {name!r}. {nearest(name, sources)}")
         loader = Loader(config, arguments, environ)
-        loaded = sorted((loader.load(s, commands=commands) for s in sources.values()), key=_place)
+        loaded = sorted(loader.load(sources.values(), commands=commands), key=_place)
 
-        self.config = attrs.evolve(config, plugins=loader.tables)
-        self.infos = [_info(entry) for entry in loaded]
-        self._ready = [entry for entry in loaded if isinstance(entry, Plugin)]
+        self.config = attrs.evolve(config, plugins=loader.tables, plugin_files=files)
+        self.hooks = loader.hooks
+        self.infos = [plugin.info for plugin in loaded]
+        self._ready = [plugin for plugin in loaded if plugin.implementations]
         self.secrets = [secret for plugin in self._ready for secret in secrets_of(plugin.instance)]
         self._given = tuple(given)
         self._identity = os.urandom(16)
@@ -81,26 +82,12 @@ class Registry:
         """Return the plugins to call: the one `strategy` names, or else all the active ones."""
         if strategy != AUTO and (named := self.named(strategy, hook)):
             return [named]
-        return [p for p in self._ready if hook in p.implementations and p.info.state == "active"]
+        active = (p for p in self._ready if hook in p.implementations and p.info.state == "active")
+        return sorted(active, key=lambda plugin: plugin.info.place_in(hook))
 
     def named(self, name: str, hook: str) -> Plugin | None:
         """Return the plugin of this name, if it is ready and has the hook."""
         return next((p for p in self._ready if hook in p.implementations and p.name == name), None)
-
-    def narrowed(self, keep: Callable[[Plugin, str], bool], stand_in: object) -> Registry:
-        """Return these plugins for one call: with only the hooks to `keep`, and one of our own."""
-        narrow = object.__new__(Registry)
-        vars(narrow).update(vars(self), fingerprint=self.fingerprint)
-        source = Source(name_of(stand_in), lambda: stand_in)
-        own = Loader(Config(), {}, {}).load(source, commands=False)
-        assert isinstance(own, Plugin)
-        narrow._ready = [own] + [
-            attrs.evolve(
-                p, implementations={h: f for h, f in p.implementations.items() if keep(p, h)}
-            )
-            for p in self._ready
-        ]
-        return narrow
 
     @property
     def strategies(self) -> list[str]:
@@ -152,9 +139,11 @@ class Registry:
         return ConfigError(f"unknown {kind} {name!r}. {nearest(name, known)}")
 
 
-def register_commands(cli: click.Group, config: ConfigSource = None) -> None:
-    """Add the subcommands of the installed plugins to a click group."""
-    registry = Registry(load_config(config), (), {}, os.environ, commands=True)
+def register_commands(
+    cli: click.Group, config: ConfigSource = None, plugins: Sequence[object] = ()
+) -> None:
+    """Add the subcommands of the installed plugins, and of those given, to a click group."""
+    registry = Registry(load_config(config), plugins, {}, os.environ, commands=True)
     # Last first, so that of two commands with one name the earlier plugin's stands.
     for plugin in reversed(registry.implementing("register_commands")):
         try:
@@ -163,22 +152,22 @@ def register_commands(cli: click.Group, config: ConfigSource = None) -> None:
             log.warning("the plugin %r could not add its commands: %r", plugin.name, error)
 
 
-def _info(entry: Plugin | PluginInfo) -> PluginInfo:
-    return entry.info if isinstance(entry, Plugin) else entry
+def _is_path(plugin: object) -> TypeGuard[str | os.PathLike[str]]:
+    return isinstance(plugin, str | os.PathLike)
 
 
-def _place(entry: Plugin | PluginInfo) -> tuple[float, str]:
-    info = _info(entry)
-    return math.inf if info.priority is None else info.priority, info.name
+def _place(plugin: Plugin) -> tuple[float, str]:
+    return math.inf if plugin.info.priority is None else plugin.info.priority, plugin.name
 
 
-_last_restored: dict[bytes, Registry] = {}
+_restored: dict[bytes, Registry] = {}
 
 
 def _restore(identity: bytes, config: Config, given: Sequence[object]) -> Registry:
     """Unpickle a registry. A worker is sent the same one with every page, and loads it once."""
-    if (registry := _last_restored.get(identity)) is None:
+    if (registry := _restored.get(identity)) is None:
         registry = Registry(config, given, arguments={}, environ={})
-        _last_restored.clear()
-        _last_restored[identity] = registry
+        if len(_restored) >= _MOST_RESTORED:
+            _restored.clear()
+        _restored[identity] = registry
     return registry

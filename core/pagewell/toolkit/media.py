@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from pathlib import PurePath
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 MARKDOWN_TYPE = "text/markdown"
@@ -13,6 +14,14 @@ HEAD_BYTES = 4096
 
 _PLACEHOLDERS = ("*/*", "unknown/unknown", "application/unknown")
 _TEXTUAL = ("text/*", "*json*", "*xml", "*yaml", "*toml", "*script", "*/sql", "*/x-sh", "*tex")
+_BY_SUFFIX = {".md": MARKDOWN_TYPE, ".markdown": MARKDOWN_TYPE, ".txt": "text/plain"}
+_BY_SUFFIX |= {".json": "application/json", ".xml": "text/xml", ".csv": "text/csv"}
+_BY_SUFFIX |= {".pdf": "application/pdf"}
+
+
+def type_of_file(path: str | PurePath) -> str:
+    """Return the type that a saved file's name gives. Saved pages have all kinds of names."""
+    return _BY_SUFFIX.get(PurePath(path).suffix.lower(), HTML_TYPES[0])
 
 
 def media_type_of(content_type: str) -> str:

@@ -9,7 +9,6 @@ import turbohtml
 from turbohtml import Document, Element, Node
 
 from pagewell.errors import LimitError
-from pagewell.toolkit.nodes import attribute, child_elements
 from pagewell.toolkit.tags import BLOCK_TAGS
 
 if TYPE_CHECKING:
@@ -102,16 +101,16 @@ def _check_reopened(document: Document, html: str, limits: Limits) -> None:
         for name in element.attrs:
             room -= len(name) + len(element.attr(name) or "")
         if room < 0:
-            raise LimitError(
-                "the page's unclosed tags repeat their attributes in too many blocks; "
-                "to read it, raise max_body_bytes under [limits]"
+            raise LimitError.past(
+                "max_body_bytes",
+                "the page's unclosed tags repeat their attributes in too many blocks",
             )
 
 
 def _too_many(limits: Limits) -> LimitError:
-    return LimitError(
-        f"the page has more than {limits.max_elements:,} elements, or their worth of text; "
-        "to read it, raise max_elements under [limits]"
+    return LimitError.past(
+        "max_elements",
+        f"the page has more than {limits.max_elements:,} elements, or their worth of text",
     )
 
 
@@ -121,7 +120,7 @@ def at_depth(root: Node, depth: int) -> list[Element]:
     for _ in range(depth - _XPATH_STEPS):
         if not level:
             break
-        level = [child for element in level for child in child_elements(element)]
+        level = [child for element in level for child in element if isinstance(child, Element)]
     return level
 
 
@@ -147,7 +146,7 @@ def flatten(root: Element, max_depth: int) -> bool:
 
 
 def _dissolve(element: Element) -> None:
-    if element.attr("hidden") is not None or UNDISPLAYED.search(attribute(element, "style")):
+    if element.attr("hidden") is not None or UNDISPLAYED.search(element.attr("style") or ""):
         element.extract()
         return
     if element.tag in BLOCK_TAGS:

@@ -7,64 +7,78 @@ killed, and cannot be started from a daemon process such as a Dask worker.
 from __future__ import annotations
 
 import contextlib
-import faulthandler
 import functools
-import gc
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, wait
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from pagewell.errors import DeadlineError, LimitError, PluginError
-from pagewell.toolkit.threads import Job
+from pagewell.remedies import LONGER_TIMEOUT
+from pagewell.toolkit import child_loop
+from pagewell.toolkit.threads import checkpoint, start_thread
 
 if TYPE_CHECKING:
     from pagewell.config import Limits
 
 T = TypeVar("T")
 
-_START = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as m; m._serve()"
+_START = f"import sys; sys.path[:] = sys.argv[1:]; import {child_loop.__name__} as m; m.serve()"
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 _STARTUP_SECONDS = 60.0
-_IDLE_SECONDS = 30.0
 _LONGEST_SECONDS = 86_400.0
 _POLL_SECONDS = 0.05
+# A file's reader that waits instead of working is ended after so many times its limit.
+_WAITING_FACTOR = 10 if child_loop.COUNTS_CPU else 1
+# A task that has run for less time may be about to end, so nothing overtakes it.
+_LONG_SECONDS = 0.1
 
-#: Children that wait for another file, by their parent, which a fork changes, and their memory.
-_spare: dict[tuple[int, int], list[ChildProcess]] = {}
+#: The idle readers of files, by their parent, which a fork changes, and by their memory.
+_readers: dict[tuple[int, int], queue.LifoQueue[ChildProcess]] = {}
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def read_in_child(function: Callable[[], T], limits: Limits) -> T:
     """Return what a function that reads a stranger's file returns, or raise what it raises.
 
-    It runs in a child process, so it and its result must pickle. The child is killed if the call
-    is abandoned. Raises `LimitError` past `max_file_memory_bytes` or `max_file_seconds`.
+    It waits for one of a pool of child processes, so it and its result must pickle. Raises
+    `LimitError` past `max_file_memory_bytes`, or after `max_file_seconds` of the child's own work.
     """
     memory, seconds = limits.max_file_memory_bytes, limits.max_file_seconds
-    spare = _spare.setdefault((os.getpid(), memory), [])
+    idle, child = _idle_readers(memory), None
+    while child is None:
+        checkpoint()
+        with contextlib.suppress(queue.Empty):
+            child = idle.get(timeout=_POLL_SECONDS)
     try:
-        child = spare.pop()
-    except IndexError:
-        child = ChildProcess(memory, nice=10)
-    try:
-        return child.call(function, seconds)
+        return child.call(function, seconds * _WAITING_FACTOR, cpu_seconds=seconds)
     except DeadlineError:
-        raise LimitError(
-            f"the file takes over {seconds:g} s to read; raise max_file_seconds under [limits]"
-        ) from None
+        cause = f"the file takes over {seconds:g} s to read"
+        raise LimitError.past("max_file_seconds", cause) from None
     except (MemoryError, _Crash):  # native code aborts when it is refused memory
-        raise LimitError(
-            f"the file crashed its reader, or needs over {memory:,} bytes of memory; "
-            "raise max_file_memory_bytes under [limits]"
-        ) from None
+        cause = f"the file crashed its reader, or needs over {memory:,} bytes of memory"
+        raise LimitError.past("max_file_memory_bytes", cause) from None
     finally:
-        spare.append(child)
+        idle.put(child)
+
+
+def _idle_readers(memory: int) -> queue.LifoQueue[ChildProcess]:
+    readers: queue.LifoQueue[ChildProcess] = queue.LifoQueue()
+    for _ in range(usable_cores()):
+        readers.put(ChildProcess(memory, nice=10))
+    return _readers.setdefault((os.getpid(), memory), readers)
 
 
 class ChildProcess:
@@ -74,46 +88,61 @@ class ChildProcess:
         memory: The bytes that the process may allocate. Only Linux enforces this.
         preload: An object to unpickle at each start, so that its imports cost no call's time.
         nice: How far to lower its priority, on Linux.
+        stays: Do not end when idle.
     """
 
-    def __init__(self, memory: int | None = None, preload: object = None, nice: int = 0) -> None:
-        self._setup = pickle.dumps(functools.partial(_set_up, memory, nice, preload))
+    def __init__(
+        self, memory: int | None = None, preload: object = None, nice: int = 0, stays: bool = False
+    ) -> None:
+        self._setup = pickle.dumps(functools.partial(child_loop.set_up, memory, nice, preload))
+        self._stays = stays
         self._process: subprocess.Popen[bytes] | None = None
-        self._lock = threading.Lock()
+        self._starting, self._lock = threading.Lock(), threading.Lock()
         self._closed = False
 
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
     def start(self) -> None:
-        with self._lock:
-            if self._closed:
-                raise RuntimeError("the child process is closed")
-            if self._process and self._process.poll() is None:
-                return
-            if getattr(sys, "frozen", False) or not sys.executable:
-                raise OSError("this program has no Python interpreter to start")
-            self._kill()
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", _START, *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env={**_ONE_THREAD, **os.environ},
-                start_new_session=True,  # Ctrl-C is for the parent to handle
-            )
-        try:
-            self._exchange(self._setup, _STARTUP_SECONDS)
-        except BaseException:
-            self._kill()  # it has no memory cap yet
-            raise
+        with self._starting:
+            with self._lock:
+                if self._closed:
+                    raise RuntimeError("the child process is closed")
+                if self.is_running:
+                    return
+                if getattr(sys, "frozen", False) or not sys.executable:
+                    raise OSError("this program has no Python interpreter to start")
+                self._kill()
+                self._process = subprocess.Popen(
+                    [sys.executable, "-c", _START, *map(str, sys.path)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    env={**_ONE_THREAD, **os.environ},
+                    start_new_session=True,  # Ctrl-C is for the parent to handle
+                )
+            try:
+                self._exchange(child_loop.Order(self._setup, _STARTUP_SECONDS, 0, self._stays))
+            except BaseException:
+                self._kill()  # it has no memory cap yet
+                raise
 
     def call(
-        self, function: Callable[[], T], seconds: float, wanted: Callable[[], bool] = lambda: True
+        self,
+        function: Callable[[], T],
+        seconds: float,
+        wanted: Callable[[], bool] = lambda: True,
+        cpu_seconds: float = 0,
     ) -> T:
         """Return what the function returns, or raise what it raises. Both are pickled.
 
-        Raises `DeadlineError` if it was killed, after `seconds` or once it was no longer `wanted`,
+        Raises `DeadlineError` if it was killed for its time or because it was no longer `wanted`,
         and `PluginError` if it crashed.
         """
         self.start()
-        result: T = self._exchange(pickle.dumps(function), min(seconds, _LONGEST_SECONDS), wanted)
+        limits = max(min(seconds, _LONGEST_SECONDS), 0.001), min(cpu_seconds, _LONGEST_SECONDS)
+        order = child_loop.Order(pickle.dumps(function), *limits, self._stays)
+        result: T = self._exchange(order, wanted)
         return result
 
     def close(self) -> None:
@@ -122,22 +151,21 @@ class ChildProcess:
             self._closed = True
             self._kill()
 
-    def _exchange(
-        self, function: bytes, seconds: float, wanted: Callable[[], bool] = lambda: True
-    ) -> Any:
+    def _exchange(self, order: child_loop.Order, wanted: Callable[[], bool] = lambda: True) -> Any:
         process, started = self._process, time.monotonic()
         assert process and process.stdin and process.stdout
         try:
-            pickle.dump((function, max(seconds, 0.001)), process.stdin)
+            pickle.dump(order, process.stdin)
             process.stdin.flush()
             answer = _receive(process.stdout, wanted)
         except BaseException as error:  # even after Ctrl-C, no late answer may meet the next call
             self._kill()
             if isinstance(error, DeadlineError) or not isinstance(error, Exception):
                 raise
-            if time.monotonic() - started >= seconds:
-                message = f"the work took over {seconds:g} s; a longer timeout may help"
-                raise DeadlineError(message) from None
+            used_its_cpu = child_loop.COUNTS_CPU and process.returncode == -signal.SIGPROF
+            if used_its_cpu or time.monotonic() - started >= order.seconds:
+                cause = f"the work took over {order.seconds:g} s"
+                raise DeadlineError(cause, LONGER_TIMEOUT) from None
             raise _Crash(f"the work crashed its process (exit code {process.returncode})") from None
         returned, value = pickle.loads(answer)
         if not returned:
@@ -151,12 +179,12 @@ class ChildProcess:
 
 
 def _receive(pipe: IO[bytes], wanted: Callable[[], bool]) -> bytes:
-    """Another thread reads, since one that is blocked on a pipe cannot be stopped."""
-    arrived: queue.SimpleQueue[Future[bytes]] = queue.SimpleQueue()
-    Job(functools.partial(pickle.load, pipe)).future.add_done_callback(arrived.put)
+    """Read the answer in another thread, so that this one can give up on it."""
+    answer: Future[bytes] = start_thread(functools.partial(pickle.load, pipe))
     while wanted():
-        with contextlib.suppress(queue.Empty):
-            return arrived.get(timeout=_POLL_SECONDS).result()
+        checkpoint()
+        if wait([answer], _POLL_SECONDS).done:
+            return answer.result()
     raise DeadlineError("the work was cancelled")
 
 
@@ -165,8 +193,10 @@ class _Crash(PluginError):
 
 
 class Task(Future[Any]):
-    def __init__(self) -> None:
+    def __init__(self, function: Callable[[], Any]) -> None:
         super().__init__()
+        self.pickled = pickle.dumps(function)
+        self.size = len(self.pickled)
         self.queued_at = time.monotonic()
         self.started_at: float | None = None
         self.wanted = True
@@ -180,102 +210,92 @@ class Task(Future[Any]):
     def seconds_queued(self) -> float:
         return (self.started_at or time.monotonic()) - self.queued_at
 
+    def may_overtake(self, other: Task) -> bool:
+        is_long = other.started_at and time.monotonic() - other.started_at > _LONG_SECONDS
+        return bool(is_long) and 2 * self.size < other.size
+
 
 class ProcessPool(Executor):
-    """Up to `size` of `ChildProcess`, with `seconds` for each call. A crashed call is run again."""
+    """Up to `size` of `ChildProcess`, with `seconds` for each call. A crashed call is run again.
+
+    A server also asks for `spare` processes, so that a small task need not wait for long ones of
+    over twice its size. Its processes stay when idle, and one is kept ready.
+    """
 
     def __init__(
-        self, size: int, seconds: float, memory: int | None = None, preload: object = None
+        self,
+        size: int,
+        seconds: float,
+        memory: int | None = None,
+        preload: object = None,
+        spare: int = 0,
     ) -> None:
-        self._seconds = seconds
-        self._children = [ChildProcess(memory, preload) for _ in range(size)]
-        self._idle = list(self._children)  # a stack, so that light work keeps to few processes
-        self._queue: queue.SimpleQueue[tuple[Task, Callable[[], Any]] | None] = queue.SimpleQueue()
-        for _ in range(size):
-            threading.Thread(target=self._work, name="pagewell-pool", daemon=True).start()
+        self._size, self._seconds, self._spare = size, seconds, spare
+        self._children = [ChildProcess(memory, preload, 0, spare > 0) for _ in range(size + spare)]
+        self._idle = list(self._children)
+        self._waiting: list[Task] = []
+        self._running: list[Task] = []
+        self._changed = threading.Condition()
+        threading.Thread(target=self._dispatch, name="pagewell-pool", daemon=True).start()
 
     @property
     def backlog(self) -> int:
-        return self._queue.qsize()
+        return len(self._waiting)
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Task:
-        if not self._children:
-            raise RuntimeError("the pool is shut down")
-        self._queue.put((task := Task(), functools.partial(fn, *args, **kwargs)))
+        task = Task(functools.partial(fn, *args, **kwargs))
+        with self._changed:
+            if not self._children:
+                raise RuntimeError("the pool is shut down")
+            self._waiting.append(task)
+            self._changed.notify()
         return task
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """Kill the processes at once. Unfinished calls fail."""
-        children, self._children = self._children, []
+        with self._changed:
+            children, self._children = self._children, []
+            self._changed.notify()
         for child in children:
             child.close()
-            self._queue.put(None)
 
-    def _work(self) -> None:
-        while entry := self._queue.get():
-            task, function = entry
-            if task.set_running_or_notify_cancel():
-                try:
-                    task.set_result(self._call(task, function))
-                except Exception as error:
-                    task.set_exception(error)
-            del entry, task, function  # they may be large, and the next may be long in coming
+    def _dispatch(self) -> None:
+        with self._changed:
+            while self._children or self._waiting:
+                if not self._start_next():
+                    # With spare processes, time alone can give a task its turn.
+                    self._changed.wait(_POLL_SECONDS if self._spare and self._waiting else None)
 
-    def _call(self, task: Task, function: Callable[[], Any]) -> Any:
-        child = self._idle.pop()
+    def _start_next(self) -> bool:
+        if not self._idle or (task := next(filter(self._has_turn, self._waiting), None)) is None:
+            return False
+        self._waiting.remove(task)
+        if task.set_running_or_notify_cancel():
+            self._idle.sort(key=lambda child: child.is_running)  # light work keeps to few of them
+            self._running.append(task)
+            start_thread(functools.partial(self._run, task, self._idle.pop()))
+            if self._spare and self._idle and not self._idle[-1].is_running:
+                start_thread(self._idle[-1].start)
+        return True
+
+    def _has_turn(self, task: Task) -> bool:
+        ahead = [other for other in self._running if not task.may_overtake(other)]
+        return len(self._running) < self._size or not ahead
+
+    def _run(self, task: Task, child: ChildProcess) -> None:
+        function, task.pickled = functools.partial(child_loop.run, task.pickled), b""
         try:
-            with contextlib.suppress(_Crash):  # something other than this call may have killed it
+            try:
                 child.start()
                 task.started_at = time.monotonic()
-                return child.call(function, self._seconds, lambda: task.wanted)
-            return child.call(function, self._seconds, lambda: task.wanted)
-        finally:
+                answer = child.call(function, self._seconds, lambda: task.wanted)
+            except _Crash:  # something other than this call may have killed it
+                answer = child.call(function, self._seconds, lambda: task.wanted)
+            finish = functools.partial(task.set_result, answer)
+        except Exception as error:
+            finish = functools.partial(task.set_exception, error)
+        with self._changed:
+            self._running.remove(task)
             self._idle.append(child)
-
-
-def _set_up(memory: int | None, nice: int, preloaded: object) -> None:
-    if sys.platform == "linux":
-        import resource
-
-        os.nice(nice)
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        if memory:
-            with contextlib.suppress(ValueError):  # the host has set a lower cap
-                resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-
-
-def _serve() -> None:
-    """The child's main loop."""
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(2, 1)  # print() must not reach the pipe
-    inbox: queue.SimpleQueue[tuple[bytes, float]] = queue.SimpleQueue()
-
-    def listen() -> None:
-        try:
-            while True:
-                inbox.put(pickle.load(requests))
-        finally:
-            os._exit(0)  # the parent has gone
-
-    threading.Thread(target=listen, daemon=True).start()
-    modules = 0
-    try:
-        while True:
-            function, seconds = inbox.get(timeout=_IDLE_SECONDS)
-            # This watchdog needs no GIL, so it also ends work that is stuck in C.
-            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-            try:
-                answer = pickle.dumps((True, pickle.loads(function)()))
-            except Exception as error:
-                answer = pickle.dumps((False, error))
-            faulthandler.cancel_dump_traceback_later()
-            pickle.dump(answer, answers)
-            answers.flush()
-            # A few small cycles can hold whole trees, which the collector is in no hurry to free.
-            gc.collect()
-            if modules != (modules := len(sys.modules)):
-                gc.freeze()  # what was imported stays, so later collections can skip it
-    finally:
-        os._exit(1)
+            self._changed.notify()
+        finish()

@@ -78,7 +78,7 @@ def _may_be_secret(name: str, value: str) -> bool:
 
 
 def split_user_info(url: str) -> tuple[str, str | None, str]:
-    """Return what precedes the `user:password` that a URL's writer meant, that, and the rest."""
+    """Split a URL into three parts: before its credentials, the credentials, and after them."""
     start = _SCHEME.match(url).end()  # type: ignore[union-attr]
     end = _AUTHORITY.match(url, start).end()  # type: ignore[union-attr]
     at = url.rfind("@", start, None if _is_cut_short(url[start:end], url[end:]) else end)

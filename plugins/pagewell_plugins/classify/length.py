@@ -6,12 +6,12 @@ from typing import ClassVar
 
 import attrs
 
-from pagewell import Extraction, Page, Verdict, hookimpl
+from pagewell import Extraction, Page, Remedy, Verdict, hookimpl
 from pagewell.toolkit.text import weighted_length
 
 #: Scripts that run, unlike those that hold data.
 SCRIPTS = "script:is(:not([type]), [type=''], [type*=javascript i], [type=module])"
-TRY_BROWSER = "if scripts fill the page in, try `--browser`"
+TRY_BROWSER = Remedy("if scripts fill the page in, try a browser", "browser")
 
 
 @attrs.frozen(kw_only=True)
@@ -33,8 +33,7 @@ class Length:
         has_scripts = page.is_html and page.source.select_one(SCRIPTS)
         return Verdict(
             "low",
-            f"the content is too short ({len(opening)} characters, min_length is "
-            f"{self.min_length})",
+            f"the content is too short ({len(opening)} characters, not {self.min_length})",
             page_at_fault=not page.is_html,
-            fetcher_advice=TRY_BROWSER if has_scripts else None,
+            remedies=[TRY_BROWSER] if has_scripts else [],
         )

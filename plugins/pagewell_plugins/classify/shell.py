@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import attrs
 
-from pagewell import Extraction, Page, Verdict, hookimpl
+from pagewell import Extraction, Page, Remedy, Verdict, hookimpl
 from pagewell.toolkit.text import weighted_length
 from pagewell.toolkit.words import QUOTATION
 
@@ -27,7 +27,7 @@ MOUNT_POINTS = (
     "#app-root, #application, #main-app, app-root, [ng-view], [ui-view], [data-reactroot]"
 )
 UNFILLED_TEMPLATE = re.compile(r"\{\{[^{}]{1,80}\}\}")
-REMEDY = '`--browser` (in Python, `cdp_endpoint="local"`) renders it'
+REMEDY = Remedy("a browser renders it", "browser")
 
 #: A demand for scripts, cookies or a newer browser. Patterns are in lower case.
 _DEMANDS = (
@@ -105,9 +105,9 @@ class Shell:
             # The extractor missed what the page holds, so the next one may do better.
             notice = self._notice_in(extraction.text)
             reason = f"only a JavaScript placeholder was found ({notice})"
-            return Verdict("low", reason, fetcher_advice=REMEDY) if notice else None
+            return Verdict("low", reason, remedies=[REMEDY]) if notice else None
         reason = f"the page is a JavaScript shell ({sign})"
-        return Verdict("low", reason, page_at_fault=True, fetcher_advice=REMEDY)
+        return Verdict("low", reason, page_at_fault=True, remedies=[REMEDY])
 
     def _has_content(self, text: str) -> bool:
         if len(text) > MAX_SHELL_LENGTH:

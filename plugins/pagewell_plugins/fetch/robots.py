@@ -16,6 +16,7 @@ from pagewell import (
     FetchError,
     LimitError,
     NetworkError,
+    Remedy,
     Reply,
     Request,
     RobotsError,
@@ -120,16 +121,17 @@ class Robots:
         except LimitError:
             return _Answer()  # endless redirects, which count as no file
         except UnknownHostError as error:
-            return _Answer(failure=_SiteUnknown(error.message))
+            return _Answer(failure=_SiteUnknown(error.cause, *error.remedies))
         except TlsError:
             raise
         except FetchError as error:
             if error.ends_chain:
                 raise
-            return _Answer(failure=_SiteUnreachable(f"cannot read {location}: {error.message}"))
+            cause = f"cannot read {location}: {error.cause}"
+            return _Answer(failure=_SiteUnreachable(cause, *error.remedies))
         if _is_busy(reply):
             fault = f"{location} answers HTTP {reply.status_code}, so the site counts as closed"
-            busy = _SiteBusy(f"{fault}; try again later")
+            busy = _SiteBusy(f"{fault}", Remedy("try again later"))
             busy.status_code = reply.status_code
             return _Answer(failure=busy)
         if not reply.body:

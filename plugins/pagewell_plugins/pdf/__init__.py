@@ -13,26 +13,16 @@ from pagewell import (
     NoContentError,
     NotConfigured,
     Page,
-    UnsupportedContentError,
+    Remedy,
     hookimpl,
 )
+from pagewell_plugins.pdf.errors import DamagedPdfError, EncryptedPdfError, ScannedPdfError
 
-USE_OCR = "run it through OCR first, for instance with ocrmypdf"
+__all__ = ["DamagedPdfError", "EncryptedPdfError", "Pdf", "ScannedPdfError"]
+
+USE_OCR = Remedy("run it through OCR first, for instance with ocrmypdf")
 
 _positive = attrs.validators.gt(0)
-
-
-# Each of these ends the chain, since another fetcher would get the same file.
-class EncryptedPdfError(UnsupportedContentError):
-    """The file needs a password."""
-
-
-class ScannedPdfError(UnsupportedContentError):
-    """The pages are pictures, with no text behind them."""
-
-
-class DamagedPdfError(UnsupportedContentError):
-    """The file is cut short or corrupt, or is not a PDF."""
 
 
 @attrs.frozen(kw_only=True)
@@ -58,13 +48,13 @@ class Pdf:
         from pagewell_plugins.pdf.pdfium import read_document
 
         if isinstance(page.body, str):
-            raise DamagedPdfError("the PDF was given as text; pass its bytes")
+            raise DamagedPdfError("the PDF was given as text", Remedy("pass its bytes"))
         read = partial(read_document, page.body, self.max_pages, self.max_characters)
         document = read_in_child(read, page.limits)
         count, scanned = len(document.pages), document.scanned_pages
         article = to_html(without_margins(document.pages))
         if not len(article) and scanned:
-            raise ScannedPdfError(f"the PDF is scanned: it has pictures and no text; {USE_OCR}")
+            raise ScannedPdfError("the PDF is scanned: it has pictures and no text", USE_OCR)
         if not len(article):
             raise NoContentError("the PDF has no text")
         opening = article.select(":not(ul)")[:3]
@@ -72,8 +62,7 @@ class Pdf:
         mostly_scanned = 2 * scanned > count
         return Extraction(
             article,
-            doubt=f"{scanned} of the PDF's {count} pages are scanned; {USE_OCR}"
-            if mostly_scanned
-            else None,
+            doubt=f"{scanned} of the PDF's {count} pages are scanned" if mostly_scanned else None,
+            remedies=[USE_OCR],
             metadata={"title": heading, **document.metadata, "pdf_pages": count},
         )

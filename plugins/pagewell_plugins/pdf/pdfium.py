@@ -18,9 +18,9 @@ import attrs
 import pypdfium2
 from pypdfium2 import raw
 
-from pagewell import LimitError
+from pagewell import LimitError, Remedy
 from pagewell.toolkit.words import unless_placeholder
-from pagewell_plugins.pdf import DamagedPdfError, EncryptedPdfError
+from pagewell_plugins.pdf.errors import DamagedPdfError, EncryptedPdfError
 from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line
 
 #: PDFium puts one of these in place of a hyphen and the line break after it.
@@ -65,24 +65,27 @@ def read_document(body: bytes, max_pages: int, max_characters: int) -> Document:
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise EncryptedPdfError(
-                "the PDF is encrypted and needs a password; decrypt it first, as qpdf can"
+                "the PDF is encrypted and needs a password", Remedy("decrypt it first, as qpdf can")
             ) from None
         raise DamagedPdfError(f"the PDF is damaged, or is not a PDF: {error}") from None
 
 
 def _read(file: Any, max_pages: int, max_characters: int) -> Document:
     if len(file) > max_pages:
-        raise LimitError(
-            f"the PDF has {len(file)} pages; raise max_pages ({max_pages}) under [plugins.pdf]"
+        raise LimitError.past(
+            "max_pages",
+            f"the PDF has {len(file)} pages, past the limit of {max_pages}",
+            "plugins.pdf",
         )
     pages, scanned, characters = [], 0, 0
     for number in range(len(file)):
         with closing(file[number]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
             if characters > max_characters:
-                raise LimitError(
-                    f"the PDF has too much text; raise max_characters ({max_characters}) "
-                    "under [plugins.pdf]"
+                raise LimitError.past(
+                    "max_characters",
+                    f"the PDF has too much text, past the limit of {max_characters}",
+                    "plugins.pdf",
                 )
             pages.append(list(_lines(text, number)))
             if not pages[-1]:

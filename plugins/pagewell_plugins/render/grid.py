@@ -75,9 +75,9 @@ class GridMaker:
     def _spend(self, cells: int) -> None:
         self._room -= cells
         if self._room < 0:
-            raise LimitError(
-                f"the page's tables have more than {self._limit:,} cells, with spans filled in; "
-                "to read it, raise max_table_cells under [limits]"
+            raise LimitError.past(
+                "max_table_cells",
+                f"the page's tables have more than {self._limit:,} cells, with spans filled in",
             )
 
 

@@ -43,9 +43,8 @@ class Parser:
     def spend(self, elements: float) -> None:
         self._room -= elements
         if self._room < 0:
-            raise LimitError(
-                "the Markdown has too many lines, links and cells; "
-                "raise max_elements under [limits]"
+            raise LimitError.past(
+                "max_elements", "the Markdown has too many lines, links and cells"
             )
 
     def to_html(self, text: str, matters: Callable[[str], object] = bool) -> str:

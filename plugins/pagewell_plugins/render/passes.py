@@ -10,6 +10,7 @@ from pagewell import Extraction, Options, Page, Rendered, strip_controls
 from pagewell.toolkit.nodes import drop_invisible_characters
 from pagewell.toolkit.parsing import parse
 from pagewell.toolkit.tags import UNREAD
+from pagewell.toolkit.threads import checkpoint
 from pagewell_plugins.render import (
     blocks,
     headings,
@@ -47,13 +48,16 @@ def _from_elements(extraction: Extraction, page: Page, options: Options) -> Rend
     root = gather(extraction.elements)
     resolver = Resolver(page.url, page.source if page.is_html else None, page.limits)
     anchors = Anchors(root, extraction, page) if options.format == "markdown" else None
+    checkpoint()
     _normalise(root, page, resolver, options)
+    checkpoint()
     if headline and (root.text.strip() or root.select_one("img")):
         headings.open_with(root, headline)
     if anchors is None:
         return _write(root, page, options)
     text = rough_text(root, page.limits)
     anchors.mark()
+    checkpoint()
     markdown, lines = anchors.locate(write_markdown(root, page.limits))
     return Rendered(markdown, text, {"anchors": lines} if lines else {})
 

@@ -43,9 +43,8 @@ class Resolver:
             return address
         self._room -= len(self._base)
         if self._room < 0:
-            raise LimitError(
-                "the page's links repeat its long address too often; "
-                "to read it, raise max_body_bytes under [limits]"
+            raise LimitError.past(
+                "max_body_bytes", "the page's links repeat its long address too often"
             )
         if address[0] == "#":
             return self._base + address

@@ -99,7 +99,7 @@ def _check_indented_lines(root: Element, limits: Limits) -> None:
     """Each line of code repeats the margin of the lists and quotes around it."""
     blocks = root.select("li pre, blockquote pre, dd pre")
     if sum(block.text.count("\n") for block in blocks) > limits.max_elements:
-        raise LimitError("the page has too many lines of code; raise max_elements under [limits]")
+        raise LimitError.past("max_elements", "the page has too many lines of code")
 
 
 def _embolden_terms(root: Element) -> None:

@@ -23,7 +23,7 @@ def test_every_item_gets_a_row_and_no_failure_ends_the_batch(fetcher, site):
     rows = {row["url"]: row for row in json.loads(json.dumps([*fetcher.fetch_many(urls, **QUICK)]))}
     assert rows[missing] == {
         "url": missing,
-        "error": "HTTP 404 Not Found: check the URL",
+        "error": "HTTP 404 Not Found; check the URL",
         "error_type": "NotFoundError",
         "status_code": 404,
     }

@@ -4,6 +4,7 @@ import turbohtml
 from pagewell import Extraction, Fetch
 from pagewell.cli.explain.explanation import Recorder
 from pagewell.cli.explain.report import html_report
+from pagewell.cli.explain.summary import summary
 from tests.support.cli import EXAMPLE, pagewell
 from tests.support.pages import ARTICLE, PARAGRAPHS, article
 from tests.support.plugins import plugin
@@ -118,3 +119,24 @@ def test_a_report_replaces_a_report_but_no_other_file(tmp_path):
     assert [pagewell("explain", page, "--html", report).returncode for _ in "12"] == [0, 0]
     assert pagewell("explain", page, "--html", page).returncode == 2
     assert page.read_text() == ARTICLE
+
+
+def test_each_editors_changes_are_shown():
+    def edit_dom(dom):
+        dom.select_one("footer").text = "Signed by the clerk"
+        dom.select_one("h1").attrs["lang"] = "en"
+
+    extra = '<script>let unread = 1</script><div class="secret" hidden>A <b>hidden</b> order</div>'
+    html = ARTICLE.replace("</article>", f"{extra}<xmp>x = 1</xmp></article>")
+    explanation = explained(html, plugin("mine", edit_dom=edit_dom))
+    edits = {edit.plugin: edit for edit in explanation.edits}
+    assert list(edits) == ["assembly", "visible", "code", "mine"]
+    assert (edits["assembly"].removed, edits["assembly"].tags) == ([], {"script": -1})
+    assert edits["visible"].removed == [("A hidden order", "div.secret")]
+    assert (edits["code"].removed, edits["code"].tags["pre"]) == ([], 1)
+    assert (edits["mine"].added, edits["mine"].attributes) == (
+        [("Signed by the clerk", "footer")],
+        1,
+    )
+    assert "removed 14 in div.secret: A hidden order" in summary(explanation)
+    assert "A hidden order" in html_report(explanation)

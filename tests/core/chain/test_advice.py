@@ -1,8 +1,11 @@
-"""Advice to try another fetcher is given only while none has had its turn."""
+"""Remedies are kept apart from their cause, and given only to those who can follow them."""
+
+import pickle
 
 import pytest
 
-from pagewell import Extraction, Fetch, FetchError, Page, Verdict
+from pagewell import Extraction, Fetch, FetchError, Page, Remedy, Verdict, worded_reason
+from tests.support.cli import pagewell
 from tests.support.pages import ARTICLE
 from tests.support.plugins import plugin
 
@@ -69,3 +72,37 @@ def test_an_error_advises_by_the_same_rule(server, reply):
         chain(fetch=fails).fetch_content(url)
     assert "browser" not in str(tried.value)
     assert tried.value.fetcher_advice is None
+
+
+def test_each_front_end_words_its_own_remedies(server):
+    url = server.serve("/", status=403)
+    fetcher, cause = Fetch(allow_private=True), "HTTP 403 Forbidden: the site refuses this client"
+    with pytest.raises(FetchError) as raised:
+        fetcher.fetch_content(url)
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert (error.cause, [remedy.needs for remedy in error.remedies]) == (
+        cause,
+        ["proxy", "browser"],
+    )
+    assert 'cdp_endpoint="local"' in str(error)
+    assert pagewell("fetch", url, "--allow-private").stderr.endswith(
+        f"{cause}; a proxy may be let in (--proxy); a browser may be let in (--browser)\n"
+    )
+    assert fetcher.as_tool()(url).endswith(
+        f"{cause}; only whoever runs this server can change that; "
+        "it was fetched without a browser, so look for another address that has it"
+    )
+
+
+def test_a_cause_that_looks_like_a_remedy_reaches_an_agent_whole(server):
+    cause = "the manual says: run it with --force; then pip install it"
+    remedies = [Remedy("send a cookie", "headers"), Remedy("try page 2")]
+    judge = plugin("judge", classify_quality=lambda: Verdict("low", cause, remedies=remedies))
+    reply = Fetch(allow_private=True, plugins=[judge]).as_tool()(server.serve("/", ARTICLE))
+    assert f"{cause}; only whoever runs this server can change that; try page 2]" in reply
+
+
+def test_an_edited_reason_replaces_its_parts():
+    editor = plugin("editor", edit_result=lambda result: result["metadata"].update(reason="mine"))
+    metadata = Fetch(plugins=[editor]).extract_content("<p>Short.</p>")["metadata"]
+    assert worded_reason(metadata, Remedy.spelt) == "mine"

@@ -3,12 +3,13 @@ import os
 import re
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
 
 from pagewell import DeadlineError, Fetch, LimitError, Limits, PluginError
-from pagewell.toolkit.processes import ChildProcess, ProcessPool, read_in_child
+from pagewell.toolkit.processes import ChildProcess, ProcessPool, read_in_child, usable_cores
 from tests.support.pages import ARTICLE
 from tests.support.plugins import plugin
 
@@ -74,6 +75,30 @@ def test_files_share_a_child_and_each_cap_names_its_setting():
         read_in_child(partial(time.sleep, 60), Limits(max_file_seconds=0.2))
     with pytest.raises(LimitError, match="max_file_memory_bytes"):
         read_in_child(os.abort, limits)
+
+
+def test_files_wait_for_one_of_as_many_children_as_there_are_cores():
+    work = partial(eval, "__import__('time').sleep(0.1) or __import__('os').getpid()")
+    count = 4 * usable_cores() + 8
+    with ThreadPoolExecutor(count) as threads:
+        calls = [threads.submit(read_in_child, work, Limits()) for _ in range(count)]
+    assert len({call.result() for call in calls}) <= usable_cores()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no timer of CPU time")
+def test_a_files_time_limit_counts_its_own_work():
+    limits = Limits(max_file_seconds=0.5)
+    assert read_in_child(partial(time.sleep, 1), limits) is None
+    with pytest.raises(LimitError, match=r"over 0\.5 s"):
+        read_in_child(partial(re.fullmatch, "(a*)*b", "a" * 100), limits)
+
+
+def test_a_spare_process_takes_a_small_task_past_large_ones():
+    large = partial(eval, "__import__('time').sleep(600)", {"ballast": bytes(10_000)})
+    with ProcessPool(1, seconds=600, spare=2) as pool:
+        first, second = pool.submit(large), pool.submit(large)
+        assert pool.submit(int, "7").result(60) == 7
+        assert (first.running(), second.running()) == (True, False)
 
 
 def test_a_file_can_be_read_from_a_batch_worker():

@@ -1,4 +1,3 @@
-import contextlib
 import sys
 import threading
 import time
@@ -6,80 +5,70 @@ import time
 import pytest
 
 from pagewell import DeadlineError, Fetch
-from pagewell.toolkit.threads import Job, SharingJob
+from pagewell.toolkit.threads import checkpoint
 from tests.support.pages import ARTICLE, OPENING
 from tests.support.plugins import plugin
 
 
-def spin(seconds):
-    while time.thread_time() < seconds:
-        pass
-
-
-def stop(*jobs):
-    while not all(job.future.done() for job in jobs):
-        for job in jobs:
-            job.stop()
-        time.sleep(0.01)
+def abandon(server, *plugins, strategy="auto"):
+    url = server.serve("/", ARTICLE)
+    Fetch(allow_private=True).fetch_content(url)  # so that no import uses the time up
+    with pytest.raises(DeadlineError):
+        Fetch(allow_private=True, plugins=plugins).fetch_content(url, 1, strategy=strategy)
 
 
 @pytest.mark.parametrize("hook", ["fetch", "edit_dom", "extract", "edit_result"])
-def test_abandoned_work_stops_even_if_it_resists(server, fetcher, hook):
+def test_abandoned_work_stops_at_its_next_checkpoint(server, fetcher, hook, capfd):
     ended = threading.Event()
 
     def endless():
         try:
-            with contextlib.suppress(BaseException):
-                spin(60)
-            spin(60)
+            while True:
+                try:
+                    checkpoint()
+                except Exception:
+                    continue
+                time.sleep(0.01)
         finally:
+            time.sleep(0.4)  # cleaning up is never interrupted
             ended.set()
 
-    url = server.serve("/", ARTICLE)
-    fetcher.fetch_content(url)
-    stuck = Fetch(allow_private=True, plugins=[plugin("endless", **{hook: endless})])
-    with pytest.raises(DeadlineError):
-        stuck.fetch_content(url, 1, strategy="endless" if hook == "fetch" else "auto")
+    strategy = "endless" if hook == "fetch" else "auto"
+    abandon(server, plugin("endless", **{hook: endless}), strategy=strategy)
     assert ended.wait(10)
     assert OPENING in fetcher.fetch_content(server.serve("/next", ARTICLE))["content"]
+    assert capfd.readouterr() == ("", "")
 
 
-def test_an_import_is_never_cut_short(tmp_path, monkeypatch):
-    (tmp_path / "slow_module.py").write_text("import time\ntime.sleep(0.5)\nWHOLE = True")
-    monkeypatch.syspath_prepend(tmp_path)
-    job = Job(lambda: (__import__("slow_module"), spin(60)))
-    while "slow_module" not in sys.modules:
-        time.sleep(0.01)
-    stop(job)
-    assert sys.modules.pop("slow_module").WHOLE
-    assert isinstance(job.future.exception(), TimeoutError)
+def test_a_hook_runs_to_its_end_and_no_later_one_starts(server):
+    timed_out, threads, calls = threading.Event(), [], []
+
+    def slow():
+        threads.append(threading.current_thread())
+        timed_out.wait(30)
+        calls.append("slow")
+
+    later = plugin("later", priority=501, edit_dom=lambda: calls.append("later"))
+    abandon(server, plugin("slow", edit_dom=slow), later)
+    timed_out.set()
+    threads[0].join(10)
+    assert (calls, threads[0].is_alive()) == (["slow"], False)
 
 
-def test_a_job_that_runs_alone_is_not_watched():
-    assert SharingJob(sys.getprofile).future.result() is None
+def test_extractions_run_side_by_side_and_unwatched(server):
+    meeting, profilers = threading.Barrier(6, timeout=30), []
+
+    def meet():
+        meeting.wait()
+        profilers.append(sys.getprofile())
+
+    fetcher = Fetch(allow_private=True, plugins=[plugin("meeting", extract=meet)])
+    urls = [server.serve(f"/{number}", ARTICLE) for number in range(6)]
+    threads = [threading.Thread(target=fetcher.fetch_content, args=[url]) for url in urls]
+    for action in (threading.Thread.start, threading.Thread.join):
+        list(map(action, threads))
+    assert profilers == [None] * 6
 
 
-def test_heavy_jobs_pause_while_a_light_one_works():
-    rounds = [0] * 8
-
-    def count(number):
-        while True:
-            rounds[number] += len("a")
-
-    def light():
-        spin(0.02)
-        before = list(rounds)
-        spin(0.1)
-        return sum(then != now for then, now in zip(before, rounds, strict=True))
-
-    heavy = [SharingJob(lambda number=number: count(number), 20_000_000) for number in range(8)]
-    try:
-        assert SharingJob(light).future.result(60) <= 2
-    finally:
-        stop(*heavy)
-
-
-def test_jobs_that_wait_for_each_other_all_run():
-    meeting = threading.Barrier(6, timeout=30)
-    jobs = [SharingJob(meeting.wait) for _ in range(6)]
-    assert sorted(job.future.result() for job in jobs) == list(range(6))
+def test_a_checkpoint_outside_a_call_does_nothing():
+    assert checkpoint() is None

@@ -20,8 +20,8 @@ class PageUrls:
     priority: ClassVar[int] = 620
 
     @hookimpl
-    def list_urls(self, page: Page) -> list[str] | None:
-        if "list_name" not in page.known:
+    def list_urls(self, page: Page, is_list: bool = False) -> list[str] | None:
+        if not is_list:
             if page.is_html:
                 return _of_html(page)
             is_markdown = page.media_type.endswith("markdown")

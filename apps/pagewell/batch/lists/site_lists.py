@@ -18,8 +18,8 @@ class SiteLists:
     priority: ClassVar[int] = 600
 
     @hookimpl
-    def list_urls(self, page: Page) -> list[str] | None:
-        if "list_name" not in page.known:
+    def list_urls(self, page: Page, is_list: bool = False) -> list[str] | None:
+        if not is_list:
             return None
         text = unpacked_text(page)
         if page.known["list_name"].endswith("robots.txt"):

@@ -9,6 +9,7 @@ import turbohtml
 
 from pagewell import Attempt, FetchError, FetchResult, Page, hookimpl
 from pagewell.cli.explain.alignment import mark_kept
+from pagewell.cli.explain.edits import Edit, Snapshot
 from pagewell.cli.explain.parts import Part, divide
 from pagewell.toolkit.selectors import Selectors
 
@@ -23,6 +24,8 @@ class Explanation:
     #: The page's text, marked kept or dropped. None unless an HTML page was read.
     page: Part | None = None
     selectors: Selectors | None = None
+    #: What each `edit_dom` plugin did to that page, in order.
+    edits: list[Edit] = attrs.Factory(list)
 
     @property
     def hosts(self) -> list[str]:
@@ -38,12 +41,18 @@ class Recorder:
 
     def __init__(self) -> None:
         self._doms: list[tuple[Page, turbohtml.Element]] = []
+        self._snapshots: list[tuple[Page, str, Snapshot]] = []
         self._page: Page | None = None
         self._text = ""
 
     @hookimpl
     def edit_dom(self, dom: turbohtml.Element, page: Page) -> None:
         self._doms.append((page, copy.deepcopy(dom)))
+
+    @hookimpl
+    def watch_edit(self, name: str, dom: turbohtml.Element, page: Page) -> None:
+        if dom == page.dom:  # and not some markup that a plugin is cleaning before it adds it
+            self._snapshots.append((page, name, Snapshot.of(dom)))
 
     @hookimpl
     def edit_result(self, page: Page, text: str) -> None:
@@ -56,7 +65,16 @@ class Recorder:
             steps = outcome["metadata"]["attempts"]
         explanation = Explanation(source=source, outcome=outcome, attempts=steps)
         for page, dom in reversed(self._doms):
-            if (self._page is None or page is self._page) and (whole := divide(dom)):
-                mark_kept(list(whole.blocks()), self._text, page.headline)
-                return attrs.evolve(explanation, url=page.url, page=whole, selectors=Selectors(dom))
+            if self._page is None or page is self._page:
+                explanation = attrs.evolve(explanation, url=page.url, edits=self._edits(page))
+                if whole := divide(dom):
+                    mark_kept(list(whole.blocks()), self._text, page.headline)
+                    return attrs.evolve(explanation, page=whole, selectors=Selectors(dom))
         return explanation
+
+    def _edits(self, page: Page) -> list[Edit]:
+        before, edits = Snapshot.of(page.source.select_one("body") or page.dom), []
+        for name, after in ((n, s) for edited, n, s in self._snapshots if edited is page):
+            edits.append(Edit.between(name, before, after))
+            before = after
+        return [edit for edit in edits if not edit.is_empty]

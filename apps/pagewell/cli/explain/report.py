@@ -10,12 +10,13 @@ from turbohtml import E
 from pagewell import FetchError, redact, strip_controls
 from pagewell.cli.explain.explanation import Explanation
 from pagewell.cli.explain.parts import Part
-from pagewell.cli.explain.summary import outcome_in_words, rule_template, verdict
+from pagewell.cli.explain.summary import edit_lines, outcome_in_words, rule_template, verdict
 from pagewell.toolkit.selectors import Selectors
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 _GENERATOR = "pagewell explain"
 _PREVIEW = 110
+_MOST_RUNS = 200
 
 
 def is_report(file: bytes) -> bool:
@@ -44,6 +45,8 @@ def html_report(explanation: Explanation) -> str:
     )
     content = "" if isinstance(outcome, FetchError) else outcome["content"]
     result = E.section({"class": "result"}, E.h2("Result"), E.pre(content))
+    if edits := "\n".join(edit_lines(explanation, _MOST_RUNS)):
+        result.extend([E.h2("Edits before extraction"), E.pre(edits)])
     body = E.body(header, E.main(_page(explanation), result))
     return strip_controls(f"<!DOCTYPE html>\n{E.html({'lang': 'en'}, head, body).html}\n")
 

@@ -9,12 +9,13 @@ from urllib.parse import urlsplit
 
 import attrs
 
-from pagewell import Attempt, FetchError, redact, strip_controls
+from pagewell import Attempt, FetchError, redact, strip_controls, worded_reason
 from pagewell.cli.explain.explanation import Explanation
 from pagewell.cli.explain.parts import Part
+from pagewell.cli.messages import with_flags
 from pagewell.toolkit.selectors import Selectors
 
-_LISTED = 8
+_LISTED, _LISTED_RUNS = 8, 5
 _PREVIEW = 88
 _OUTCOMES = {
     ("lookup_result", "declined"): "not stored",
@@ -41,12 +42,12 @@ def summary(explanation: Explanation) -> str:
 def verdict(explanation: Explanation) -> str:
     """Say in a sentence how the call ended."""
     if isinstance(outcome := explanation.outcome, FetchError):
-        return f"Failed: {outcome.message}"
+        return f"Failed: {outcome.worded(with_flags).removeprefix(f'{outcome.url}: ')}"
     metadata = outcome["metadata"]
     facts = [f"{len(outcome['content']):,} characters", f"{outcome['elapsed_ms']:,.0f} ms"]
     if (confidence := metadata.get("confidence")) is not None:
         facts.append(f"confidence {confidence}")
-    reason = f": {metadata['reason']}" if metadata["reason"] else ""
+    reason = f": {worded_reason(metadata, with_flags)}" if metadata["reason"] else ""
     quality = outcome["quality"].capitalize()
     return f"{quality} quality from {outcome['strategy']} ({', '.join(facts)}){reason}"
 
@@ -67,6 +68,24 @@ def rule_template(explanation: Explanation) -> str:
     )
 
 
+def edit_lines(explanation: Explanation, most: int) -> Iterator[str]:
+    """Yield what each `edit_dom` plugin did, quoting the `most` longest runs of each kind."""
+    for edit in explanation.edits:
+        facts = [f"{count:+,} {tag}" for tag, count in edit.tags.items()]
+        facts[_LISTED:] = ["…"] * (len(facts) > _LISTED)
+        facts += [f"{edit.attributes:,} of the attributes set"] * bool(edit.attributes)
+        yield f"  {edit.plugin:<13}{', '.join(facts)}".rstrip()
+        for verb, runs in (("removed", edit.removed), ("added", edit.added)):
+            for text, holder in runs[:most]:
+                yield f"    {verb} {len(text):,} in {holder}: {_opening(text)}"
+            if rest := runs[most:]:
+                yield f"    {verb} {sum(len(text) for text, _ in rest):,} in smaller parts"
+
+
+def _opening(text: str) -> str:
+    return text[:_PREVIEW] + "…" * (len(text) > _PREVIEW)
+
+
 def _lines(explanation: Explanation) -> Iterator[str]:
     yield redact(explanation.source)
     yield verdict(explanation)
@@ -75,6 +94,9 @@ def _lines(explanation: Explanation) -> Iterator[str]:
         stage = f"{attempt['hook']:<17}{attempt['plugin']:<13}{outcome_in_words(attempt):<13}"
         yield f"  {stage}{attempt['elapsed_ms']:>8,.1f} ms  {attempt['reason'] or ''}".rstrip()
     yield f"\nHosts contacted: {', '.join(explanation.hosts) or 'none'}"
+    if explanation.edits:
+        yield "\nEdits before extraction"
+        yield from edit_lines(explanation, _LISTED_RUNS)
     page, selectors = explanation.page, explanation.selectors
     if page is None or selectors is None:
         return
@@ -108,6 +130,6 @@ def _largest(regions: list[_Region]) -> Iterator[str]:
         count = f"  ({len(region.parts)} parts)" if len(region.parts) > 1 else ""
         text = " · ".join(block.text[:_PREVIEW] for block in list(region.parts[0].blocks())[:30])
         yield f"  {region.length:>8,}  {region.selector}{count}"
-        yield f"            {text[:_PREVIEW]}{'…' * (len(text) > _PREVIEW)}"
+        yield f"            {_opening(text)}"
     if rest := regions[_LISTED:]:
         yield f"  {sum(region.length for region in rest):>8,}  in {len(rest)} smaller parts"

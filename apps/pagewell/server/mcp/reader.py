@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from pagewell import HTML_TYPES, Extraction, Fetch, FetchResult, Page, Route, Verdict, hookimpl
-from pagewell.reading import Document, HeldPage, HeldPages, View, notes_on_selector
+from pagewell.reading import CachedPage, Document, ReadingCache, View, notes_on_selector
 from pagewell.server.mcp.links import with_relative_links
 from pagewell.server.mcp.reply import AgentPage, write_reply
-from pagewell.toolkit.threads import SharingJob
+from pagewell.toolkit.threads import in_thread
 
 
 class Raw:
@@ -39,8 +39,8 @@ class Raw:
         return Verdict("high", "the source was asked for")
 
 
-class _CompactPages(HeldPages):
-    def hold(self, result: FetchResult, format: str) -> HeldPage:
+class _CompactPages(ReadingCache):
+    def prepare(self, result: FetchResult, format: str) -> CachedPage:
         kind, url = result["content_type"], result["metadata"].get("final_url")
         is_markdown = format == "markdown" and (kind in HTML_TYPES or kind.endswith("markdown"))
         if is_markdown and url:
@@ -53,7 +53,7 @@ class Reader:
         self.fetcher = make_fetcher()
         self._raw_fetcher = make_fetcher(Raw())
         self._options = options
-        self._held = _CompactPages()
+        self._cache = _CompactPages()
 
     async def read(
         self, url: str, view: View, strategy: str, *, raw: bool, fresh: bool = False, **shape: Any
@@ -65,10 +65,9 @@ class Reader:
         format, options = (
             ("text", self._options) if raw else ("markdown", {**self._options, **shape})
         )
-        page, excerpt = await self._held.read(
+        page, excerpt = await self._cache.read(
             fetcher, url, view, format, strategy=strategy, fresh=fresh, **options
         )
         assert isinstance(page, AgentPage)
         missed = notes_on_selector(fetcher, page.result, options.get("selector"))
-        write = functools.partial(write_reply, page, excerpt, url, *missed)
-        return await SharingJob(write, len(page.document.content)).outcome()
+        return await in_thread(functools.partial(write_reply, page, excerpt, url, *missed))

@@ -6,20 +6,20 @@ from functools import cached_property
 
 import attrs
 
-from pagewell import redact
-from pagewell.reading import Excerpt, HeldPage, Part, notes_on
-from pagewell.server.mcp.advice import explain_doubt
+from pagewell import redact, worded_reason
+from pagewell.reading import CachedPage, Excerpt, Part, for_agents, notes_on
 from pagewell.server.mcp.contents import find_contents
 from pagewell.server.mcp.links import without_repeated_links
 from pagewell.toolkit.urls import page_address
 
 # With less of the budget left, the text after a list waits for the next reply.
 _LEAST_ROOM = 0.2
+_ASK_AGAIN = "You can ask again with a selector or another strategy, or with raw for the source."
 
 
 @attrs.frozen
-class AgentPage(HeldPage):
-    """A held page, with what its replies share."""
+class AgentPage(CachedPage):
+    """A cached page, with what its replies share."""
 
     is_markdown: bool
 
@@ -36,8 +36,8 @@ def write_reply(page: AgentPage, excerpt: Excerpt, url: str, *warnings: str) -> 
         if skipped:
             notes.append(f"Skipped a list of the page's sections: {', '.join(skipped)}.")
     head = f"Contents of {redact(page_address(page.document.url or url))}:"
-    if reason := metadata["reason"]:
-        doubt = explain_doubt(reason, metadata.get("fetcher_advice"))
+    if reason := worded_reason(metadata, for_agents):
+        doubt = f"{reason.rstrip('.')}. {_ASK_AGAIN}"
         head = f"Warning: this result is of low quality: {_inert(doubt)}\n{head}"
     if part.next_index is not None and not view.is_follow_up and page.document.outline():
         notes.append("To skip ahead, use outline, section or query.")

@@ -13,8 +13,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from pagewell import Fetch, FetchError, Options, normalize_url
-from pagewell.reading import DEFAULT_MAX_LENGTH, View
-from pagewell.server.mcp.advice import explain_error
+from pagewell.reading import DEFAULT_MAX_LENGTH, View, for_agents
 from pagewell.server.mcp.reader import Reader
 from pagewell.toolkit.urls import join_url
 
@@ -140,14 +139,14 @@ def create_server(make_fetcher: Callable[..., Fetch], **options: Any) -> MCPServ
                 url, view, strategy, raw=raw, fresh=fresh, selector=css, **shape
             )
         except FetchError as error:
-            raise ToolError(explain_error(error)) from None
+            raise ToolError(error.worded(for_agents)) from None
 
     @server.prompt(name="fetch", description="Fetch a URL and add its main content as Markdown.")
     async def fetch_prompt(url: Url) -> str:
         try:
             return await reader.read(url, View(max_length=1_000_000), "auto", raw=False)
         except FetchError as error:
-            return f"The page could not be fetched: {explain_error(error)}"
+            return f"The page could not be fetched: {error.worded(for_agents)}"
 
     return server
 

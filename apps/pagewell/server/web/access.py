@@ -9,17 +9,6 @@ from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
 
-from pagewell import ConfigError
-from pagewell.server.web.command import TOKEN_VARIABLE
-
-
-def check_binding(host: str, token: str | None) -> None:
-    if token is None and not _is_loopback(host):
-        raise ConfigError(
-            f"other machines could reach {host!r}, so it needs a token: "
-            f"set {TOKEN_VARIABLE} or pass --token-file"
-        )
-
 
 def check_request(headers: Mapping[str, str], token: str | None) -> None:
     """Refuse a request that a stranger, or a web page in the user's browser, could have made."""
@@ -32,7 +21,7 @@ def check_request(headers: Mapping[str, str], token: str | None) -> None:
                 401, "send the token as 'Authorization: Bearer ...'", {"WWW-Authenticate": "Bearer"}
             )
     # A page can point its own name at loopback, but it cannot change the Host that goes with it.
-    elif not _is_loopback(_without_port(host)):
+    elif not is_loopback(_without_port(host)):
         raise HTTPException(403, "without a token, the Host must be localhost or loopback")
     # Pictures, frames and links send no Origin, so the other two headers tell of them.
     senders = [_authority(headers[name]) for name in ("origin", "referer") if name in headers]
@@ -41,7 +30,7 @@ def check_request(headers: Mapping[str, str], token: str | None) -> None:
         raise HTTPException(403, "requests from web pages are refused")
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:

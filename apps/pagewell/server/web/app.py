@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import functools
-import socket
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import uvicorn
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -23,25 +21,22 @@ from pagewell.server.web.replies import failure_reply, mcp_refusal, result_reply
 from pagewell.server.web.target import read_target
 
 _USAGE = "GET /https://example.com/page returns the page as Markdown. MCP is at /mcp."
-_SECONDS_TO_FINISH = 5
 
 
 def create_app(
     make_fetcher: Callable[..., Fetch],
     token: str | None,
-    concurrency: int,
-    queue: int,
+    load: Load,
     options: Mapping[str, Any],
 ) -> ASGIApp:
     """`options` are keywords of `fetch_content`. Their `timeout` is the most that a call gets."""
-    make_fetcher = functools.cache(make_fetcher)  # one cache of pages for the reader and MCP
     reader = request_response(functools.partial(_read, make_fetcher(), options))
     # Without sessions, clients leave nothing behind. `check_request` does the SDK's checks.
     mcp = create_server(make_fetcher, **options).streamable_http_app(
         stateless_http=True,
+        json_response=True,  # a stream would send its status before the call had ended
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
-    load = Load(concurrency, queue, options["timeout"])
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -84,16 +79,3 @@ async def _read(fetcher: Fetch, defaults: Mapping[str, Any], request: Request) -
     except FetchError as error:
         return failure_reply(error, accept)
     return result_reply(result, options.get("format", "markdown"), accept)
-
-
-def run(app: ASGIApp, listener: socket.socket) -> None:
-    config = uvicorn.Config(
-        app,
-        log_level="warning",
-        access_log=False,  # URLs may hold secrets
-        server_header=False,
-        proxy_headers=False,
-        ws="none",
-        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
-    )
-    uvicorn.Server(config).run([listener])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib.util
 import os
 import socket
@@ -52,6 +53,11 @@ TOKEN_VARIABLE = "PAGEWELL_SERVE_TOKEN"
     show_default=True,
     help="Calls that may wait. Any more get a 503.",
 )
+@click.option(
+    "--processes",
+    type=click.IntRange(0),
+    help="Processes that extract. With 0, threads do.  [default: one a core]",
+)
 @option("timeout", "proxy", "robots", "links", "images")
 @fetcher_options
 def serve(
@@ -61,25 +67,41 @@ def serve(
     token_file: IO[bytes] | None,
     concurrency: int,
     queue: int,
+    processes: int | None,
     **options: Any,
 ) -> None:
     """Serve pages at /URL, and MCP at /mcp, over HTTP."""
     if importlib.util.find_spec("mcp") is None:
         raise ConfigError("the server needs an extra: pip install 'pagewell[mcp]'")
-    from pagewell.server.web.access import check_binding
-    from pagewell.server.web.app import create_app, run
+    from pagewell.server.web.app import create_app
+    from pagewell.server.web.load import Load
+    from pagewell.server.web.running import run
+    from pagewell.server.web.workers import workers_for
 
     token = _token(token_file)
     check_binding(host, token)
-    app = create_app(make_fetcher, token, concurrency, queue, options)
+    make_fetcher = functools.cache(make_fetcher)  # one cache of pages for `GET` and for MCP
+    fetcher, load = make_fetcher(), Load(concurrency, queue, options["timeout"])
     host = host.strip("[]")
     family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise ConfigError(f"cannot listen on {name}:{port}: {error.strerror}") from None
-    click.echo(f"Serving on http://{name}:{listener.getsockname()[1]}", err=True)
-    run(app, listener)
+    with workers_for(fetcher, processes, options["timeout"]) as executor:
+        app = create_app(make_fetcher, token, load, {**options, "executor": executor})
+        click.echo(f"Serving on http://{name}:{listener.getsockname()[1]}", err=True)
+        run(app, listener, on_shutdown=load.stop)
+
+
+def check_binding(host: str, token: str | None) -> None:
+    from pagewell.server.web.access import is_loopback
+
+    if token is None and not is_loopback(host):
+        raise ConfigError(
+            f"other machines could reach {host!r}, so it needs a token: "
+            f"set {TOKEN_VARIABLE} or pass --token-file"
+        )
 
 
 def _token(file: IO[bytes] | None) -> str | None:

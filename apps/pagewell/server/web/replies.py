@@ -25,7 +25,9 @@ from pagewell import (
     NoContentError,
     NotFoundError,
     UnsupportedContentError,
+    worded_reason,
 )
+from pagewell.reading import for_agents
 from pagewell.toolkit.secrets import mask_url
 
 _JSON, _MARKDOWN, _PLAIN = "application/json", "text/markdown", "text/plain"
@@ -54,7 +56,7 @@ _IF_THE_SITES = "If the parameter is meant for the site, percent-encode the whol
 
 
 def result_reply(result: FetchResult, format: str, accept: str) -> Response:
-    metadata = result["metadata"]
+    metadata = {**result["metadata"], "reason": worded_reason(result["metadata"], for_agents)}
     headers = {
         "Pagewell-Quality": result["quality"],
         "Pagewell-Reason": metadata.get("reason"),
@@ -65,7 +67,7 @@ def result_reply(result: FetchResult, format: str, accept: str) -> Response:
     }
     media_type = _preferred(accept)
     if media_type == _JSON:
-        masked = {**result, "url": mask_url(result["url"])}
+        masked = {**result, "url": mask_url(result["url"]), "metadata": metadata}
         return _reply(json.dumps(masked, ensure_ascii=False), 200, _JSON, headers)
     return _reply(result["content"], 200, media_type if format == "markdown" else _PLAIN, headers)
 
@@ -77,7 +79,7 @@ def failure_reply(error: FetchError | HTTPException, accept: str) -> Response:
         kind = HTTPStatus(status).phrase.replace(" ", "")
     else:
         status = next((code for cls, code in _STATUSES.items() if isinstance(error, cls)), 502)
-        message, headers, kind = str(error), {}, type(error).__name__
+        message, headers, kind = error.worded(for_agents), {}, type(error).__name__
     if isinstance(error, ConfigError):
         message += f"\n{_IF_THE_SITES}"
     if isinstance(error, HttpStatusError):

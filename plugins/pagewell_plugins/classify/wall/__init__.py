@@ -73,9 +73,7 @@ class Wall:
 
 
 def _verdict(kind: WallKind, page_at_fault: bool = True) -> Verdict:
-    return Verdict(
-        "low", kind.reason, page_at_fault=page_at_fault, fetcher_advice=kind.fetcher_advice
-    )
+    return Verdict("low", kind.reason, page_at_fault=page_at_fault, remedies=kind.remedies)
 
 
 @attrs.frozen

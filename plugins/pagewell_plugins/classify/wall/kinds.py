@@ -7,14 +7,16 @@ from functools import cached_property
 
 import attrs
 
+from pagewell import Remedy
+
 
 @attrs.frozen(kw_only=True)
 class WallKind:
     """Patterns are in lower case, and are compiled when first used."""
 
-    #: What the page is, and what to try.
+    #: What the page is.
     reason: str
-    fetcher_advice: str | None = None
+    remedies: tuple[Remedy, ...] = ()
     #: Whole titles or headings.
     titles: tuple[str, ...] = ()
     #: What such a page says to its visitor.
@@ -46,8 +48,8 @@ class WallKind:
 CHALLENGE_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")
 
 BOT_CHECK = WallKind(
-    reason="the page is a bot check or verification, not the content; the site may offer an API",
-    fetcher_advice="a browser (`--browser`) may be let in",
+    reason="the page is a bot check or verification, not the content",
+    remedies=(Remedy("the site may offer an API"), Remedy("a browser may be let in", "browser")),
     titles=(
         r"just a moment|one more step|attention required|pardon our interruption",
         r"(?:vercel )?security (?:check|checkpoint|verification)(?: required)?",
@@ -165,7 +167,8 @@ GONE_NOTICE = (
 )
 
 ERROR_PAGE = WallKind(
-    reason="the page is an error message, not the content; check the URL, or try again later",
+    reason="the page is an error message, not the content",
+    remedies=(Remedy("check the URL, or try again later"),),
     titles=(
         _STATUS + r"(?: error)?",
         rf"(?:(?:wh)?oo+ps|sorry|{_STATUS})?[\s:,.!]*(?:{'|'.join(_ERRORS)})(?:[\s(]+{_STATUS}\)?)?",
@@ -207,8 +210,8 @@ ERROR_PAGE = WallKind(
 
 
 CONSENT = WallKind(
-    reason="the page is a cookie consent wall, not the content; send the site's consent cookie "
-    "in a Cookie header",
+    reason="the page is a cookie consent wall, not the content",
+    remedies=(Remedy("send the site's consent cookie in a Cookie header", "headers"),),
     titles=(
         r"before you continue(?: to .{1,30})?|we (?:value|care about|respect) your privacy",
         r"your privacy(?: choices| matters)?|(?:cookie|privacy) "
@@ -253,8 +256,8 @@ _SIGN_IN = r"(?:(?:log|sign)(?:ged|ed)?[ -]?(?:in|up)|register|create (?:a free|
 _THE_CONTENT = r"(?:this|the(?: full| rest of (?:this|the)| whole| entire)?) "
 
 LOGIN = WallKind(
-    reason="the page is a login wall, not the content; send your session in a Cookie or "
-    "Authorization header",
+    reason="the page is a login wall, not the content",
+    remedies=(Remedy("send your session in a Cookie or Authorization header", "headers"),),
     titles=(
         r"(?:please )?(?:log|sign)[ -]?(?:in|on)(?: (?:to|or|with) .{1,40}| required)?",
         r"(?:authentication|authori[sz]ation) required|members only|(?:401 )?unauthori[sz]ed",
@@ -291,8 +294,8 @@ LOGIN = WallKind(
 )
 
 PAYWALL = WallKind(
-    reason="the content stops at a paywall, so this is only its opening; send a subscriber's "
-    "session in a Cookie header",
+    reason="the content stops at a paywall, so this is only its opening",
+    remedies=(Remedy("send a subscriber's session in a Cookie header", "headers"),),
     phrases=(
         r"(?:subscribe|become a (?:\w+ )?(?:member|subscriber)|upgrade|start (?:a|your) free trial|"
         + _SIGN_IN

@@ -9,11 +9,13 @@ from typing import ClassVar
 
 import attrs
 
-from pagewell import Extraction, Options, Page, hookimpl
+from pagewell import Extraction, Options, Page, Remedy, hookimpl
+from pagewell.toolkit.threads import checkpoint
 
 BUNDLED_MODEL = Path(__file__).with_name("model.npz")
 _MAX_SNIPPET = 2000
-_TRY_BROWSER = "if scripts fill the page in, try `--browser`"
+_TRY_SELECTOR = Remedy("a selector can name it", "selector")
+_TRY_BROWSER = Remedy("if scripts fill the page in, try a browser", "browser")
 
 
 def _existing_file(path: str | None) -> str | None:
@@ -66,8 +68,10 @@ class Learned:
 
         if (measured := measure(page)) is None:
             return None
+        checkpoint()
         model = load_model(self.model or BUNDLED_MODEL, self.version)
         prediction = boost_plain_text(measured, model.predict(measured.features))
+        checkpoint()
         chosen = choose_blocks(measured, prediction)
         confidence = round(model.confidence(confidence_inputs(measured, prediction, chosen)), 3)
         kept = refine(measured, prediction, chosen, comments=options.comments)
@@ -79,7 +83,7 @@ class Learned:
         return Extraction(
             page.dom,
             doubt=self._doubt(confidence) if is_unsure else None,
-            fetcher_advice=_TRY_BROWSER if is_unsure and _has_scripts(page) else None,
+            remedies=_remedies(page) if is_unsure else (),
             metadata={
                 "confidence": confidence,
                 "page_type": prediction.page_type,
@@ -90,8 +94,12 @@ class Learned:
     def _doubt(self, confidence: float) -> str:
         return (
             f"the main content is hard to tell from the rest of the page (confidence "
-            f"{confidence:.2f}, min_confidence is {self.min_confidence}); a selector can name it"
+            f"{confidence:.2f}, below {self.min_confidence})"
         )
+
+
+def _remedies(page: Page) -> list[Remedy]:
+    return [_TRY_SELECTOR, _TRY_BROWSER] if _has_scripts(page) else [_TRY_SELECTOR]
 
 
 def _has_scripts(page: Page) -> bool:

@@ -15,7 +15,7 @@ from urllib.parse import SplitResult, urlsplit
 
 import attrs
 
-from pagewell import FetchError, PluginError, Request
+from pagewell import FetchError, PluginError, Remedy, Request
 from pagewell_plugins.fetch.cdp.launch import BrowserProcess
 from pagewell_plugins.fetch.cdp.protocol import BROWSER, Connection, Json, message_limit
 from pagewell_plugins.fetch.cdp.proxy import FilteringProxy
@@ -98,7 +98,10 @@ class RemoteBrowser:
 
         proxy = urlsplit(url) if (url := request.proxy_for(request.url)) else None
         if proxy and proxy.scheme.startswith("socks") and proxy.username:
-            raise PluginError("a remote browser cannot log in to a SOCKS proxy; use an HTTP one")
+            raise PluginError(
+                "a remote browser cannot log in to a SOCKS proxy",
+                Remedy("use an HTTP one", "config"),
+            )
         connection = Connection(await open_channel(self._endpoint, request))
         cleanup.callback(connection.close)
         context_id = await _create_context(connection, proxy, cleanup)

@@ -31,7 +31,7 @@ _SECONDS_FOR_TRIAL = 10
 
 NO_INTERCEPTION = (
     "the browser does not let Pagewell intercept its requests, so neither the address policy "
-    "nor the page's status can be checked; use Chrome or Chromium"
+    "nor the page's status can be checked, as they can in Chrome and Chromium"
 )
 
 
@@ -101,7 +101,7 @@ class RequestGuard:
             await self._request.vet(host_of(url))
             await self._request.check_url(url)
         except BlockedUrlError as error:
-            error.message = f"it redirects to {url[:500]}, but {error.message}"
+            error.cause = f"it redirects to {url[:500]}, but {error.cause}"
             raise
 
     async def _permits(self, url: str) -> bool:
@@ -170,5 +170,5 @@ class RequestGuard:
             try:
                 await self._request.vet(host)
             except BlockedUrlError as error:
-                error.message = f"the page opened a WebSocket, but {error.message}"
+                error.cause = f"the page opened a WebSocket, but {error.cause}"
                 raise

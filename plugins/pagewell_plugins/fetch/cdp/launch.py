@@ -16,7 +16,7 @@ import tempfile
 import threading
 from pathlib import Path
 
-from pagewell import ConfigError, PluginError, strip_controls
+from pagewell import ConfigError, PluginError, Remedy, strip_controls
 from pagewell_plugins.fetch.cdp.protocol import Disconnected, MessageTooLong
 
 _PROGRAMS = (
@@ -102,16 +102,19 @@ _inherited: list[BrowserProcess] = []
 def find_program(executable: str | None) -> str:
     if os.name != "posix":
         raise PluginError(
-            'the endpoint "local" needs Linux or macOS; start Chrome with '
-            "--remote-debugging-port=9222 --user-data-dir=<a new folder> "
-            "and set CDP_ENDPOINT to ws://localhost:9222"
+            'the endpoint "local" needs Linux or macOS',
+            Remedy(
+                "start Chrome with --remote-debugging-port=9222 --user-data-dir=<a new "
+                "folder> and set CDP_ENDPOINT to ws://localhost:9222",
+                "config",
+            ),
         )
     for name in [str(Path(executable).expanduser())] if executable else _PROGRAMS:
         if path := shutil.which(name):
             return str(Path(path).absolute())
     raise PluginError(
-        f"{executable or 'Chrome or Chromium'} was not found; "
-        "install one, or name it as executable under [plugins.cdp]"
+        f"{executable or 'Chrome or Chromium'} was not found",
+        Remedy("install one, or name it as executable under [plugins.cdp]", "config"),
     )
 
 

@@ -15,6 +15,7 @@ from pagewell import (
     NetworkError,
     Page,
     PluginError,
+    Remedy,
     Request,
     TlsError,
     UnknownHostError,
@@ -165,11 +166,17 @@ def _is_shown(page: Page) -> bool:
 def _load_error(error: str, host: str) -> FetchError:
     if "ERR_CERT" in error:
         return TlsError(
-            f"the browser cannot verify the certificate of {host} ({error}); for a private "
-            "authority, set ca_file under [network], or install it in a remote browser"
+            f"the browser cannot verify the certificate of {host} ({error})",
+            Remedy(
+                "for a private authority, set ca_file under [network], or install it in a "
+                "remote browser",
+                "config",
+            ),
         )
     if "ERR_NAME_NOT_RESOLVED" in error:
-        return UnknownHostError(f"the browser did not find the host {host}; check its spelling")
+        return UnknownHostError(
+            f"the browser did not find the host {host}", Remedy("check its spelling")
+        )
     if "ERR_TOO_MANY_REDIRECTS" in error:
         return LimitError("too many redirects for the browser")
     return NetworkError(f"the browser could not load the page from {host}: {error}")

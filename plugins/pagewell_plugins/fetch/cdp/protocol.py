@@ -60,7 +60,7 @@ class Connection:
     @property
     def failure(self) -> FetchError:
         """Why the connection ended. Each caller gets a copy, since the chain edits errors."""
-        return type(self._failure)(self._failure.message)
+        return type(self._failure)(self._failure.cause, *self._failure.remedies)
 
     async def call(self, session: str, method: str, /, **params: Any) -> Json:
         if not self.is_open:

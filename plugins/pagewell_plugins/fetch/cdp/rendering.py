@@ -29,7 +29,7 @@ _RESERVED_SHARE = 0.25
 _SECONDS_BEFORE_FROZEN = 3.0
 _SECONDS_BEFORE_STOPPING_SCRIPTS = 0.2
 
-_UNFINISHED = "the page was still loading when time ran out; a longer timeout may help"
+_UNFINISHED = "the page was still loading when the timeout ran out"
 _FROZEN = "a script kept the page busy and was stopped, so content may be missing"
 
 
@@ -145,9 +145,7 @@ class _Render:
 
     def _check_size(self, elements: int) -> None:
         if elements > (limit := self._request.limits.max_elements):
-            raise LimitError(
-                f"the page has over {limit:,} elements; raise max_elements under [limits]"
-            )
+            raise LimitError.past("max_elements", f"the page has over {limit:,} elements")
 
     async def _html(self) -> tuple[str, bool]:
         """Return the document's HTML, and whether a script had to be stopped to get it."""

@@ -73,9 +73,8 @@ class Traffic:
     def _count(self, size: int) -> None:
         self._all_bytes += size
         if self._all_bytes > (limit := _BODIES_PER_PAGE * self._limit):
-            raise LimitError(
-                f"the page downloads over {limit:,} bytes in all; "
-                "raise max_body_bytes under [limits]"
+            raise LimitError.past(
+                "max_body_bytes", f"the page downloads over {limit:,} bytes in all"
             )
 
     def _on_end(self, session: str, params: Json) -> None:

@@ -13,9 +13,19 @@ from urllib.parse import urlsplit
 
 import attrs
 
-from pagewell import NetworkError, Page, PluginError, Reply, Request, hookimpl, redact, setting
+from pagewell import (
+    NetworkError,
+    Page,
+    PluginError,
+    Remedy,
+    Reply,
+    Request,
+    hookimpl,
+    redact,
+    setting,
+)
 from pagewell.toolkit.services import check_final_url
-from pagewell_plugins.fetch.jina.privacy import reason_to_withhold
+from pagewell_plugins.fetch.jina.privacy import check_may_be_sent
 from pagewell_plugins.fetch.jina.replies import error_message, is_poor, read_page
 
 _FIRST_ENGINE = "browser"
@@ -71,8 +81,7 @@ class Jina:
 
     @hookimpl
     async def fetch(self, request: Request) -> Page:
-        if reason := await reason_to_withhold(request):
-            raise PluginError(f"the URL is not sent to Jina Reader: {reason}")
+        await check_may_be_sent(request)
         keys = [key_for(self.endpoint, secret) for secret in self._secrets]
         keyless = [key_for(self.endpoint, "")] if self.anonymous or not keys else []
 
@@ -112,8 +121,9 @@ class Jina:
             refusal = error_message(reply)
         wait = min((key.cooldown_left(engines[key]) for key in keys), default=0)
         cause = refusal or "Jina Reader turned the last request down"
-        remedy = "every key is resting" if self._secrets else "set JINA_API_KEY, or wait"
-        raise PluginError(f"{cause}; {remedy} for {wait:.0f} s")
+        if self._secrets:
+            raise PluginError(f"{cause}, and every key is resting for {wait:.0f} s")
+        raise PluginError(cause, Remedy(f"set JINA_API_KEY, or wait for {wait:.0f} s", "config"))
 
     async def _post(self, request: Request, engine: str, key: Key) -> Reply:
         seconds = _time_left(request, keeping=_SECONDS_TO_REPLY)
@@ -137,7 +147,9 @@ class Jina:
                 "POST", self.endpoint, headers=headers, json={"url": request.url}
             )
         except NetworkError as error:
-            raise PluginError(f"Jina Reader is out of reach: {error.message}") from None
+            raise PluginError(
+                f"Jina Reader is out of reach: {error.cause}", *error.remedies
+            ) from None
 
 
 def _takes_markdown(request: Request) -> bool:

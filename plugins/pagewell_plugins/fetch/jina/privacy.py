@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from urllib.parse import urlsplit
 
-from pagewell import NetworkError, Request
+from pagewell import NetworkError, PluginError, Remedy, Request
 from pagewell.toolkit.secrets import may_carry_secret
 from pagewell.toolkit.urls import host_of
 from pagewell_plugins.fetch.jina.unlisted import looks_unlisted
 
+_WITHHELD = "the URL is not sent to Jina Reader"
 
-async def reason_to_withhold(request: Request) -> str | None:
+
+async def check_may_be_sent(request: Request) -> None:
     url = urlsplit(request.url)
     if url.username is not None:
-        return "it has credentials in it"
+        raise PluginError(f"{_WITHHELD}: it has credentials in it")
     if not await request.is_public(url.hostname or ""):
-        return "its host is not public"
+        raise PluginError(f"{_WITHHELD}: its host is not public")
     if request.options.strategy != "jina" and (reason := await _reason_to_doubt(request)):
-        return f'{reason}; strategy="jina" sends it regardless'
-    return None
+        # A model is not told how to get past this.
+        regardless = Remedy('strategy="jina" sends it regardless', "config")
+        raise PluginError(f"{_WITHHELD}: {reason}", regardless)
 
 
 async def _reason_to_doubt(request: Request) -> str | None:

@@ -15,6 +15,7 @@ from pagewell import (
     NotConfigured,
     Page,
     PluginError,
+    Remedy,
     Reply,
     Request,
     hookimpl,
@@ -30,7 +31,7 @@ _LONGEST_RENDER = 40.0
 _RESERVED_SHARE = 0.4
 _RESERVED_SECONDS = 8.0
 
-_UNFINISHED = "VeilRender ran out of time before the page had loaded; a longer timeout may help"
+_UNFINISHED = "the page was still loading in VeilRender when the timeout ran out"
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -78,14 +79,16 @@ class VeilRender:
             try:
                 return await request.call_service("POST", url, headers=headers, json=order)
             except NetworkError as error:
-                raise PluginError(f"VeilRender is out of reach: {error.message}") from None
+                raise PluginError(
+                    f"VeilRender is out of reach: {error.cause}", *error.remedies
+                ) from None
 
         logins = logins_at(url, asyncio.get_running_loop())
         reply = await logins.send(
             token, lambda: post(_order(request, wait_until)), lambda: post({})
         )
         if reply.status_code in REFUSED:
-            raise PluginError(f"{_error_message(reply)}; check VEILRENDER_TOKEN")
+            raise PluginError(_error_message(reply), Remedy("check VEILRENDER_TOKEN", "config"))
         if reply.status_code != 200:
             raise PluginError(_error_message(reply))
         return await _page(reply, request)

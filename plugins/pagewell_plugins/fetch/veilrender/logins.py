@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import TypeAlias
 
-from pagewell import PluginError, Reply
+from pagewell import PluginError, Remedy, Reply
 
 #: The service bans an address at its third refusal within five minutes.
 _MOST_REFUSALS = 2
@@ -61,7 +61,8 @@ class Logins:
             wait = dict(refusals).get(token, refusals[0][1])
             raise PluginError(
                 f"VeilRender refused a token, and is left alone for {wait:.0f} s more so that "
-                "it does not ban this address; check VEILRENDER_TOKEN"
+                "it does not ban this address",
+                Remedy("check VEILRENDER_TOKEN", "config"),
             )
 
     async def _note(self, token: str, post: Post) -> Reply:

@@ -11,7 +11,7 @@ import attrs
 import mammoth
 from lxml import etree
 
-from pagewell import FetchError, LimitError, UnsupportedContentError
+from pagewell import FetchError, LimitError, Remedy, UnsupportedContentError
 from pagewell.toolkit.words import unless_placeholder
 from pagewell_plugins.formats.docx.equations import STYLE, rewrite_equations
 
@@ -46,7 +46,8 @@ class Document:
 def read_document(data: bytes, max_bytes: int) -> Document:
     if data.startswith(_OLD_OR_ENCRYPTED):
         raise UnsupportedContentError(
-            "the Word file has a password or is in the old .doc format; save it as a plain .docx"
+            "the Word file has a password or is in the old .doc format",
+            Remedy("save it as a plain .docx"),
         )
     try:
         parts = _unpack(data, max_bytes)

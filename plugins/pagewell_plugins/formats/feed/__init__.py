@@ -54,11 +54,11 @@ class Feed:
             return None  # a broken feed is passed through as text, so nothing is lost
         return to_extraction(channel, page, self.max_summary)
 
-    @hookimpl
-    def list_urls(self, page: Page) -> list[str] | None:
+    @hookimpl(optionalhook=True)
+    def list_urls(self, page: Page, is_list: bool = False) -> list[str] | None:
         from pagewell_plugins.formats.feed.parsing import parse_feed
 
-        if "list_name" not in page.known or not _type_of(text := unpacked_text(page)):
+        if not is_list or not _type_of(text := unpacked_text(page)):
             return None
         channel = parse_feed(text, page, page.limits.max_elements // _COST_TO_LIST)
         return [entry.url for entry in channel.entries if entry.url]

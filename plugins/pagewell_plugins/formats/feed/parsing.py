@@ -17,7 +17,6 @@ from lxml import etree
 from pagewell import ConfigError, LimitError, Page
 from pagewell.toolkit.xml import mended
 
-_RAISE_LIMIT = "raise max_elements under [limits]"
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
 _CONTENT = "{http://purl.org/rss/1.0/modules/content/}encoded"
 _MEDIA_DESCRIPTION = "{*}group/{http://search.yahoo.com/mrss/}description"
@@ -48,14 +47,14 @@ def parse_feed(text: str, page: Page, most_entries: int) -> Channel:
     limit = page.limits.max_elements
     tags = text.count("<") + text.count("&lt;") + text.count("{")
     if tags > 2 * limit or text.count("&") > 5 * limit:
-        raise LimitError(f"the feed has too much markup; {_RAISE_LIMIT}")
+        raise LimitError.past("max_elements", "the feed has too much markup")
     parse = _of_json if text.lstrip().startswith("{") else _of_xml
     return parse(text, page.url or "", most_entries)
 
 
 def _at_most(most: int, items: Iterable[Any]) -> list[Any]:
     if len(found := list(items)) > most:
-        raise LimitError(f"the feed has over {most:,} entries; {_RAISE_LIMIT}")
+        raise LimitError.past("max_elements", f"the feed has over {most:,} entries")
     return found
 
 

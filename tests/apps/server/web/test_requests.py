@@ -7,7 +7,8 @@ import pytest
 from starlette.exceptions import HTTPException
 
 from pagewell import ConfigError, Fetch, hookimpl, normalize_url
-from pagewell.server.web.access import check_binding, check_request
+from pagewell.server.web.access import check_request
+from pagewell.server.web.command import check_binding
 from pagewell.server.web.load import Load
 from pagewell.server.web.target import read_target
 
@@ -118,7 +119,7 @@ def test_a_call_that_waits_too_long_gets_a_503_and_frees_its_place():
 
         first = call(b"first")
         for _ in range(2):
-            with pytest.raises(HTTPException, match="503: the server stayed busy"):
+            with pytest.raises(HTTPException, match="503: the server is busy"):
                 await call(b"late")
         release.set()
         await first

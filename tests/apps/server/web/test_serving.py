@@ -1,12 +1,18 @@
 """The real command, used by httpx, curl and the MCP client."""
 
 import asyncio
+import contextlib
+import functools
 import json
 import os
+import resource
 import shutil
+import signal
 import socket
 import subprocess
+import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from urllib.parse import quote
 
@@ -287,3 +293,59 @@ def test_an_mcp_client_that_leaves_cancels_its_fetch(reader, server, mode):
 
     asyncio.run(leave())
     assert page.dropped.wait(15)
+
+
+def test_a_client_is_given_only_remedies_that_it_has(reader, server):
+    login = get(reader, server.serve("/login", status=401)).text
+    assert login.endswith("needs a login; only whoever runs this server can change that\n")
+    shell = get(reader, server.serve("/shell", SHELL), headers=JSON)
+    assert shell.json()["metadata"]["reason"] == shell.headers["pagewell-reason"]
+    assert shell.headers["pagewell-reason"].endswith("look for another address that has it")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it lowers another process's limits")
+def test_silent_connections_are_dropped_and_never_fill_the_server(config, server):
+    own = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(own[0], 2048), own[1]))
+    with (
+        serving("--config", config, most_files=1024, PAGEWELL_SERVE_TOKEN=TOKEN) as running,
+        contextlib.ExitStack() as stack,
+    ):
+        address = "127.0.0.1", httpx.URL(running.origin).port
+        idle = [stack.enter_context(socket.create_connection(address, 60)) for _ in range(1030)]
+        idle[-1].sendall(b"GET / HTTP/1.1\r\nHost: loc")
+        headers = {"Authorization": f"Bearer {TOKEN}"}
+        assert OPENING in get(running.origin, server.serve("/", ARTICLE), headers=headers).text
+        assert [connection.recv(1) for connection in idle] == [b""] * 1030
+    assert running.log == ""
+
+
+def test_on_sigterm_a_call_that_cannot_finish_gets_a_503(config, server, start_server):
+    stuck, brief = Stalled(server), Stalled(start_server())
+    accept = {"Accept": "application/json, text/event-stream"}
+    with serving("--config", config) as running, ThreadPoolExecutor() as pool:
+        post = functools.partial(httpx.post, f"{running.origin}/mcp", headers=accept, timeout=60)
+        calls = [
+            pool.submit(get, running.origin, brief.url),
+            pool.submit(get, running.origin, stuck.url),
+            pool.submit(post, json=tool_call(f"{stuck.url}?again")),
+        ]
+        while len(server.requests) < 2 or not brief.asked.is_set():
+            time.sleep(0.01)
+        os.kill(running.pid, signal.SIGTERM)
+        time.sleep(0.3)
+        brief.release.set()
+        assert [call.result().status_code for call in calls] == [200, 503, 503]
+        assert all("shutting down" in call.result().text for call in calls[1:])
+    assert "Traceback" not in running.log
+
+
+def test_a_page_that_hangs_its_worker_is_killed_at_the_deadline(config, server, tmp_path):
+    (file := tmp_path / "hang.py").write_text(
+        "import re, pagewell\n@pagewell.hookimpl\n"
+        "def extract(page):\n    re.fullmatch('(a*)*b', 'a' * 100 * page.url.count('hang'))"
+    )
+    with serving("--config", config, "--plugin", file, "--processes", 1) as running:
+        stuck = get(running.origin, server.serve("/hang", ARTICLE) + "?timeout=2")
+        assert stuck.status_code == 504
+        assert OPENING in get(running.origin, server.serve("/next", ARTICLE)).text

@@ -13,8 +13,8 @@ class UrlList:
     priority: ClassVar[int] = 690
 
     @hookimpl
-    def list_urls(self, page: Page) -> Iterator[str] | None:
-        if "list_name" not in page.known:
+    def list_urls(self, page: Page, is_list: bool = False) -> Iterator[str] | None:
+        if not is_list:
             return None
         from pagewell.batch.lists.url_list.entries import entries
 

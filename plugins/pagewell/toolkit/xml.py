@@ -9,7 +9,7 @@ import zlib
 from html.entities import html5
 from typing import TYPE_CHECKING
 
-from pagewell.errors import ConfigError, LimitError
+from pagewell import ConfigError, LimitError
 from pagewell.toolkit.text import decode, strip_controls
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Holds a partly read page between two commands, so that continuing does not fetch it again."""
+"""Caches a partly read page between two commands, so that continuing does not fetch it again."""
 
 from __future__ import annotations
 
@@ -10,21 +10,21 @@ import time
 from pathlib import Path
 
 from pagewell.cli.messages import say
-from pagewell.reading import HELD_SECONDS, HeldPage, HeldPages, View
+from pagewell.reading import CACHED_SECONDS, CachedPage, ReadingCache, View
 
-_HELD_BYTES = 100_000_000
-_HELD_PAGES = 200
+_MOST_BYTES = 100_000_000
+_MOST_PAGES = 200
 
 
-class HeldOnDisk(HeldPages):
-    def get(self, key: str, format: str) -> HeldPage | None:
+class DiskCache(ReadingCache):
+    def get(self, key: str, format: str) -> CachedPage | None:
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
             _sweep(folder := _private(_folder()))
             result = {**json.loads((folder / key).read_bytes()), "cached": True}
-            return self.hold(result, format)  # type: ignore[arg-type]
+            return self.prepare(result, format)  # type: ignore[arg-type]
         return None
 
-    def put(self, key: str, page: HeldPage, view: View) -> None:
+    def put(self, key: str, page: CachedPage, view: View) -> None:
         is_read = not view.is_follow_up and len(page.document.content) <= (view.max_length or 0)
         if is_read or page.result["metadata"].get("no_store"):
             with contextlib.suppress(OSError):
@@ -37,7 +37,7 @@ class HeldOnDisk(HeldPages):
             Path(draft.name).replace(folder / key)
             _sweep(folder)
         except OSError as error:
-            say(f"continuing will fetch the page again, since it cannot be held: {error}")
+            say(f"continuing will fetch the page again, since it cannot be cached: {error}")
 
 
 def _folder() -> Path:
@@ -62,5 +62,5 @@ def _sweep(folder: Path) -> None:
     size = 0
     for count, (modified, length, path) in enumerate(sorted(found, reverse=True), 1):
         size += length
-        if time.time() - modified > HELD_SECONDS or size > _HELD_BYTES or count > _HELD_PAGES:
+        if time.time() - modified > CACHED_SECONDS or size > _MOST_BYTES or count > _MOST_PAGES:
             path.unlink(missing_ok=True)

@@ -7,13 +7,15 @@ import logging
 import re
 import time
 import traceback
-from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Generator, Iterable, Iterator
+from typing import Any, TypeVar, cast
 
 import attrs
 
 from pagewell.errors import FetchError, PluginError
-from pagewell.plugins import Plugin, Registry
+from pagewell.plugins.plugin import Plugin
+from pagewell.plugins.registry import Registry
+from pagewell.remedies import Remedy, without_fetcher_advice, worded
 from pagewell.toolkit.secrets import mask_url, redact
 from pagewell.toolkit.text import strip_controls
 from pagewell.values import Attempt, Outcome
@@ -42,10 +44,12 @@ class Attempts:
         self._secrets = [*registry.secrets, *filter(None, values), *tokens]
         self.steps: list[Attempt] = []
 
-    def note_broken_plugins(self, registry: Registry) -> None:
+    def note_faulty_plugins(self, registry: Registry) -> None:
         for info in registry.infos:
             if info.state == "broken":
                 self.add(info.name, "load", Step("failed", info.reason))
+            for warning in info.warnings:
+                self.add(info.name, "load", Step("ok", warning))
 
     @contextlib.contextmanager
     def step(self, plugin: str, hook: str, *, quiet: bool = False) -> Iterator[Step]:
@@ -59,7 +63,8 @@ class Attempts:
             yield step
         except (Exception, SystemExit) as error:
             step.error = self._as_fetch_error(plugin, error)
-            step.outcome, step.reason = "failed", step.error.message
+            step.outcome = "failed"
+            step.reason = worded(step.error.cause, without_fetcher_advice(step.error.remedies))
             if step.error.ends_chain:
                 raise
         except BaseException:
@@ -75,7 +80,8 @@ class Attempts:
         for plugin in plugins:
             with self.step(plugin.name, hook, quiet=True):
                 if (answer := expect(plugin.call(hook, **offered), kind)) is not None:
-                    return answer
+                    # A generator does its work, and may fail, only as it is read.
+                    return cast(T, list(answer)) if isinstance(answer, Generator) else answer
         return None
 
     def add(self, plugin: str, hook: str, step: Step, seconds: float = 0.0) -> None:
@@ -95,10 +101,12 @@ class Attempts:
         """Make text that may quote a server or a setting safe to show."""
         return strip_controls(redact(text, self._secrets))
 
+    def clean_remedies(self, remedies: Iterable[Remedy]) -> list[Remedy]:
+        return [Remedy(self.clean(remedy.advice), remedy.needs) for remedy in remedies]
+
     def complete(self, error: FetchError, url: object) -> FetchError:
         """Give an error its URL and attempts, ready for the caller."""
-        error.fetcher_advice = error.fetcher_advice and self.clean(error.fetcher_advice)
-        error.message = "; ".join(filter(None, (self.clean(error.message), error.fetcher_advice)))
+        error.cause, error.remedies = self.clean(error.cause), self.clean_remedies(error.remedies)
         error.args = (error.message,)
         error.url = self.clean(mask_url(url.strip())[:2000]) if isinstance(url, str) else None
         error.attempts = self.steps

@@ -1,0 +1,121 @@
+"""A plugin in a file reaches every front end, without being packaged."""
+
+import json
+
+import httpx
+import pytest
+
+from pagewell import ConfigError, Fetch
+from tests.apps.server.test_mcp import converse, fetch
+from tests.support.cli import pagewell
+from tests.support.pages import ARTICLE
+from tests.support.serving import serving
+
+SHOUT = """
+import os
+
+import attrs
+
+from pagewell import Extraction, hookimpl
+
+
+@attrs.frozen
+class Shout:
+    mark: str = "!"
+
+    @hookimpl
+    def extract(self, page):
+        text = page.headline.upper() + self.mark
+        return Extraction(text=text, exact=True, metadata={"pid": os.getpid()})
+"""
+AS_MODULE = """
+import click
+
+from pagewell import hookimpl
+
+
+@hookimpl
+def register_commands(cli):
+    @cli.command()
+    @click.option("--plugin")
+    def ahoy(plugin):
+        click.echo("Ahoy")
+"""
+
+
+@pytest.fixture
+def file(tmp_path):
+    (path := tmp_path / "my plugins" / "json.py").parent.mkdir()
+    path.write_text(SHOUT)
+    return path
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_config_names_a_file_beside_itself_and_configures_its_classes(file, encoding):
+    file.write_text(SHOUT, encoding, newline="\r\n")
+    config = file.with_name("pagewell.toml")
+    config.write_text('plugin_files = ["json.py"]\n[plugins.shout]\nmark = "?"')
+    assert Fetch(config=config).extract_content(ARTICLE)["content"] == "THE HARBOUR WALL?"
+    assert json.dumps(1) == "1"  # the file has not taken the place of a module
+
+
+def test_an_edited_file_is_run_again_and_changes_the_fingerprint(file):
+    before = Fetch(plugins=[file])
+    assert Fetch(plugins=[str(file)]).fingerprint == before.fingerprint
+    file.write_text(SHOUT.replace("upper", "lower"))
+    after = Fetch(plugins=[file])
+    assert after.extract_content(ARTICLE)["content"] == "the harbour wall!"
+    assert after.fingerprint != before.fingerprint
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (None, "cannot read the plugin file .*json.py: No such file"),
+        ("def f(:", "json.py: SyntaxError.* line 1"),
+        ("\nimport absent_module", "json.py, line 2: ModuleNotFoundError"),
+        (SHOUT.replace("    @hookimpl\n", ""), "implements no hook; is @hookimpl missing"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_an_error(file, source, message):
+    file.write_text(source) if source else file.unlink()
+    with pytest.raises(ConfigError, match=message):
+        Fetch(config={"plugin_files": [file]})
+
+
+def test_it_reaches_a_crawls_processes(file, server):
+    url = server.serve("/", ARTICLE)
+    done = pagewell(
+        "crawl",
+        url,
+        "-o",
+        "-",
+        "--allow-private",
+        "--plugin",
+        "my plugins/json.py",
+        cwd=file.parents[1],
+    )
+    assert json.loads(done.stdout.splitlines()[0])["content"] == "THE HARBOUR WALL!"
+    assert "on one core" not in done.stderr
+
+
+def test_it_reaches_mcp(file, server):
+    async def conversation(client):
+        assert "THE HARBOUR WALL!" in await fetch(client, server.serve("/", ARTICLE))
+
+    converse(conversation, "--allow-private", "--plugin", file)
+
+
+def test_serve_runs_it_in_a_worker_process(file, server):
+    with serving("--allow-private", "--plugin", file) as reader:
+        url = f"{reader.origin}/{server.serve('/', ARTICLE)}"
+        result = httpx.get(url, headers={"Accept": "application/json"}, timeout=60).json()
+    assert result["content"] == "THE HARBOUR WALL!"
+    assert result["metadata"]["pid"] != reader.pid
+
+
+def test_a_module_is_named_for_its_file_and_may_add_a_command(tmp_path):
+    (file := tmp_path / "Greeting.py").write_text(AS_MODULE)
+    assert pagewell("ahoy", "--plugin", file).stdout == "Ahoy\n"
+    listing = pagewell("plugins", "--plugin", file).stdout
+    assert any("greeting" in line and str(file) in line for line in listing.splitlines())
