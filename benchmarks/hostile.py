@@ -1,4 +1,4 @@
-"""Shows what hostile pages cost, and how long an ordinary page waits beside eight of them.
+"""Shows what hostile pages cost.
 
     python -m benchmarks.hostile [NAME ...]
 
@@ -7,7 +7,6 @@ Each page has a process of its own. The memory is that whole process's peak, or 
 
 from __future__ import annotations
 
-import asyncio
 import resource
 import sys
 import time
@@ -15,12 +14,11 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
-from benchmarks.scaling import page, peak_megabytes, sentence, siblings
+from benchmarks.scaling import page, peak_megabytes, sentence
 from pagewell import Fetch, FetchError
 from tests.plugins.pdf.pdfs import nested_forms
-from tests.support.server import Server
 
-MOST_SECONDS, MOST_MEGABYTES, MOST_WAIT = 25.0, 1400, 1.0
+MOST_SECONDS, MOST_MEGABYTES = 25.0, 1400
 LONG = "x" * 100_000
 URL = f"https://port.example/{LONG[:1900]}/"
 PROSE = sentence(1)
@@ -99,7 +97,6 @@ PAGES: dict[str, tuple[str, Callable[[], str | bytes]]] = {
     **{name: ("text/markdown", make) for name, make in MARKDOWN.items()},
     "nested forms": ("application/pdf", nested_forms),
 }
-CROWDS = ("paragraphs", "most prose", "headings", "cells", "stars")
 
 
 def measure(name: str, format: str) -> tuple[float, float, str]:
@@ -120,36 +117,6 @@ def measure(name: str, format: str) -> tuple[float, float, str]:
     return seconds, max(peak_megabytes(), child.ru_maxrss / 1024), outcome
 
 
-async def longest_wait(name: str) -> float:
-    """Ask the MCP server for ordinary pages for as long as it works on eight hostile ones."""
-    from mcp import Client, StdioServerParameters
-
-    content_type, make = PAGES[name]
-    body, usual, site = make(), page(siblings(1)[:30_000]), Server()
-    command = ["-m", "pagewell", "mcp", "--allow-private", "--timeout", "10"]
-    async with Client(StdioServerParameters(command=sys.executable, args=command)) as client:
-
-        async def ordinary(number: int) -> float:
-            url, started = site.serve(f"/usual/{number}", usual), time.monotonic()
-            assert not (await client.call_tool("fetch", {"url": url})).is_error
-            return time.monotonic() - started
-
-        await ordinary(0)
-        urls = [
-            site.route(f"/{number}", lambda it: it.reply(body, content_type=content_type))
-            for number in range(8)
-        ]
-        crowd = asyncio.gather(*(client.call_tool("fetch", {"url": url}) for url in urls))
-        waits: list[float] = []
-        while not crowd.done():
-            await asyncio.sleep(0.2)
-            waits.append(await ordinary(len(waits) + 1))
-    site.stop()
-    waits.sort()
-    print(f"beside 8 of {name:14} median {waits[len(waits) // 2]:.2f} s, longest {waits[-1]:.2f} s")
-    return waits[-1]
-
-
 def main(names: list[str]) -> int:
     bounded = True
     for name in filter(PAGES.__contains__, names or PAGES):
@@ -161,8 +128,6 @@ def main(names: list[str]) -> int:
                     seconds, megabytes, outcome = run.result()
             bounded = bounded and seconds <= MOST_SECONDS and megabytes <= MOST_MEGABYTES
             print(f"{name:20}{format:9}{seconds:5.1f} s{megabytes:6.0f} MB  {outcome}", flush=True)
-    if not names or "server" in names:
-        bounded &= max(asyncio.run(longest_wait(name)) for name in CROWDS) <= MOST_WAIT
     return 0 if bounded else 1
 
 

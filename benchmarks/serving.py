@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import asyncio
 import collections
+import contextlib
 import sys
 import time
+from collections.abc import Callable
 
 import httpx
 import psutil
@@ -22,7 +24,24 @@ PAGE_CHARACTERS = 40_000
 SECONDS_A_PAGE = 0.5
 
 
-async def _round(origin: str, urls: list[str], process: psutil.Process) -> tuple[dict, int]:
+def _total(pid: int, measure: Callable[[psutil.Process], float]) -> float:
+    """Add a measure up over the server and its workers."""
+    total = 0.0
+    for process in (server := psutil.Process(pid), *server.children(recursive=True)):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            total += measure(process)
+    return total
+
+
+def megabytes(pid: int) -> float:
+    return _total(pid, lambda process: process.memory_info().rss / 1e6)
+
+
+def _cpu_seconds(pid: int) -> float:
+    return _total(pid, lambda process: sum(process.cpu_times()[:2]))
+
+
+async def _round(origin: str, urls: list[str], pid: int) -> tuple[dict, float]:
     limits = httpx.Limits(max_connections=None)
     async with httpx.AsyncClient(timeout=120, limits=limits) as http:
 
@@ -40,7 +59,7 @@ async def _round(origin: str, urls: list[str], process: psutil.Process) -> tuple
             calls = asyncio.gather(*((by_get, by_mcp)[n % 2](url) for n, url in enumerate(urls)))
             peak = 0
             while not calls.done():
-                peak = max(peak, process.memory_info().rss)
+                peak = max(peak, megabytes(pid))
                 await asyncio.sleep(0.05)
             return dict(collections.Counter(await calls)), peak
 
@@ -49,16 +68,15 @@ def main(calls: int = 200, rounds: int = 12) -> None:
     html, site = long_page(PAGE_CHARACTERS)[0], Server()
     site.route("*", lambda exchange: exchange.pause(SECONDS_A_PAGE) and exchange.reply(html))
     with serving("--allow-private", "--timeout", 120) as reader:
-        process = psutil.Process(reader.pid)
         httpx.get(f"{reader.origin}/{site.origin}", timeout=60).raise_for_status()
-        print(f"pages of {len(html):,} bytes; idle: {process.memory_info().rss / 1e6:.0f} MB")
+        print(f"pages of {len(html):,} bytes; idle: {megabytes(reader.pid):.0f} MB")
         for number in range(1, rounds + 1):
             urls = [f"{site.origin}/{number}/{call}" for call in range(calls)]
-            started, cpu = time.monotonic(), sum(process.cpu_times()[:2])
-            outcomes, peak = asyncio.run(_round(reader.origin, urls, process))
-            cpu = sum(process.cpu_times()[:2]) - cpu
+            started, cpu = time.monotonic(), _cpu_seconds(reader.pid)
+            outcomes, peak = asyncio.run(_round(reader.origin, urls, reader.pid))
+            cpu = _cpu_seconds(reader.pid) - cpu
             print(
-                f"round {number}: {outcomes}, peak {peak / 1e6:.0f} MB, "
+                f"round {number}: {outcomes}, peak {peak:.0f} MB, "
                 f"{time.monotonic() - started:.1f} s, {cpu:.1f} s CPU"
             )
     site.stop()

@@ -40,6 +40,8 @@ def set_up(memory: int | None, nice: int, preloaded: object) -> None:
         if memory:
             with contextlib.suppress(ValueError):  # the host has set a lower cap
                 resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+    if callable(preloaded):
+        preloaded()
 
 
 def serve() -> None:

@@ -39,6 +39,7 @@ _POLL_SECONDS = 0.05
 _WAITING_FACTOR = 10 if child_loop.COUNTS_CPU else 1
 # A task that has run for less time may be about to end, so nothing overtakes it.
 _LONG_SECONDS = 0.1
+_HEAVY_SECONDS = 3.0
 
 #: The idle readers of files, by their parent, which a fork changes, and by their memory.
 _readers: dict[tuple[int, int], queue.LifoQueue[ChildProcess]] = {}
@@ -86,7 +87,7 @@ class ChildProcess:
 
     Args:
         memory: The bytes that the process may allocate. Only Linux enforces this.
-        preload: An object to unpickle at each start, so that its imports cost no call's time.
+        preload: Unpickled at each start, and called if it can be, so that no call waits for that.
         nice: How far to lower its priority, on Linux.
         stays: Do not end when idle.
     """
@@ -274,9 +275,12 @@ class ProcessPool(Executor):
             self._idle.sort(key=lambda child: child.is_running)  # light work keeps to few of them
             self._running.append(task)
             start_thread(functools.partial(self._run, task, self._idle.pop()))
-            if self._spare and self._idle and not self._idle[-1].is_running:
-                start_thread(self._idle[-1].start)
+            self._keep_one_ready()
         return True
+
+    def _keep_one_ready(self) -> None:
+        if self._spare and self._idle and not any(child.is_running for child in self._idle):
+            start_thread(self._idle[-1].start)
 
     def _has_turn(self, task: Task) -> bool:
         ahead = [other for other in self._running if not task.may_overtake(other)]
@@ -294,8 +298,11 @@ class ProcessPool(Executor):
             finish = functools.partial(task.set_result, answer)
         except Exception as error:
             finish = functools.partial(task.set_exception, error)
+        if self._spare and time.monotonic() - (task.started_at or 0) > _HEAVY_SECONDS:
+            child._kill()  # it would keep that task's memory for good
         with self._changed:
             self._running.remove(task)
             self._idle.append(child)
+            self._keep_one_ready()
             self._changed.notify()
         finish()

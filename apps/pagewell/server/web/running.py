@@ -77,6 +77,8 @@ def _ends(client: Any, server: Any) -> _Ends:
 
 
 def run(app: ASGIApp, listener: socket.socket, on_shutdown: Callable[[], None]) -> None:
+    # Threads cut long results into parts. By default each holds the event loop up for 5 ms a turn.
+    sys.setswitchinterval(0.0005)
     connections = _Connections(most_silent=_raise_file_limit() // 4)
 
     class Protocol(H11Protocol):
