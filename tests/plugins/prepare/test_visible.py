@@ -25,7 +25,7 @@ def seen(html, css=""):
         "text-indent:-9999px",
         "height:0;overflow:hidden",
         "width:1px;height:1px;overflow:hidden",
-        "clip:rect(0,0,0,0)",
+        "position:absolute;clip:rect(0,0,0,0)",
         "clip-path: inset(50%)",
         "transform:scale(0)",
         "transform:translateX(-9999px)",

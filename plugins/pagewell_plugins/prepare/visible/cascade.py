@@ -8,13 +8,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Set
-from operator import itemgetter
 
 from turbohtml import Element
 
 from pagewell.toolkit.nodes import attribute, parent_of
-from pagewell_plugins.prepare.visible.declarations import Block, Style, read_block, without_noise
+from pagewell_plugins.prepare.visible.declarations import (
+    UNKNOWN,
+    Block,
+    Style,
+    read_block,
+    without_noise,
+)
 from pagewell_plugins.prepare.visible.index import Index
+from pagewell_plugins.prepare.visible.looks import MAY_HIDE
 from pagewell_plugins.prepare.visible.rules import Rule, page_rules, utility_rules
 from pagewell_plugins.prepare.visible.selectors import Selector
 from pagewell_plugins.prepare.visible.stylesheet import RawRule, too_costly
@@ -22,28 +28,26 @@ from pagewell_plugins.prepare.visible.stylesheet import RawRule, too_costly
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
 _INHERIT = ("", "inherit", "unset")
 _EMPTY = Block({}, {})
-_STRENGTH = itemgetter(0, 1)
 #: Variables that refer to each other can grow without end.
 _LONGEST_VALUE = 2000
 
 
-#: Whether a rule's value for a property is `!important`, the rule's rank, the value and the rule.
-_Claim = tuple[bool, tuple[int, int, int], str, Rule]
-
-
 class Cascade:
-    def __init__(self, sheet: list[RawRule], body: Element) -> None:
+    def __init__(self, sheet: list[RawRule], body: Element, *, is_partial: bool) -> None:
         self.sheet = sheet
+        #: Whether the page may have styles that are not at hand.
+        self.is_partial = is_partial
         self.index = Index(body)
         self._winners: dict[tuple[Element, str], tuple[str, Rule | None]] = {}
-        self._claims: dict[tuple[str | None, ...], list[_Claim]] = {}
+        self._claims: dict[tuple[str | None, ...], list[Rule]] = {}
         self._inherited: dict[str, dict[Element, str]] = {}
         self._possible: dict[str, set[str]] = {}
-        self._lookups: dict[str, dict[str, list[_Claim]]] = {}
+        self._lookups: dict[str, dict[str, list[Rule]]] = {}
         self._declared: dict[str, dict[str, list[Rule | str]]] = {}
         self._inline = self.index.by_attribute("style")
         self._blocks = {text: read_block(without_noise(text)) for text in self._inline}
-        rules = [*page_rules(sheet, self.index), *utility_rules(self.index)]
+        rules = list(page_rules(sheet, self.index))
+        rules += list(utility_rules(self.index, rules))
         blocks: list[tuple[Rule | str, Block]] = [(rule, rule.block) for rule in rules]
         #: Each rule and each `style` attribute, with all that it declares.
         self._sources = [
@@ -109,6 +113,13 @@ class Cascade:
         value = self.winner(element, name)[0]
         return self._filled(value, element, ()) if "var(" in value else value
 
+    def sure_value(self, element: Element, name: str) -> str:
+        """The same, but `UNKNOWN` if it comes from a rule that a browser may not apply."""
+        value, rule = self.winner(element, name)
+        if rule and not rule.is_sure:
+            return UNKNOWN
+        return self._filled(value, element, ()) if "var(" in value else value
+
     def winner(self, element: Element, name: str) -> tuple[str, Rule | None]:
         """The value that wins on the element, and its rule unless it is set inline."""
         if name not in self._properties:
@@ -127,12 +138,16 @@ class Cascade:
         if (claims := self._claims.get(kind)) is None:
             claims = self._claims[kind] = self._claims_on(element, name)
         self.index.spend(1 + len(claims) // 4 + (len(style) + len(classes)) // 200)
-        for is_important, _, value, rule in claims:
-            if name in inline.normal and not is_important:
+        for rule in claims:
+            important = rule.block.important.get(name)
+            if name in inline.normal and not important:
                 break
-            is_sure = rule.selector.text == rule.key and rule.key[0] != "["
-            if is_sure or self.index.matches(element, rule.selector):
-                return value, rule
+            is_plain = rule.selector.text == rule.key and rule.key[0] != "["
+            if is_plain or self.index.matches(element, rule.selector):
+                value = important or rule.block.normal[name]
+                # A rule in doubt can undo a hiding, but not one with which it agrees.
+                if rule.is_sure or name not in MAY_HIDE or not MAY_HIDE[name](value):
+                    return value, rule
         return inline.normal.get(name, ""), None
 
     def _possible_values(self, value: str) -> set[str]:
@@ -155,8 +170,9 @@ class Cascade:
         holder: Element | None = element
         while holder is not None and holder not in known:
             path.append(holder)
-            if (own := self.winner(holder, name)[0]) not in _INHERIT:
-                value = own
+            own, rule = self.winner(holder, name)
+            if own not in _INHERIT:
+                value = own if rule is None or rule.is_sure else UNKNOWN
                 break
             holder = parent_of(holder)
         else:
@@ -165,15 +181,14 @@ class Cascade:
         known.update(dict.fromkeys(path, value))
         return value
 
-    def _claims_on(self, element: Element, name: str) -> list[_Claim]:
+    def _claims_on(self, element: Element, name: str) -> list[Rule]:
         """The rules filed where this element might get this property, the strongest first."""
         if (lookup := self._lookups.get(name)) is None:
             lookup = self._lookups[name] = {}
-            for value, sources in self._values(name).items():
+            for sources in self._values(name).values():
                 for rule in sources:
                     if not isinstance(rule, str):
-                        claim = (name in rule.block.important, rule.rank, value, rule)
-                        lookup.setdefault("[" if rule.key[0] == "[" else rule.key, []).append(claim)
+                        lookup.setdefault("[" if rule.key[0] == "[" else rule.key, []).append(rule)
         if not lookup:
             return []
         keys = [f".{each}" for each in (element.attr("class") or "").split()]
@@ -181,8 +196,12 @@ class Cascade:
         filed = [claim for key in filter(lookup.__contains__, keys) for claim in lookup[key]]
         self.index.spend(len(filed))
         own = set(keys)
-        claims = [claim for claim in filed if _could_be(claim[3].selector, own)]
-        return sorted(claims, key=_STRENGTH, reverse=True)
+        claims = [claim for claim in filed if _could_be(claim.selector, own)]
+        return (
+            sorted(claims, key=lambda rule: rule.strength(name), reverse=True)
+            if claims[1:]
+            else claims
+        )
 
     def _filled(self, value: str, element: Element, within: tuple[str, ...]) -> str:
         def fill(variable: re.Match[str]) -> str:
@@ -191,6 +210,8 @@ class Cascade:
             if len(within) > 100:
                 raise too_costly()
             found = "" if name in within else self.inherited(element, name)
+            if not found and self.is_partial:
+                return UNKNOWN
             return self._filled(found or variable[2] or "", element, (*within, name))
 
         return _VARIABLE.sub(fill, value[:_LONGEST_VALUE]).strip()

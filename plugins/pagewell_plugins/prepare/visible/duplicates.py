@@ -18,7 +18,7 @@ _VARIANTS = frozenset(
     | {"hide-desktop", "hide-on-desktop", "hide-for-large", "hide-for-medium", "large-hide"}
     | {"desktop-hidden", "desktop-hide", "medium-up--hide", "large-up--hide"}
     | {"mobile-only", "only-mobile", "show-mobile", "show-on-mobile", "show-for-small-only"}
-    | {"slick-cloned", "swiper-slide-duplicate", "cloned", "splide__slide--clone"}
+    | {"price__sale", "slick-cloned", "swiper-slide-duplicate", "cloned", "splide__slide--clone"}
 )
 #: Shorter text repeats by chance: a price, a count.
 _SHORTEST_COPY = 20

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from functools import partial
 from itertools import islice
-from typing import TypeGuard
 
-from turbohtml import Document, Element, Text
+from turbohtml import Document, Element, Node
 
-from pagewell.toolkit.nodes import attribute, names_of
+from pagewell.toolkit.nodes import attribute, names_of, parent_of
 from pagewell.toolkit.tags import HEADINGS
+from pagewell_plugins.prepare.visible.boxes import Boxes
 from pagewell_plugins.prepare.visible.cascade import Cascade
 from pagewell_plugins.prepare.visible.cloaks import find_cloak
 from pagewell_plugins.prepare.visible.collapsed import Panels
 from pagewell_plugins.prepare.visible.duplicates import drop_duplicates, variants_by_class
-from pagewell_plugins.prepare.visible.looks import MAY_HIDE, Look, is_camouflaged, look_of
+from pagewell_plugins.prepare.visible.looks import MAY_HIDE, Look, is_camouflaged
 from pagewell_plugins.prepare.visible.rules import Rule
 from pagewell_plugins.prepare.visible.states import States
 from pagewell_plugins.prepare.visible.utilities import HIDING_CLASSES
@@ -47,8 +45,9 @@ def drop_hidden(source: Document, body: Element, cascade: Cascade) -> None:
         # One rule may cloak every section of the page.
         shared = hidden.pop(cloak)
         hidden = {each: rule for each, rule in hidden.items() if not shared or rule is not shared}
-    for node in (*hidden, *judge.illegible):
-        node.extract()
+    for element in hidden:
+        for node in _all_but(element, judge.shown_inside.get(element, [])):
+            node.extract()
     drop_duplicates(body, judge.variants + variants_by_class(body, cascade.index))
 
 
@@ -56,27 +55,32 @@ class _Judge:
     def __init__(self, body: Element, cascade: Cascade) -> None:
         #: Each element to remove, with the rule of the page that hides it, if one does.
         self.hidden: dict[Element, Rule | None] = {}
-        self.illegible: list[Text] = []
+        #: What is painted all the same, inside an element that is hidden.
+        self.shown_inside: dict[Element, list[Element]] = {}
         #: Elements that a rule shows in some other state.
         self.variants: list[Element] = []
         self._cascade = cascade
+        self._boxes = Boxes(cascade)
         self._panels = Panels(body)
         self._states = States(cascade)
 
     def consider_gone(self, element: Element) -> None:
-        if self._stays_hidden(element, Look.GONE):
+        """Judge an element that has no box unless the page's own styles give it one."""
+        display, rule = self._cascade.winner(element, "display")
+        is_displayed = display not in ("", "none") and not (rule and rule.place < 0)
+        if not is_displayed and self._stays_hidden(element, Look.GONE):
             self.hidden[element] = None
 
     def consider(self, element: Element, suspects: set[str]) -> None:
         if element in self.hidden or not (element.tag == "img" or _has_text(element)):
             return
-        value = partial(self._cascade.value, element)
-        look, cause = look_of(value, suspects)
-        if look is Look.SHOWN or (look is Look.FADED and _is_animated(value)):
+        look, cause, shown_inside = self._boxes.look_of(element, suspects)
+        if look is Look.SHOWN:
             return
         names = attribute(element, "class")
         by_class = not HIDING_CLASSES.isdisjoint(names.split())
         rule = None if by_class else self._cascade.winner(element, cause)[1]
+        rule = rule if rule and rule.place >= 0 else None
         by_rule = rule is not None
         if (by_class or by_rule) and _SHOWN_AGAIN.search(names):
             return
@@ -84,15 +88,12 @@ class _Judge:
             look = Look.CONCEALED
         if by_rule and element.tag == "img":
             return  # Galleries and themes show one picture of several.
-        if look is Look.ILLEGIBLE and not self.hidden.keys().isdisjoint(element.ancestors):
-            return
-        if look is Look.ILLEGIBLE and self._is_restyled_inside(element, cause):
-            self.illegible += [node for node in element.children if _is_words(node)]
-        elif self._stays_hidden(element, look):
+        if self._stays_hidden(element, look):
             if rule and self._states.would_show(element, rule, cause):
                 self.variants.append(element)
             else:
                 self.hidden[element] = rule
+                self.shown_inside[element] = shown_inside
 
     def _stays_hidden(self, element: Element, look: Look) -> bool:
         if not _has_text(element):
@@ -109,24 +110,27 @@ class _Judge:
             return False
         return element not in self._panels
 
-    def _is_restyled_inside(self, element: Element, cause: str) -> bool:
-        """A class may be styled by a sheet that is not at hand."""
-        if element.select_one("[class]"):
-            return True
-        inside = (partial(self._cascade.value, each) for each in element.select("*"))
-        return any(value(cause) and look_of(value, [cause])[0] is Look.SHOWN for value in inside)
+
+def _all_but(element: Element, kept: list[Element]) -> list[Node]:
+    """List the nodes to remove so that only `kept` is left of an element."""
+    if not kept:
+        return [element]
+    around = {element}
+    for node in kept:
+        while (parent := parent_of(node)) and parent not in around:
+            around.add(node := parent)
+    staying = around.union(kept)
+    # White space and line breaks still part the words that stay.
+    return [
+        node
+        for holder in around
+        for node in holder.children
+        if node not in staying and (node.text.strip() or getattr(node, "tag", "") == "img")
+    ]
 
 
 def _has_text(element: Element) -> bool:
     return next(element.stripped_strings, None) is not None
-
-
-def _is_words(node: object) -> TypeGuard[Text]:
-    return isinstance(node, Text) and not node.data.isspace()
-
-
-def _is_animated(value: Callable[[str], str]) -> bool:
-    return (value("animation") or value("animation-name")) not in ("", "none")
 
 
 def _stands_for_icon(element: Element) -> bool:

@@ -32,6 +32,7 @@ class Index:
         self._steps_left = _MOST_STEPS + _STEPS_AN_ELEMENT * self._size
         self._scoped: dict[tuple[str, str], list[Element]] = {}
         self._selected: dict[str, dict[Element, None]] = {}
+        self._spent_on: dict[str, int] = {}
         self.by_class: dict[str, list[Element]] = {}
         for value, elements in self.by_attribute("class").items():
             for name in value.split():
@@ -68,15 +69,18 @@ class Index:
     def _select(self, selector: Selector) -> Collection[Element]:
         """Search the whole page once, which is linear whatever the selector."""
         if selector.text not in self._selected:
-            self.spend(self._size * (_reading(selector) + 2 * selector.scans) // _ELEMENTS_A_STEP)
+            self.spend(self._search_steps(selector))
             top = self.roots[-1]
             try:
-                found = top.select(selector.text)
-                found += [top] if top.matches(selector.text) else []
+                found = top.select(_rooted(selector))
+                found += [top] if top.matches(_rooted(selector)) else []
             except ValueError:
                 found = []
             self._selected[selector.text] = dict.fromkeys(found)
         return self._selected[selector.text]
+
+    def _search_steps(self, selector: Selector) -> int:
+        return 1 + self._size * (_reading(selector) + 2 * selector.scans) // _ELEMENTS_A_STEP
 
     def _in_scope(self, selector: Selector, tag: str) -> list[Element]:
         """What a rule for a bare tag could match, sought under a class that it needs."""
@@ -93,11 +97,16 @@ class Index:
         return found
 
     def matches(self, element: Element, selector: Selector) -> bool:
+        """Try the one element, until so many were tried that a search would have cost less."""
         if selector.is_costly or selector.text in self._selected:
             return element in self._select(selector)
-        self.spend(_reading(selector) + selector.scans * (1 + self._size // _SIBLINGS_A_STEP))
+        steps = _reading(selector) + selector.scans * (1 + self._size // _SIBLINGS_A_STEP)
+        spent = self._spent_on[selector.text] = self._spent_on.get(selector.text, 0) + steps
+        if spent > self._search_steps(selector):
+            return element in self._select(selector)
+        self.spend(steps)
         try:
-            return element.matches(selector.text)
+            return element.matches(_rooted(selector))
         except ValueError:
             return False  # Browsers skip a malformed rule too.
 
@@ -106,6 +115,11 @@ class Index:
         self._steps_left -= steps
         if self._steps_left < 0:
             raise too_costly()
+
+
+def _rooted(selector: Selector) -> str:
+    """The body's copy is in no document, so to the matcher its `html` is no `:root`."""
+    return selector.text.replace(":root", ":is(html)")
 
 
 def _reading(selector: Selector) -> int:

@@ -1,10 +1,10 @@
-"""The ways in which a style can hide an element."""
+"""The values with which a style may hide an element. Whether they do depends on its box."""
 
 from __future__ import annotations
 
 import enum
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable
 
 from pagewell_plugins.prepare.visible.declarations import Style, pixels
 
@@ -21,76 +21,57 @@ class Look(enum.Enum):
     CONCEALED = enum.auto()
 
 
-_OFFSETS = frozenset({"left", "right", "top", "text-indent", "margin-left", "margin-top"})
-_SIZES = frozenset({"height", "max-height", "width", "max-width"})
-_OFF_SCREEN = -990
-_SMALLEST_TYPE = 2
-_FAINTEST = 0.05
-_CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)|circle\(0(?![.\d])")
-_SHRUNK = re.compile(r"scale[xy]?\(0(?:, ?0)?\)|opacity\(0%?\)")
-_SHIFTED = re.compile(r"translate[xy]?\(-?\d{4,9}px")
-_CLEAR = re.compile(r"transparent|rgba\([\d, ]{5,15}, ?0(?:\.0+)?\)|#[\da-f]{6}00|#[\da-f]{3}0")
-_GROWS = re.compile(r"[1-9]|0?\.\d|auto")
-_COLOURS = ("color", "background", "background-color", "background-image")
+#: In pixels. A box that is moved this far has left the screen.
+OFF_SCREEN = 990
+SMALLEST_TYPE = 2
+SIZES = ("height", "max-height", "width", "max-width")
+OFFSETS = ("left", "right", "top", "margin-left", "margin-top")
+SHIFT = re.compile(r"translate([xy]?)\((-?\d{4,9})px")
+SHRUNK = re.compile(r"scale[xy]?\(0(?:, ?0)?\)")
+CLEAR = re.compile(r"transparent|rgba\((?:\d++, ?){3}0(?:\.0+)?\)|#[\da-f]{6}00|#[\da-f]{3}0")
+
+_CLIPPED = re.compile(r"rect\((?:[01]px[ ,]*+|0[ ,]*+){4}\)")
+_CUT_OUT = re.compile(r"inset\((?:50|100)%\)|circle\(0(?![.\d])")
+_FAINT = re.compile(r"0*+(?:\.0(?:[0-4]\d*+|50*+)?)?|[0-5]%")
+_OPAQUE = re.compile(r"#[\da-f]{3}|#[\da-f]{6}|rgb\(\d++[, ]++\d++[, ]++\d++\)|[a-z]++|var\(.*")
+_NO_COLOURS = ("inherit", "initial", "unset", "revert", "transparent", "none")
 _COLOUR_NAMES = {"white": "#ffffff", "#fff": "#ffffff", "black": "#000000", "#000": "#000000"}
-#: The look that each property can give by itself, and the test of its value.
-_HIDING: dict[str, tuple[Look, Callable[[str], object]]] = {
+
+
+def _is_far(shift: str) -> bool:
+    return "-" in shift and pixels(shift) <= -OFF_SCREEN
+
+
+#: The look that each property can give, and the test of its value.
+HIDING: dict[str, tuple[Look, Callable[[str], object]]] = {
     "display": (Look.GONE, "none".__eq__),
     "visibility": (Look.GONE, ("hidden", "collapse").__contains__),
     "content-visibility": (Look.GONE, "hidden".__eq__),
-    **dict.fromkeys(_SIZES, (Look.GONE, lambda size: pixels(size) <= (0 if "%" in size else 1))),
-    **dict.fromkeys(
-        _OFFSETS, (Look.CONCEALED, lambda shift: "-" in shift and pixels(shift) <= _OFF_SCREEN)
-    ),
-    "clip": (Look.CONCEALED, _CLIPPED.match),
-    "clip-path": (Look.CONCEALED, _CLIPPED.match),
-    "font-size": (Look.ILLEGIBLE, lambda size: pixels(size) <= _SMALLEST_TYPE),
-    "color": (Look.ILLEGIBLE, _CLEAR.fullmatch),
-    "opacity": (Look.FADED, lambda share: pixels(share) <= _FAINTEST),
+    **dict.fromkeys(SIZES, (Look.GONE, lambda size: size[:1] in "01." and pixels(size) <= 1)),
+    **dict.fromkeys((*OFFSETS, "text-indent"), (Look.CONCEALED, _is_far)),
+    "clip": (Look.CONCEALED, _CLIPPED.fullmatch),
+    "clip-path": (Look.CONCEALED, _CUT_OUT.match),
+    # A relative size may be of type that is small already.
+    "font-size": (Look.ILLEGIBLE, lambda size: 0 <= pixels(size, 6, 6, 6) <= SMALLEST_TYPE),
+    "color": (Look.ILLEGIBLE, CLEAR.fullmatch),
+    "opacity": (Look.FADED, lambda share: share and _FAINT.fullmatch(share)),
     "scale": (Look.FADED, "0".__eq__),
-    "filter": (Look.FADED, _SHRUNK.search),
-    "transform": (Look.FADED, _SHRUNK.search),
+    "filter": (Look.FADED, re.compile(r"(?<![=:])opacity\(0%?\)").search),
+    "transform": (Look.FADED, lambda value: SHRUNK.search(value) or SHIFT.search(value)),
 }
 #: The properties with which a panel is closed.
-FOLDING = frozenset(name for name, (look, _) in _HIDING.items() if look in (Look.GONE, Look.FADED))
-#: A test of each property's value, for whether it can help to hide an element.
-MAY_HIDE = {name: test for name, (_, test) in _HIDING.items()} | {
-    "transform": lambda value: _SHRUNK.search(value) or _SHIFTED.search(value)
-}
-
-
-def look_of(value: Callable[[str], str], suspects: Container[str]) -> tuple[Look, str]:
-    """Return an element's look, and which of the suspected properties gives it."""
-    for name, (look, hides) in _HIDING.items():
-        if name in suspects and hides(value(name)) and not _is_harmless(name, value):
-            return look, name
-    if "transform" in suspects and _SHIFTED.search(value("transform")):
-        return Look.CONCEALED, "transform"
-    if "color" in suspects and is_camouflaged({n: v for n in _COLOURS if (v := value(n))}):
-        return Look.ILLEGIBLE, "color"
-    return Look.SHOWN, ""
-
-
-def _is_harmless(name: str, value: Callable[[str], str]) -> bool:
-    if name in _SIZES:
-        least = value(f"min-{name.removeprefix('max-')}")
-        if least not in ("", "0", "0px", "auto") or (
-            "max" not in name and _GROWS.match(value("flex"))
-        ):
-            return True  # The box grows from there.
-        overflow = value("overflow") or value("overflow-y") or value("overflow-x")
-        # A box of no height with padding keeps a picture's or a video's proportions.
-        return overflow not in ("hidden", "clip") or "%" in value("padding-bottom") + value(
-            "padding-top"
-        )
-    # Gradient lettering is transparent text over a clipped background.
-    return name == "color" and any(map(value, (*_COLOURS[1:], "background-clip")))
+FOLDING = frozenset(name for name, (look, _) in HIDING.items() if look in (Look.GONE, Look.FADED))
+MAY_HIDE = {name: test for name, (_, test) in HIDING.items()}
 
 
 def is_camouflaged(style: Style) -> bool:
-    if not (colour := style.get("color")) or "background-image" in style:
+    """Whether the text has the colour of its own background."""
+    colour, background = style.get("color"), style.get("background-color")
+    if (
+        not colour
+        or not background
+        or style.get("background-image", "") not in ("", "none", colour)
+    ):
         return False
-    background = style.get("background-color") or style.get("background", "")
-    if colour in ("inherit", "initial", "unset", "revert", "transparent"):
-        return False
-    return _COLOUR_NAMES.get(colour, colour) == _COLOUR_NAMES.get(background, background)
+    is_same = _COLOUR_NAMES.get(colour, colour) == _COLOUR_NAMES.get(background, background)
+    return is_same and colour not in _NO_COLOURS and bool(_OPAQUE.fullmatch(colour))

@@ -1,13 +1,19 @@
-"""Judges a media query as a desktop screen would."""
+"""Judges the condition of an `@media` or `@supports` rule as a desktop browser would."""
 
 from __future__ import annotations
 
+import math
 import operator
 import re
+from collections.abc import Callable
 
-from pagewell_plugins.prepare.visible.declarations import pixels
+from pagewell_plugins.prepare.visible.declarations import HEIGHT, WIDTH, pixels
 
-_MEASURES = {"width": 1440.0, "height": 900.0, "color": 8.0, "resolution": 1.0, "pixel-ratio": 1.0}
+#: A condition's truth. `and` takes the least of its terms, `or` the greatest, `not` the opposite.
+NO, MAYBE, YES = 0, 1, 2
+
+_MEASURES = {"width": WIDTH, "height": HEIGHT, "aspect-ratio": WIDTH / HEIGHT, "color": 8.0}
+_MEASURES |= {"resolution": 1.0, "pixel-ratio": 1.0}
 _KEYWORDS = {
     "orientation": "landscape",
     "hover": "hover",
@@ -17,32 +23,68 @@ _KEYWORDS = {
     "prefers-reduced-motion": "no-preference",
     "forced-colors": "none",
 }
+_WORDS = {"all": YES, "screen": YES, "print": NO, "speech": NO, "handheld": NO}
+_WORDS |= {f"#{truth}": truth for truth in (NO, MAYBE, YES)}
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _PREFIXES = re.compile(r"-webkit-|device-|any-|\bonly\s")
 _OPERATOR = re.compile(r"([<>]=?|=)")
+_INNERMOST = re.compile(r"\(([^()]*+)\)")
+_RATIO = re.compile(r"(\d*\.?\d++)(?:\s*+/\s*+([1-9]\d*+)|(dpi)|dppx|x)?")
+_SUPPORTED = re.compile(r"display: ?(?:block|flex|grid|contents)|position: ?sticky|color: ?red")
+_LONGEST_CONDITION = 500
 
 
-def suits_desktop(queries: str) -> bool:
-    queries = " ".join(_PREFIXES.sub("", queries.lower()).replace("(", " (").split())
-    return not queries or any(map(_holds, re.split(",| or ", queries)))
+def suits_desktop(queries: str) -> int:
+    queries = _PREFIXES.sub("", queries.lower()).strip() or "all"
+    return _truth(queries, _has_feature)
 
 
-def _holds(query: str) -> bool:
-    query = query.strip()
-    terms = query.removeprefix("not ").split(" and ")
-    return all(_is_true(term.strip("() ")) for term in terms) != query.startswith("not ")
+def is_supported(condition: str) -> int:
+    return _truth(condition.lower(), lambda test: YES if _SUPPORTED.fullmatch(test) else MAYBE)
 
 
-def _is_true(term: str) -> bool:
+def _truth(condition: str, judge: Callable[[str], int]) -> int:
+    """Replace each pair of brackets by its truth, as `#2`, from the inside out."""
+
+    def settle(brackets: re.Match[str]) -> str:
+        inside = brackets[1].strip()
+        return f"#{_combined(inside) if inside.startswith(('#', 'not ')) else judge(inside)}"
+
+    if len(condition := " ".join(condition.split())) > _LONGEST_CONDITION:
+        return MAYBE
+    count = 1
+    while count:
+        condition, count = _INNERMOST.subn(settle, condition)
+    return max(map(_combined, condition.split(",")))
+
+
+def _combined(terms: str) -> int:
+    if (terms := terms.strip()).startswith("not "):
+        return YES - _combined(terms[4:])
+    return max(
+        min(_WORDS.get(term, MAYBE) for term in choice.split(" and "))
+        for choice in terms.split(" or ")
+    )
+
+
+def _has_feature(term: str) -> int:
     name, colon, value = (part.strip() for part in term.partition(":"))
     if name in _KEYWORDS:
-        return value == _KEYWORDS[name] if colon else name in ("hover", "pointer", "scripting")
+        actual = _KEYWORDS[name]
+        return YES * (value == actual if colon else actual not in ("none", "no-preference"))
     if colon:
         sign = {"min-": ">=", "max-": "<="}.get(name[:4])
         term = f"{name[4:]}{sign}{value}" if sign else f"{name}={value}"
     parts = [part.strip() for part in _OPERATOR.split(term)]
-    if len(parts) == 1:
-        return name in ("all", "screen", *_MEASURES)
-    sizes = [_MEASURES.get(part) or pixels(part) for part in parts[::2]]
+    measure = pixels if "width" in parts or "height" in parts else _ratio
+    sizes = [_MEASURES.get(part) or measure(part) for part in parts[::2]]
+    if any(map(math.isnan, sizes)):
+        return MAYBE
     steps = zip(parts[1::2], sizes, sizes[1:], strict=False)
-    return all(_COMPARISONS.get(sign, operator.eq)(left, right) for sign, left, right in steps)
+    return YES * all(_COMPARISONS.get(sign, operator.eq)(a, b) for sign, a, b in steps)
+
+
+def _ratio(value: str) -> float:
+    if not (ratio := _RATIO.fullmatch(value)):
+        return math.nan
+    return float(ratio[1]) / (96 if ratio[3] else float(ratio[2] or 1))

@@ -15,7 +15,7 @@ from pagewell_plugins.prepare.visible.collapsed import label_tabs, open_buttons
 from pagewell_plugins.prepare.visible.fonts import plan_fonts
 from pagewell_plugins.prepare.visible.hidden import drop_hidden
 from pagewell_plugins.prepare.visible.spacing import Spacing
-from pagewell_plugins.prepare.visible.stylesheet import read_rules
+from pagewell_plugins.prepare.visible.stylesheet import has_other_styles, read_rules
 
 _VOID = frozenset({"br", "hr", "img", "input", "wbr", "link", "meta", "source", "embed"})
 
@@ -54,7 +54,7 @@ def _apply_styles(source: Document, body: Element) -> None:
         body.append(wrapper)  # or else the whole body would be copied into the wrapper's tree
         body.wrap(wrapper.extract())
     try:
-        cascade = Cascade(read_rules(source), body)
+        cascade = Cascade(read_rules(source), body, is_partial=has_other_styles(source))
         drop_hidden(source, body, cascade)
         spacing = Spacing(cascade)
         spacing.plan()

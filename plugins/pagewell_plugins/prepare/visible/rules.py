@@ -4,14 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
+from functools import cache, cached_property
+
+import attrs
 
 from pagewell_plugins.prepare.visible.declarations import Block, read_block
 from pagewell_plugins.prepare.visible.index import Index
-from pagewell_plugins.prepare.visible.selectors import Selector, read_selector
-from pagewell_plugins.prepare.visible.stylesheet import UNLAYERED, RawRule, split_selectors
-from pagewell_plugins.prepare.visible.utilities import UTILITIES
+from pagewell_plugins.prepare.visible.selectors import (
+    Selector,
+    Specificity,
+    is_matchable,
+    loosened,
+    read_selector,
+    specificity_of,
+)
+from pagewell_plugins.prepare.visible.stylesheet import UNLAYERED, Layer, RawRule, split_selectors
+from pagewell_plugins.prepare.visible.utilities import SWITCHED, UTILITIES
 
 _FIRST_CLASS = re.compile(
     r"(?:[^.(\[\\]++|\[[\w=-]++\])*+\.((?:[\w-]++|\\[^\w\s\\])++)(?!\\|[^\x00-\x7f])"
@@ -19,17 +27,44 @@ _FIRST_CLASS = re.compile(
 _PASSING_STATE = re.compile(r"[^(\[\\]*:(?:hover|focus|active|visited)")
 
 
-class Rule(NamedTuple):
-    #: Layer, specificity and place in the page. The greatest wins.
-    rank: tuple[int, int, int]
+#: Outweighs any selector. It stands for a weight that is not known.
+_HEAVIEST = (1 << 30, 0, 0)
+
+
+@attrs.define(eq=False, slots=False)
+class Rule:
+    """One selector of a rule. Few rules ever contend, so each is weighed only when it does."""
+
     selector: Selector
     key: str
     block: Block
+    layer: Layer
+    #: Its place in the page. Those of well-known classes come before the page's own.
+    place: int
+    #: The whole list of selectors, if the rule's conditions surely hold and it can be matched.
+    written: str | None
+
+    @cached_property
+    def is_sure(self) -> bool:
+        """Whether a browser applies it to all that it matches here. One bad selector voids a list."""
+        return self.place < 0 or bool(self.written and specificity_of(self.written))
+
+    @cached_property
+    def specificity(self) -> Specificity:
+        if self.place < 0:
+            return (0, 1, 0)
+        return (self.written and specificity_of(self.selector.text)) or _HEAVIEST
+
+    def strength(self, name: str) -> tuple[bool, Layer, Specificity, int]:
+        """Of the rules that set a property, the strongest wins."""
+        is_important = name in self.block.important
+        layer = tuple(-place for place in self.layer) if is_important else self.layer
+        return is_important, layer, self.specificity, self.place
 
 
 def page_rules(sheet: list[RawRule], index: Index) -> Iterator[Rule]:
     classes, read = index.by_class, cache(read_block)
-    for place, (selectors, declarations, layer) in enumerate(sheet):
+    for place, (selectors, declarations, layer, is_sure) in enumerate(sheet):
         for text in split_selectors(selectors) if "," in selectors else (selectors,):
             # Most rules are for other pages of the site, as their first class shows.
             if (first := _FIRST_CLASS.match(text)) and first[1].replace("\\", "") not in classes:
@@ -40,14 +75,27 @@ def page_rules(sheet: list[RawRule], index: Index) -> Iterator[Rule]:
             if selector is None or not all(map(index.having, selector.needs)):
                 continue
             if any(block := read(declarations)):
-                index.spend(1 + len(block.normal) + len(block.important))
-                yield Rule((layer, selector.specificity, place), selector, selector.key, block)
+                index.spend(1 + len(block.normal) + len(block.important) + len(selectors) // 200)
+                written = selectors if is_sure else None
+                if not is_matchable(text):
+                    selector, written = loosened(selector), None
+                yield Rule(selector, selector.key, block, layer, place, written)
 
 
-def utility_rules(index: Index) -> Iterator[Rule]:
+def utility_rules(index: Index, own: list[Rule]) -> Iterator[Rule]:
+    """A class that hides is taken at its word, unless the page itself says how it hides."""
+    defined = {
+        rule.key
+        for rule in own
+        if rule.selector.text == rule.key
+        and any("display" in style or "visibility" in style for style in rule.block)
+    }
     for name in sorted(index.by_class.keys() & UTILITIES.keys()):
         place, block = UTILITIES[name]
-        selector = Selector.of_name(f".{name}")
-        # Any of the page's own rules for a class wins, unless the class is one that hides.
-        rank = (UNLAYERED, selector.specificity, place - len(UTILITIES))
-        yield Rule(rank, selector, selector.text, block)
+        selector = _switched(name) if name in SWITCHED else Selector.of_name(f".{name}")
+        if f".{name}" not in defined or "clip" in block.important:
+            yield Rule(selector, f".{name}", block, UNLAYERED, place - len(UTILITIES), None)
+
+
+def _switched(name: str) -> Selector:
+    return Selector.of_name(f".{name}")._replace(text=f"{SWITCHED[name]} .{name}")

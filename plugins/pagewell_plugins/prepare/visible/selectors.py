@@ -1,9 +1,11 @@
-"""Takes a CSS selector apart: what it needs of a page, where to look for it, and its weight."""
+"""Takes a CSS selector apart: what it needs of a page, and where to look for it."""
 
 from __future__ import annotations
 
 import re
 from typing import NamedTuple
+
+from turbohtml.convert import css_specificity
 
 from pagewell_plugins.prepare.visible.declarations import unescape
 
@@ -15,10 +17,20 @@ _SIMPLE = re.compile(r"[\w .#>-]*+(?<=[\w-])")
 _NAME = re.compile(r"[.#][\w-]++")
 _PART = re.compile(r"[.#]?[\w-]++")
 _ATTRIBUTE = re.compile(r"\[\s*+([a-zA-Z][\w-]*+)\s*+[\]=~|^$*]")
-#: Boxes that are no element, and attributes and states that last only until a script has run.
-_NEVER = re.compile(r"::|:(?:before|after|first-l|defined)|cloak\]|\.no-?js\b")
+_PSEUDO_ELEMENT = re.compile(r"::|:(?:before|after|first-l)")
+#: What every browser knows, and what never selects an element of the page.
+_NO_ELEMENT = re.compile(
+    r"::(?:-webkit-[\w-]++|marker|selection|placeholder|backdrop|file-selector-button)"
+    r"|::?(?:before|after|first-line|first-letter)|:host(?![\w(-])"
+)
+#: States that last only until a script has run.
+_UNTIL_SCRIPTED = re.compile(r":defined|cloak\]|\.no-?js\b")
+#: A name or a bare value that starts with a digit. Browsers refuse it, though our matcher does not.
+_NUMERIC = re.compile(r"\"[^\"]*+\"|'[^']*+'|\\.|([.#=]\d)")
+_PSEUDO_CLASS = re.compile(r"(?<!\\):[\w-]++(?:\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))?")
 _SCANNING = re.compile(r"~|:nth|-of-type|:has", re.IGNORECASE)
-_CLASS, _ID = 1 << 10, 1 << 20
+
+Specificity = tuple[int, int, int]
 
 
 class Selector(NamedTuple):
@@ -27,7 +39,6 @@ class Selector(NamedTuple):
     needs: list[str]
     #: The tag, classes, ids and attributes of the styled element, as `a`, `.b`, `#c`, `[d]`.
     subject: list[str]
-    specificity: int
     #: How many of its parts look along an element's siblings.
     scans: int = 0
     #: Whether one match may look through the whole page.
@@ -35,7 +46,7 @@ class Selector(NamedTuple):
 
     @classmethod
     def of_name(cls, name: str) -> Selector:
-        return cls(name, [name], [name], _CLASS if name[0] == "." else _ID)
+        return cls(name, [name], [name])
 
     @property
     def key(self) -> str:
@@ -50,49 +61,63 @@ def read_selector(text: str) -> Selector | None:
     if _PLAIN.fullmatch(text):
         return Selector.of_name(text)
     if text.isalnum():
-        return Selector(text.lower(), [], [text.lower()], 1)
+        return Selector(text.lower(), [], [text.lower()])
     if _SIMPLE.fullmatch(text) and "js" not in text:
         needs = _NAME.findall(text)
         subject = _PART.findall(text.rpartition(" ")[2].rpartition(">")[2])
-        ids = text.count("#")
-        tags = len(_PART.findall(text)) - len(needs)
         subject[0] = subject[0] if subject[0][0] in ".#" else subject[0].lower()
-        return Selector(text, needs, subject, ids * _ID + (len(needs) - ids) * _CLASS + tags)
-    return None if not text or _NEVER.search(text) else _take_apart(text.replace(":root", "html"))
+        return Selector(text, needs, subject)
+    if (
+        not text
+        or _PSEUDO_ELEMENT.search(text)
+        or (":" not in text and _UNTIL_SCRIPTED.search(text))
+    ):
+        return None
+    return _take_apart(text)
+
+
+def specificity_of(text: str) -> Specificity | None:
+    """Weigh the first selector of a list. None means that a browser may read the list otherwise."""
+    if any(_NUMERIC.findall(text)):
+        return None
+    try:
+        return css_specificity(_NO_ELEMENT.sub(":is(*)", text) if ":" in text else text)[0]
+    except ValueError:
+        return None
+
+
+def is_matchable(text: str) -> bool:
+    return ":" not in text or bool(
+        specificity_of(text) and ":scope" not in text and not _UNTIL_SCRIPTED.search(text)
+    )
+
+
+def loosened(selector: Selector) -> Selector:
+    """Leave out the pseudo-classes, so that the selector matches all that it might."""
+    return _take_apart(_PSEUDO_CLASS.sub(":is(*)", selector.text))
 
 
 def _take_apart(text: str) -> Selector:
     needs: list[str] = []
     subject: list[str] = []
-    specificity = depth = scans = 0
+    depth = scans = 0
     is_costly = False
-    # Of the arguments of `:is()` and its like, the heaviest name counts.
-    heaviest, counts = 0, True
     for token in _TOKEN.findall(text):
         first = token[0]
-        weight = _ID if first == "#" else _CLASS if first in ".[:" else int(first.isalpha())
         if first not in ".#[" and _SCANNING.search(token):
             scans += 1
             is_costly = is_costly or depth > 0 or token.lower() == ":has"
         if first in "()":
             depth += 1 if first == "(" else -1
-            if not depth:
-                specificity, heaviest = specificity + heaviest * counts, 0
         elif depth:
-            heaviest = max(heaviest, weight)
-        elif first == ":":
-            counts = token != ":where"
-            specificity += 0 if token in (":where", ":is", ":not", ":has") else weight
-        elif not weight:
+            continue
+        elif first in ".#":
+            needs.append(unescape(token) if "\\" in token else token)
+            subject.append(needs[-1])
+        elif name := _ATTRIBUTE.match(token):
+            subject.append(f"[{name[1].lower()}]")
+        elif first.isalpha() or token == ":root":
+            subject.append("html" if first == ":" else token.lower())
+        elif first not in ":[":
             subject = []
-        else:
-            specificity += weight
-            if first in ".#":
-                token = unescape(token) if "\\" in token else token
-                needs.append(token)
-                subject.append(token)
-            elif first != "[":
-                subject.append(token.lower())
-            elif name := _ATTRIBUTE.match(token):
-                subject.append(f"[{name[1].lower()}]")
-    return Selector(text, needs, subject, specificity, scans, is_costly)
+    return Selector(text, needs, subject, scans, is_costly)

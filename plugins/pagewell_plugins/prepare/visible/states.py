@@ -13,7 +13,7 @@ from pagewell_plugins.prepare.visible.collapsed import selects_panels
 from pagewell_plugins.prepare.visible.declarations import read_block
 from pagewell_plugins.prepare.visible.looks import FOLDING, MAY_HIDE
 from pagewell_plugins.prepare.visible.rules import Rule
-from pagewell_plugins.prepare.visible.selectors import Selector, read_selector
+from pagewell_plugins.prepare.visible.selectors import Selector, read_selector, specificity_of
 from pagewell_plugins.prepare.visible.stylesheet import RawRule, split_selectors
 
 #: Signs that a selector names a state: a pseudo-class, an attribute, a sibling or such a word.
@@ -37,14 +37,14 @@ class States:
         if selects_panels(hiding.text) and self._follows_a_label(element, rule, cause):
             return True
         is_article = _is_article(element, hiding)
-        strength = (cause in rule.block.important, hiding.specificity)
+        strength = (cause in rule.block.important, rule.specificity)
         for key in (*hiding.subject, f"#{element.attr('id')}"):
             for is_important, showing in self._selectors_showing(key, cause):
                 related = key[0] in ".#[" or not set(hiding.needs).isdisjoint(showing.needs)
                 self._cascade.index.spend(1)
                 if not related or self._cascade.index.matches(element, showing):
                     continue
-                wins = (is_important, showing.specificity) >= strength
+                wins = (is_important, specificity_of(showing.text) or (0, 0, 0)) >= strength
                 if is_article or (wins and self._may_come_to_match(element, showing)):
                     return True
         return False
@@ -79,7 +79,7 @@ class States:
                 self._setting[cause] = [rule for rule in self._cascade.sheet if cause in rule[1]]
             self._cascade.index.spend(1 + len(self._setting[cause]) // 20)
             name = key.rstrip("]")
-            for selectors, declarations, _ in self._setting[cause]:
+            for selectors, declarations, *_ in self._setting[cause]:
                 if name not in selectors:
                     continue
                 self._cascade.index.spend((len(selectors) + len(declarations)) // 20)

@@ -7,17 +7,21 @@ from functools import cache
 
 from turbohtml import Document
 
-from pagewell import LimitError, Remedy
+from pagewell import LimitError
 from pagewell.toolkit.nodes import attribute
 from pagewell_plugins.prepare.visible.declarations import without_noise
-from pagewell_plugins.prepare.visible.media import suits_desktop
+from pagewell_plugins.prepare.visible.media import MAYBE, YES, is_supported, suits_desktop
 
-#: A list of selectors, its declarations, and the rank of its layer.
-RawRule = tuple[str, str, int]
-#: The selectors of the enclosing rule, and the rank of the layer. None where nothing applies.
-_Scope = tuple[str, int] | None
+#: The place of a layer, then of each layer inside it. The greatest wins.
+Layer = tuple[int, ...]
+#: A list of selectors, its declarations, its layer, and whether its conditions surely hold.
+RawRule = tuple[str, str, Layer, bool]
+#: The same of the enclosing rule, without declarations. None where nothing applies.
+_Scope = tuple[str, Layer, bool] | None
 
-UNLAYERED = 1 << 30
+UNLAYERED: Layer = (1 << 30,)
+_LAYER_ORDER = re.compile(r"@layer\s([^;@]*+);")
+_DEEPEST_LAYER = 20
 _AT_RULE = re.compile(r"@([\w-]*)(.*)", re.DOTALL)
 #: Each level of nesting can multiply a selector's length.
 _MOST_NESTED_CHARACTERS = 5_000_000
@@ -26,57 +30,81 @@ _MOST_NESTED_CHARACTERS = 5_000_000
 def read_rules(source: Document) -> list[RawRule]:
     reader = _Reader()
     sheets = [
-        style.text
+        (style.text, truth == YES)
         for style in source.iter_elements("style")
         if attribute(style, "type").lower() in ("", "text/css")
-        and reader.suits(attribute(style, "media"))
+        and (truth := reader.suits(attribute(style, "media")))
         and not style.closest("noscript, template")
     ]
     # Components repeat their sheet for each instance. The last copy is the one that counts.
     for sheet in reversed(dict.fromkeys(reversed(sheets))):
-        reader.read(sheet)
+        reader.read(*sheet)
     return reader.rules
+
+
+def has_other_styles(source: Document) -> bool:
+    """Whether a linked sheet or a script may style the page in ways that cannot be read here."""
+    return source.select_one("link[rel~=stylesheet i], script:not([type*=json])") is not None
 
 
 class _Reader:
     def __init__(self) -> None:
         self.rules: list[RawRule] = []
         self.suits = cache(suits_desktop)
-        self._layers: dict[str, int] = {}
+        self._layers: dict[tuple[Layer, str], int] = {}
         self._nested_characters = 0
 
-    def read(self, css: str) -> None:
+    def read(self, css: str, is_sure: bool) -> None:
         css = without_noise(css).replace("<!--", "").replace("-->", "")
         outer: list[_Scope] = []
-        scope: _Scope = ("", UNLAYERED)
+        scope: _Scope = ("", UNLAYERED, is_sure)
+        stray = ""
         for piece in css.split("}"):
-            parts = piece.split("{")
+            # A brace too many becomes part of the next selector, and spoils it.
+            parts, stray = (stray + piece).split("{"), ""
             if len(parts) == 2 and not (scope and scope[0]) and "@" not in parts[0]:
                 if scope:
-                    self.rules.append((parts[0], parts[1], scope[1]))
+                    self.rules.append((parts[0], parts[1], scope[1], scope[2]))
                 continue
             for opening in parts[:-1]:
                 declarations, _, prelude = opening.rpartition(";")
                 self._add(scope, declarations)
+                self._order_layers(scope, opening)
                 outer.append(scope)
                 scope = scope and self._enter(prelude.strip(), *scope)
             self._add(scope, parts[-1])
-            scope = outer.pop() if outer else scope
+            self._order_layers(scope, parts[-1])
+            scope, stray = (outer.pop(), "") if outer else (scope, "}")
 
     def _add(self, scope: _Scope, declarations: str) -> None:
         if scope and scope[0] and ":" in declarations:
             self._count(len(scope[0]))
-            self.rules.append((scope[0], declarations, scope[1]))
+            self.rules.append((scope[0], declarations, scope[1], scope[2]))
 
-    def _enter(self, prelude: str, parent: str, layer: int) -> _Scope:
+    def _enter(self, prelude: str, parent: str, layer: Layer, is_sure: bool) -> _Scope:
         if not (at_rule := _AT_RULE.match(prelude)):
-            return self._nest(prelude, parent) if parent else prelude, layer
+            return self._nest(prelude, parent) if parent else prelude, layer, is_sure
         name, condition = at_rule[1].lower(), at_rule[2].strip()
         if name == "layer":
-            return parent, self._layers.setdefault(condition, len(self._layers))
-        if name in ("media", "container"):
-            return (parent, layer) if self.suits(condition) else None
-        return (parent, layer) if name == "supports" and not condition.startswith("not") else None
+            return parent, self._layer(condition or str(len(self._layers)), layer), is_sure
+        if name in ("media", "supports"):
+            truth = self.suits(condition) if name == "media" else is_supported(condition)
+        else:
+            truth = MAYBE * (name in ("container", "scope"))
+        return (parent, layer, is_sure and truth == YES) if truth else None
+
+    def _order_layers(self, scope: _Scope, statements: str) -> None:
+        if scope and "@layer" in statements:
+            for name in ",".join(_LAYER_ORDER.findall(statements)).split(","):
+                self._layer(name, scope[1])
+
+    def _layer(self, path: str, layer: Layer) -> Layer:
+        for name in path.strip().split("."):
+            if len(layer) > _DEEPEST_LAYER:
+                raise too_costly()
+            place = self._layers.setdefault((layer, name), len(self._layers))
+            layer = (*layer[:-1], place, *UNLAYERED)
+        return layer
 
     def _nest(self, selectors: str, parent: str) -> str:
         self._count(len(parent) * (1 + selectors.count("&") + selectors.count(",")))
@@ -107,6 +135,6 @@ def split_selectors(selectors: str) -> list[str]:
 
 def too_costly() -> LimitError:
     return LimitError(
-        "the page's style rules are too costly to work out which of its text is hidden",
-        Remedy('to read it with its hidden text, disable the "visible" plugin', "config"),
+        "the page's style rules are too costly to work out which of its text is hidden; "
+        'to read it with its hidden text, disable the "visible" plugin'
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pagewell_plugins.prepare.visible.declarations import Block, read_block
 
 _GONE = (
-    "hidden hide d-none is-hidden u-hidden invisible display-none ng-hide w-condition-invisible "
+    "hidden hide d-none is-hidden u-hidden display-none ng-hide w-condition-invisible "
     "w-hidden uk-hidden tw-hidden"
 )
 _CLIPPED = (
@@ -15,7 +15,14 @@ _CLIPPED = (
     # Icon fonts draw a picture in place of the word.
     "material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded"
 )
-HIDING_CLASSES = frozenset(f"{_GONE} {_CLIPPED}".split())
+HIDING_CLASSES = frozenset(f"{_GONE} {_CLIPPED} invisible".split())
+#: Shop themes write every badge beside every price, and a class of the price switches one on.
+#: Each badge is hidden inside what its selector matches.
+SWITCHED = {
+    f"price__badge{joint}{state}": f".price:not([class*={state}], [class*={state}] *)"
+    for joint in ("-", "--")
+    for state in ("sold-out", "sale")
+}
 
 _DISPLAYS = ("block", "inline", "inline-block", "flex", "inline-flex", "grid")
 _STEPS = ("1", "1.5", "2", "2.5", "3", "4", "5", "6", "8")
@@ -48,8 +55,10 @@ _CLASSES = [
     ("font-weight:400", "font-normal font-light fw-normal fw-light font-weight-normal"),
     ("font-style:italic", "italic fst-italic font-italic is-italic tw-italic"),
     ("font-style:normal", "not-italic fst-normal"),
-    ("display:none!important", _GONE),
-    ("clip:rect(0,0,0,0)!important", _CLIPPED),
+    ("visibility:visible", "visible"),
+    ("visibility:hidden!important", "invisible"),
+    ("display:none!important", " ".join([_GONE, *SWITCHED])),
+    ("position:absolute!important;clip:rect(0,0,0,0)!important", _CLIPPED),
 ]
 #: Each class's place in the order above, and its declarations.
 UTILITIES: dict[str, tuple[int, Block]] = {
