@@ -16,7 +16,7 @@ from turbohtml import Element
 from pagewell.toolkit.nodes import child_elements, parent_of
 from pagewell.toolkit.tags import BLOCK_TAGS
 from pagewell_plugins.prepare.visible.cascade import Cascade
-from pagewell_plugins.prepare.visible.declarations import UNKNOWN, pixels
+from pagewell_plugins.prepare.visible.declarations import INHERITED, UNKNOWN, pixels
 from pagewell_plugins.prepare.visible.looks import (
     CLEAR,
     HIDING,
@@ -36,12 +36,11 @@ _SIZED = re.compile(r"(?:inline-|-webkit-)?(?:block|flex|grid|box)|flow-root|lis
 _OUT_OF_FLOW = ("absolute", "fixed")
 _POSITIONED = (*_OUT_OF_FLOW, "relative")
 _UNSET = ("", "none", "auto", "inherit", "unset")
-_INHERITED = ("visibility", "text-indent", "font-size", "color")
 #: Tags whose type or colour the browser sets itself.
 _OWN_TYPE = frozenset({"button", "font", "table"})
 _OWN_COLOUR = _OWN_TYPE | {"a", "mark"}
 _INKS = ("text-shadow", "-webkit-text-stroke", "-webkit-text-fill-color")
-_GROWS = re.compile(r"(?!0(?: [01](?: auto| 0\w*)?)?$|none$|initial$).")
+_GROWS = re.compile(r"(?!0(?: [01](?: auto| 0\w*)?)?$|none$|initial$|unset$).")
 #: Sites that scale with the window set this root size in a script or a linked sheet.
 _LARGEST_ROOT = 100.0
 #: A box in the flow of the page may start this far from its edge, across and down.
@@ -93,6 +92,8 @@ class Boxes:
         display = self._display(element)
         if display in ("contents", UNKNOWN):
             return False
+        if name in SIZES and element.tag in ("dialog", "fieldset"):
+            return False  # The browser pads these.
         if name in SIZES:
             return bool(_SIZED.fullmatch(display)) and self._is_folded(element, name)
         if name == "content-visibility":
@@ -107,6 +108,9 @@ class Boxes:
         ):
             return False
         if name == "text-indent":
+            # Only a first line is indented, and a table wraps its text after the first word.
+            if display.startswith("table") or element.select_one("br, table"):
+                return False
             return self._length(element, name) <= -OFF_SCREEN and not self._is_pushed(element)
         if name in OFFSETS or (name == "transform" and not SHRUNK.search(value)):
             return self._is_off_screen(element, name) and not self._is_pushed(parent_of(element))
@@ -114,8 +118,10 @@ class Boxes:
 
     def _display(self, element: Element) -> str:
         """The kind of box, given that floats, placed boxes and the items of a row are blocks."""
-        display = self._value(element, "display") or _DISPLAYS.get(element.tag, "inline")
-        if display in ("initial", "unset", "inherit", "revert", "revert-layer"):
+        display = self._value(element, "display")
+        if display in ("", "revert"):
+            display = _DISPLAYS.get(element.tag, "inline")
+        elif display in ("initial", "unset", "inherit", "revert-layer"):
             return UNKNOWN
         is_block = display == "inline" and (
             self._value(element, "position") in _OUT_OF_FLOW
@@ -214,7 +220,7 @@ class Boxes:
 
     def _shown_inside(self, element: Element, cause: str) -> list[Element]:
         """The outermost elements that undo or escape the hiding of this one."""
-        if cause not in (*_INHERITED, *SIZES, *OFFSETS):
+        if cause not in (*INHERITED, *SIZES, *OFFSETS):
             return []
         shown, waiting = [], child_elements(element)
         while waiting:
@@ -223,13 +229,11 @@ class Boxes:
                 shown.append(inner)
             else:
                 waiting += child_elements(inner)
-        if cause == "text-indent" and element.select_one("br"):
-            return [element]  # Only a first line is indented.
         return shown
 
     def _escapes(self, inner: Element, outer: Element, cause: str) -> bool:
-        if cause not in _INHERITED:
-            position = self._value(inner, "position")
+        if cause not in INHERITED:
+            position = self._value(inner, "position") or "absolute" * (inner.tag == "dialog")
             if cause in OFFSETS and inner in self._pushed:
                 return True
             is_loose = self._value(outer, "position") not in _POSITIONED or (
@@ -255,7 +259,13 @@ class Boxes:
         """Add up some of an element's lengths. The sum is NaN if one of them is not known."""
         total = 0.0
         for name in names:
-            if (value := self._value(element, name)) not in ("", "auto", "none"):
+            if (value := self._value(element, name)) not in (
+                "",
+                "auto",
+                "none",
+                "unset",
+                "initial",
+            ):
                 is_relative = value.endswith(("em", "ex", "ch"))
                 fonts = (self._font_size(element)[0], self._rem()) if is_relative else ()
                 total += pixels(value, *fonts)

@@ -20,7 +20,6 @@ from pagewell_plugins.prepare.visible.declarations import (
     without_noise,
 )
 from pagewell_plugins.prepare.visible.index import Index
-from pagewell_plugins.prepare.visible.looks import MAY_HIDE
 from pagewell_plugins.prepare.visible.rules import Rule, page_rules, utility_rules
 from pagewell_plugins.prepare.visible.selectors import Selector
 from pagewell_plugins.prepare.visible.stylesheet import RawRule, too_costly
@@ -43,9 +42,11 @@ class Cascade:
         self._inherited: dict[str, dict[Element, str]] = {}
         self._possible: dict[str, set[str]] = {}
         self._lookups: dict[str, dict[str, list[Rule]]] = {}
-        self._declared: dict[str, dict[str, list[Rule | str]]] = {}
         self._inline = self.index.by_attribute("style")
         self._blocks = {text: read_block(without_noise(text)) for text in self._inline}
+        self.index.spend(
+            sum(len(block.normal) + len(block.important) for block in self._blocks.values()) // 4
+        )
         rules = list(page_rules(sheet, self.index))
         rules += list(utility_rules(self.index, rules))
         blocks: list[tuple[Rule | str, Block]] = [(rule, rule.block) for rule in rules]
@@ -54,24 +55,14 @@ class Cascade:
             (source, {**normal, **important} if important else normal)
             for source, (normal, important) in (*blocks, *self._blocks.items())
         ]
-        self._properties: set[str] = set()
-        for _, style in self._sources:
-            self._properties.update(style)
+        #: Each value that the page gives each property, with the rules and attributes that do.
+        self._values: dict[str, dict[str, list[Rule | str]]] = {}
+        for source, style in self._sources:
+            for name, value in style.items():
+                self._values.setdefault(name, {}).setdefault(value, []).append(source)
 
     def declares(self, name: str) -> bool:
-        return name in self._properties
-
-    def _values(self, name: str) -> dict[str, list[Rule | str]]:
-        """Each value that the page gives a property, with the rules and attributes that do."""
-        if name not in self._properties:
-            return {}
-        if (values := self._declared.get(name)) is None:
-            values = self._declared[name] = {}
-            self.index.spend(len(self._sources) // 20)
-            for source, style in self._sources:
-                if name in style:
-                    values.setdefault(style[name], []).append(source)
-        return values
+        return name in self._values
 
     def given(
         self, tests: Mapping[str, Callable[[str], object]], tags: Set[str] | None = None
@@ -80,7 +71,7 @@ class Cascade:
         chosen = {
             id(source): source
             for name, test in tests.items()
-            for value, sources in self._values(name).items()
+            for value, sources in self._values.get(name, {}).items()
             if (any(map(test, self._possible_values(value))) if "var(" in value else test(value))
             for source in sources
         }
@@ -118,11 +109,11 @@ class Cascade:
         value, rule = self.winner(element, name)
         if rule and not rule.is_sure:
             return UNKNOWN
-        return self._filled(value, element, ()) if "var(" in value else value
+        return (self._filled(value, element, ()) or UNKNOWN) if "var(" in value else value
 
     def winner(self, element: Element, name: str) -> tuple[str, Rule | None]:
         """The value that wins on the element, and its rule unless it is set inline."""
-        if name not in self._properties:
+        if name not in self._values:
             return "", None
         if (known := self._winners.get((element, name))) is None:
             known = self._winners[element, name] = self._contest(element, name)
@@ -138,6 +129,8 @@ class Cascade:
         if (claims := self._claims.get(kind)) is None:
             claims = self._claims[kind] = self._claims_on(element, name)
         self.index.spend(1 + len(claims) // 4 + (len(style) + len(classes)) // 200)
+        won: tuple[str, Rule | None] = (inline.normal.get(name, ""), None)
+        doubts: list[tuple[str, Rule]] = []
         for rule in claims:
             important = rule.block.important.get(name)
             if name in inline.normal and not important:
@@ -145,10 +138,13 @@ class Cascade:
             is_plain = rule.selector.text == rule.key and rule.key[0] != "["
             if is_plain or self.index.matches(element, rule.selector):
                 value = important or rule.block.normal[name]
-                # A rule in doubt can undo a hiding, but not one with which it agrees.
-                if rule.is_sure or name not in MAY_HIDE or not MAY_HIDE[name](value):
-                    return value, rule
-        return inline.normal.get(name, ""), None
+                if rule.is_sure:
+                    won = value, rule
+                    break
+                if (name, value) != ("display", "none"):
+                    doubts.append((value, rule))
+        # A rule that may not apply matters only if it would change something.
+        return next((doubt for doubt in doubts if doubt[0] != won[0]), won) if doubts else won
 
     def _possible_values(self, value: str) -> set[str]:
         """All that the variables in a value are set to, anywhere on the page."""
@@ -156,7 +152,7 @@ class Cascade:
             found, waiting = {value}, [value]
             while waiting:
                 for name, fallback in _VARIABLE.findall(waiting.pop()):
-                    new = {fallback.strip(), *self._values(name)} - found
+                    new = {fallback.strip(), *self._values.get(name, ())} - found
                     self.index.spend(1 + len(new))
                     found |= new
                     waiting += new
@@ -165,6 +161,8 @@ class Cascade:
 
     def inherited(self, element: Element, name: str) -> str:
         """A property as the element or its nearest ancestor sets it."""
+        if name not in self._values:
+            return ""
         known = self._inherited.setdefault(name, {})
         path, value = [], ""
         holder: Element | None = element
@@ -185,7 +183,7 @@ class Cascade:
         """The rules filed where this element might get this property, the strongest first."""
         if (lookup := self._lookups.get(name)) is None:
             lookup = self._lookups[name] = {}
-            for sources in self._values(name).values():
+            for sources in self._values[name].values():
                 for rule in sources:
                     if not isinstance(rule, str):
                         lookup.setdefault("[" if rule.key[0] == "[" else rule.key, []).append(rule)

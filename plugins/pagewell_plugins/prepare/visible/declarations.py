@@ -13,6 +13,8 @@ Style = Mapping[str, str]
 WIDTH, HEIGHT = 1440.0, 900.0
 #: Stands for a value that cannot be worked out. It never helps to hide anything.
 UNKNOWN = "?"
+#: The properties that hide text and that an element hands down to those inside it.
+INHERITED = ("visibility", "text-indent", "font-size", "color")
 
 _EDGES = ("top", "right", "bottom", "left")
 #: Shorthands that give their parts a value each, in turn.
@@ -108,7 +110,8 @@ def _longhands(name: str, value: str) -> Style:
     if name == "background":
         return {"background-color": value, "background-image": value if "(" in value else "none"}
     if name == "all":
-        return dict.fromkeys(_LONGHANDS, UNKNOWN)
+        own = dict.fromkeys(INHERITED, "unset" if value == "unset" else UNKNOWN)
+        return dict.fromkeys(_LONGHANDS, "unset") | own | {"display": value}
     return _font(value) if name == "font" else {_ALIASES.get(name, name): value}
 
 

@@ -9,14 +9,16 @@ from functools import cached_property
 from turbohtml import Element
 
 from pagewell.toolkit.nodes import parent_of
+from pagewell.toolkit.parsing import at_depth
 from pagewell_plugins.prepare.visible.selectors import Selector
 from pagewell_plugins.prepare.visible.stylesheet import too_costly
 
 #: No index makes every selector cheap to match. Past this much work, the page is refused.
 #: A step is about one match of a plain selector.
-_MOST_STEPS, _STEPS_AN_ELEMENT = 1_000_000, 10
+_MOST_STEPS, _STEPS_AN_ELEMENT = 1_000_000, 15
 #: So many elements are searched, siblings passed, or characters of a selector read, in a step.
-_ELEMENTS_A_STEP, _SIBLINGS_A_STEP, _CHARACTERS_A_STEP = 10, 500, 50
+_ELEMENTS_A_STEP, _SIBLINGS_A_STEP, _CHARACTERS_A_STEP = 30, 500, 50
+_DEEP, _DEEP_WEIGHT, _SMALL_PAGE = 32, 6, 5000
 #: One search of the page is quicker than a search of more elements than this.
 _MOST_SCOPES = 50
 
@@ -79,8 +81,14 @@ class Index:
             self._selected[selector.text] = dict.fromkeys(found)
         return self._selected[selector.text]
 
+    @cached_property
+    def _weight(self) -> int:
+        """The number of elements, with deep ones counted many times: a match may climb from each."""
+        deep = at_depth(self._body, _DEEP) if self._size > _SMALL_PAGE else []
+        return self._size + _DEEP_WEIGHT * sum(map(_size_of, deep))
+
     def _search_steps(self, selector: Selector) -> int:
-        return 1 + self._size * (_reading(selector) + 2 * selector.scans) // _ELEMENTS_A_STEP
+        return 1 + self._weight * (_reading(selector) + 2 * selector.scans) // _ELEMENTS_A_STEP
 
     def _in_scope(self, selector: Selector, tag: str) -> list[Element]:
         """What a rule for a bare tag could match, sought under a class that it needs."""

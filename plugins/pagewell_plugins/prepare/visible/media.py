@@ -30,8 +30,10 @@ _PREFIXES = re.compile(r"-webkit-|device-|any-|\bonly\s")
 _OPERATOR = re.compile(r"([<>]=?|=)")
 _INNERMOST = re.compile(r"\(([^()]*+)\)")
 _RATIO = re.compile(r"(\d*\.?\d++)(?:\s*+/\s*+([1-9]\d*+)|(dpi)|dppx|x)?")
-_SUPPORTED = re.compile(r"display: ?(?:block|flex|grid|contents)|position: ?sticky|color: ?red")
-_LONGEST_CONDITION = 500
+_SUPPORTED = re.compile(
+    r"(?:display|position|color|content-visibility): ?(?:block|flex|grid|sticky|red|hidden|auto)"
+)
+_LONGEST_CONDITION, _DEEPEST_BRACKETS = 500, 5
 
 
 def suits_desktop(queries: str) -> int:
@@ -52,9 +54,10 @@ def _truth(condition: str, judge: Callable[[str], int]) -> int:
 
     if len(condition := " ".join(condition.split())) > _LONGEST_CONDITION:
         return MAYBE
-    count = 1
-    while count:
-        condition, count = _INNERMOST.subn(settle, condition)
+    for _ in range(min(condition.count("("), _DEEPEST_BRACKETS)):
+        condition = _INNERMOST.sub(settle, condition)
+    if "(" in condition:
+        return MAYBE
     return max(map(_combined, condition.split(",")))
 
 

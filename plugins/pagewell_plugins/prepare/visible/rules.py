@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import cache, cached_property
-
-import attrs
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
 
 from pagewell_plugins.prepare.visible.declarations import Block, read_block
 from pagewell_plugins.prepare.visible.index import Index
@@ -21,18 +20,20 @@ from pagewell_plugins.prepare.visible.selectors import (
 from pagewell_plugins.prepare.visible.stylesheet import UNLAYERED, Layer, RawRule, split_selectors
 from pagewell_plugins.prepare.visible.utilities import SWITCHED, UTILITIES
 
+#: A class that a selector needs, or else what follows its first bracket or escape.
+_CLASS = re.compile(r"\.([\w-]++)(?![\\\x80-\U0010ffff])|[(\[\\].*", re.DOTALL)
 _FIRST_CLASS = re.compile(
     r"(?:[^.(\[\\]++|\[[\w=-]++\])*+\.((?:[\w-]++|\\[^\w\s\\])++)(?!\\|[^\x00-\x7f])"
 )
-_PASSING_STATE = re.compile(r"[^(\[\\]*:(?:hover|focus|active|visited)")
+#: A passing state, or a box that is no element.
+_NOT_AT_REST = re.compile(r"[^(\[\\]*:(?:hover|focus|active|visited|before|after)")
 
 
 #: Outweighs any selector. It stands for a weight that is not known.
 _HEAVIEST = (1 << 30, 0, 0)
 
 
-@attrs.define(eq=False, slots=False)
-class Rule:
+class Rule(NamedTuple):
     """One selector of a rule. Few rules ever contend, so each is weighed only when it does."""
 
     selector: Selector
@@ -41,19 +42,21 @@ class Rule:
     layer: Layer
     #: Its place in the page. Those of well-known classes come before the page's own.
     place: int
-    #: The whole list of selectors, if the rule's conditions surely hold and it can be matched.
-    written: str | None
+    #: Weighs a selector, or checks a list. It is None if the rule's conditions may not hold.
+    weigh: Callable[[str], Specificity | None] | None
+    #: The whole list of selectors that this one is part of.
+    written: str = ""
 
-    @cached_property
+    @property
     def is_sure(self) -> bool:
-        """Whether a browser applies it to all that it matches here. One bad selector voids a list."""
-        return self.place < 0 or bool(self.written and specificity_of(self.written))
+        """Whether a browser applies it to all that it matches. One bad selector voids a list."""
+        return self.place < 0 or bool(self.weigh and self.weigh(self.written))
 
-    @cached_property
+    @property
     def specificity(self) -> Specificity:
         if self.place < 0:
             return (0, 1, 0)
-        return (self.written and specificity_of(self.selector.text)) or _HEAVIEST
+        return (self.weigh and self.weigh(self.selector.text)) or _HEAVIEST
 
     def strength(self, name: str) -> tuple[bool, Layer, Specificity, int]:
         """Of the rules that set a property, the strongest wins."""
@@ -63,23 +66,25 @@ class Rule:
 
 
 def page_rules(sheet: list[RawRule], index: Index) -> Iterator[Rule]:
-    classes, read = index.by_class, cache(read_block)
+    classes, read, weigh = {"", *index.by_class}, cache(read_block), cache(specificity_of)
     for place, (selectors, declarations, layer, is_sure) in enumerate(sheet):
         for text in split_selectors(selectors) if "," in selectors else (selectors,):
             # Most rules are for other pages of the site, as their first class shows.
             if (first := _FIRST_CLASS.match(text)) and first[1].replace("\\", "") not in classes:
                 continue
-            if ":" in text and _PASSING_STATE.match(text):
+            if ":" in text and _NOT_AT_REST.match(text):
+                continue
+            if " " in text and not classes.issuperset(_CLASS.findall(text)):
                 continue
             selector = read_selector(text)
             if selector is None or not all(map(index.having, selector.needs)):
                 continue
             if any(block := read(declarations)):
-                index.spend(1 + len(block.normal) + len(block.important) + len(selectors) // 200)
-                written = selectors if is_sure else None
-                if not is_matchable(text):
-                    selector, written = loosened(selector), None
-                yield Rule(selector, selector.key, block, layer, place, written)
+                index.spend(1 + len(block.normal) + len(block.important))
+                if not (is_exact := is_matchable(text)):
+                    selector = loosened(selector)
+                weighing = weigh if is_sure and is_exact else None
+                yield Rule(selector, selector.key, block, layer, place, weighing, selectors)
 
 
 def utility_rules(index: Index, own: list[Rule]) -> Iterator[Rule]:
