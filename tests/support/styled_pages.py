@@ -94,6 +94,43 @@ float:left
 position:relative
 position:static
 position:absolute
+position:absolute;left:-1000px;top:auto;width:1px;height:1px;overflow:hidden
+position:absolute;right:-9999px;left:0
+position:absolute;top:-1000px
+position:absolute;inset:0
+position:relative;left:-2400px;display:flex;gap:2400px
+position:relative;top:-1000px
+display:flex;flex-direction:column
+display:inline-flex
+display:-webkit-box
+display:list-item
+display:table-row
+display:inherit
+all:revert
+all:initial
+direction:rtl
+writing-mode:vertical-rl
+zoom:8
+text-align:right
+text-align:center
+width:0;overflow:hidden;padding-right:200px
+width:0;overflow:auto
+height:0;overflow:hidden;box-sizing:border-box;padding:1em
+height:0;overflow:clip;overflow-clip-margin:40px
+height:0;overflow:hidden;flex-grow:1
+height:.06rem;overflow:hidden
+translate:9999px
+transform:translateX(9999px);margin-left:-9999px
+transform:translateX(-9999px) translateX(9999px)
+transform:scale(0.5)
+transform:scale(0);transform:none
+border-left:9999px solid transparent;margin-left:-9999px
+color:currentcolor;background:currentcolor
+color:#fff;background:#fff linear-gradient(#000,#000)
+color:#fff;background-color:#fff;box-shadow:inset 0 0 0 999px #000
+font-size:larger
+font-size:initial
+font-size:2px;font-size:max(2px,1rem)
 position:absolute;top:0;left:0
 position:fixed;top:40px;left:300px
 position:sticky;top:-9999px
@@ -234,6 +271,9 @@ SHAPES = (
     *["<span@>$</span>"] * 2,
     "<section@>$</section>",
     "<x-card@>$</x-card>",
+    "<h2@>$</h2>",
+    "<fieldset@>$</fieldset>",
+    "<details open@><summary>%</summary>$</details>",
     "<div@>$<br>%</div>",
     "<div hidden@>$</div>",
     "<dialog@>$</dialog>",

@@ -208,11 +208,99 @@ def test_rules_too_costly_to_apply_refuse_the_page():
 
 def test_the_work_of_matching_is_counted_and_bounded():
     page = "<p><b>x</b></p>" * 5000
-    scanning = "".join(f"i{n} ~ b {{display:none}}" for n in range(100))
+    scanning = "".join(f"i{n} ~ b {{display:none}}" for n in range(2000))
 
     assert seen(page, "p:nth-child(odd) b, p:has(i) b {display:none}").count("x") == 2500
     with pytest.raises(LimitError, match="style rules"):
         seen(page, scanning)
+
+
+def test_a_long_table_with_ordinary_rules_is_read():
+    css = (
+        "td:nth-child(3) {display:none} tr:nth-of-type(even) td {color:#333; background:#eee}"
+        "td {max-width:0; overflow:hidden} tr:has(.gone) {display:none} td ~ td b {display:block}"
+    )
+
+    text = seen(f"<table>{'<tr><td>wanted<td><b>too</b><td>secret' * 3000}</table>", css)
+
+    assert (text.count("wanted"), text.count("secret")) == (3000, 0)
+
+
+@pytest.mark.parametrize(
+    ("html", "css"),
+    [
+        (
+            "<p class=x>secret <b>secret</b> <i>wanted</i>",
+            ".x {visibility:hidden} i {visibility:visible}",
+        ),
+        ("<p class=invisible>secret <i class=visible>wanted</i>", ""),
+        ("<p class=x>secret <i>wanted</i>", ".x {height:0; overflow:hidden} i {position:fixed}"),
+        ("<p class=x>secret <b>secret</b> <a href=/>wanted</a>", ".x {color:transparent}"),
+        ("<p hidden>secret<p hidden class=x>wanted", ".x {display:flex}"),
+        (
+            "<p hidden class=d-flex>secret<p class=hide>wanted",
+            "@media print {a{b:c}} .hide {display:block}",
+        ),
+        (
+            "<p class=x>wanted<p class=y>secret",
+            "html {font-size:100px} .x {font-size:.12rem} .y {font-size:.01rem}",
+        ),
+        ("<p>wanted <i>secret</i>", "p {font-size:8px} i {font-size:20%}"),
+        (
+            "<p class=x>wanted<p class=y>secret",
+            r".x {display:none\9} .y {display:none; display:block\9}",
+        ),
+        (
+            "<p class=x>wanted<p class=y>secret",
+            ":root p {display:none} html body p {display:block} :root .x {display:block}",
+        ),
+        (
+            "<p class=x>wanted<p>secret",
+            "p {display:none} @media (min-width:calc(9em + 1px)) {.x {display:block}}",
+        ),
+        (
+            "<p class=x>wanted<p class=y>secret",
+            "@media (max-aspect-ratio:1/1) {.x {opacity:0}}"
+            "@media (min-aspect-ratio:1/1) {.y {opacity:0}}",
+        ),
+        (
+            "<p class=x>wanted<p class=y>secret",
+            "@layer a, b; @layer b {.x {opacity:1} .y {opacity:0}}"
+            "@layer a {.x {opacity:0} .y {opacity:1}}",
+        ),
+        (
+            "<p class=x>wanted<p class=y>secret",
+            ".y {opacity:0} @container (width > 9em) {.x, .y {opacity:0}}",
+        ),
+    ],
+)
+def test_only_the_part_that_is_surely_unpainted_goes(html, css):
+    text = seen(html, css)
+
+    assert "wanted" in text
+    assert "secret" not in text
+
+
+@pytest.mark.parametrize("style", ["font-size:.12rem", "opacity:var(--shown, 0)"])
+def test_what_a_linked_sheet_may_set_is_not_guessed(style):
+    html = f"<p style='{style}'>wanted</p>"
+
+    assert "wanted" in seen(f"<link rel=stylesheet href=/site.css>{html}")
+    assert "wanted" not in seen(html)
+
+
+@pytest.mark.parametrize("joint", ["-", "--"])
+@pytest.mark.parametrize(
+    ("state", "badges"),
+    [("", ""), ("price--sold-out", "Sold out"), ("price--on-sale", "Sale")],
+)
+def test_a_price_shows_only_the_badge_that_it_switches_on(joint, state, badges):
+    html = (
+        f"<div class='price {state}'>£84<span class=price__badge{joint}sale>Sale</span>"
+        f"<span class=price__badge{joint}sold-out>Sold out</span></div>"
+    )
+
+    assert seen(html).endswith(f"£84{badges}")
 
 
 def test_a_rule_for_an_attribute_wins_only_on_the_elements_that_have_it():

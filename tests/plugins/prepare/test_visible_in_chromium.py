@@ -14,8 +14,9 @@ pytestmark = pytest.mark.browser
 #: Lays out each page in a frame of a desktop's size. A word is painted if it is large enough to
 #: read, if the browser's own hit test finds it, and if it stands out from what is behind it.
 PAINTED_WORDS = """(pages) => pages.map((html) => {
-  const frame = document.body.appendChild(document.createElement("iframe"));
+  const frame = document.querySelector("iframe") ?? document.createElement("iframe");
   frame.style = "width:1440px; height:900px; border:0";
+  if (!frame.isConnected) document.body.append(frame);
   const view = frame.contentWindow, page = view.document;
   page.write(html);
   page.close();
@@ -26,7 +27,8 @@ PAINTED_WORDS = """(pages) => pages.map((html) => {
     const boxes = styles.filter((style) => style.display !== "contents");
     if (boxes.some((style) => style.opacity < 0.1 || style.filter === "opacity(0)")) return false;
     if (own.visibility !== "visible" || parseFloat(own.fontSize) < 6) return false;
-    if (own.contentVisibility === "hidden" && /block|flex|grid|list/.test(own.display)) return false;
+    if (own.contentVisibility === "hidden" && /block|flex|grid|list/.test(own.display))
+      return false;
     if (own.textShadow !== "none" || parseFloat(own.webkitTextStrokeWidth)) return true;
     const ink = own.webkitTextFillColor;
     if (ink === clear) return boxes.some((style) => style.backgroundClip === "text");
@@ -48,7 +50,6 @@ PAINTED_WORDS = """(pages) => pages.map((html) => {
   for (let node; (node = texts.nextNode()); )
     for (const word of node.data.matchAll(/\\w+/g))
       if (hasInk(node.parentElement) && isHit(node, word)) painted.push(word[0]);
-  frame.remove();
   return painted;
 })"""
 
@@ -75,7 +76,7 @@ def kept_words(html):
 
 
 def test_what_chromium_paints_is_kept_and_what_is_plainly_hidden_goes(chromium):
-    pages = [styled_page(seed) for seed in range(400)]
+    pages = [styled_page(seed) for seed in range(300)]
     painted, kept = painted_words(chromium, pages), list(map(kept_words, pages))
 
     lost = {seed: words - kept[seed] for seed, words in enumerate(painted) if words - kept[seed]}

@@ -6,6 +6,8 @@
   const FAR = 990;
   // Carousels shift their slides by less.
   const FAR_SHIFT = 5000;
+  const OFF_SCREEN = "position:absolute;left:-99999px";
+  const FOLDED = "display:block;overflow:hidden;max-height:0";
   const CLEAR = "rgba(0, 0, 0, 0)";
   const WHITE = "rgb(255, 255, 255)";
   const number = Number.parseFloat;
@@ -45,29 +47,26 @@
     if (!offset) return "";
     const box = boxOf(element);
     const isOutside = box.right + scrollX <= 0 || box.bottom + scrollY <= 0 || box.left >= innerWidth;
-    return isOutside ? `${offset}:${style.getPropertyValue(offset)}` : "";
+    return isOutside ? OFF_SCREEN : "";
   };
 
-  const folded = (style) => {
+  // The room inside the box is measured, since a size means nothing to a cell or an inline box.
+  const folded = (element, style) => {
     if (!/hidden|clip/.test(style.overflow) || /^(?:inline|contents)$/.test(style.display)) return "";
-    // Padding gives a box of no height the proportions of a picture or a video.
-    if (number(style.paddingTop) + number(style.paddingBottom) > 50) return "";
-    const sizes = [style.maxHeight, style.height, style.maxWidth, style.width];
-    return sizes.some((size) => size.endsWith("px") && number(size) <= 1)
-      ? "overflow:hidden;height:0"
-      : "";
+    const room = (name) => Reflect.get(Element.prototype, name, element);
+    return Math.min(room("clientHeight"), room("clientWidth")) <= 1 ? FOLDED : "";
   };
 
   // How an element hides all that it holds.
   const hidingOf = (element, style) => {
     if (style.display === "none") return "display:none";
-    if (style.contentVisibility === "hidden") return "content-visibility:hidden";
-    if (!isInFlow(style) && style.clip !== "auto") return `clip:${style.clip}`;
+    if (style.contentVisibility === "hidden" && style.display !== "inline") return FOLDED;
+    if (!isInFlow(style) && style.clip !== "auto") return `position:absolute;clip:${style.clip}`;
     if (/^(?:inset\((?:50|100)%|circle\(0(?:px|%))/.test(style.clipPath)) return "clip-path:inset(50%)";
     const { a, b, c, d, e, f } = style.transform.startsWith("matrix") ? new DOMMatrix(style.transform) : {};
-    if (Math.hypot(e, f) >= FAR_SHIFT) return `transform:translate(${Math.round(Math.hypot(e, f))}px)`;
+    if (Math.hypot(e, f) >= FAR_SHIFT) return OFF_SCREEN;
     const isUnseen = number(style.opacity) <= 0.05 || a * d - b * c === 0 || style.scale === "0";
-    return movedAway(element, style) || folded(style) || (isUnseen ? faded(element, style) : "");
+    return movedAway(element, style) || folded(element, style) || (isUnseen ? faded(element, style) : "");
   };
 
   // How an element hides its own text. What it holds inherits this, and can undo it.
@@ -77,7 +76,7 @@
       return isDue ? faded(element, style) : "visibility:hidden";
     }
     if (number(style.fontSize) <= 2) return "font-size:0";
-    if (number(style.textIndent) <= -FAR) return `text-indent:${style.textIndent}`;
+    if (number(style.textIndent) <= -FAR) return `display:${style.display};text-indent:${style.textIndent}`;
     const ink = style.webkitTextFillColor;
     const isOutlined = style.textShadow !== "none" || number(style.webkitTextStrokeWidth) > 0;
     if (!backdrop || isOutlined || (ink !== backdrop && !/^rgba\(.*, 0\)$/.test(ink))) return "";
@@ -91,6 +90,12 @@
     // Floats and the items of a row compute as blocks too, and break no line.
     const isOnOwnLine = style.float === "none" && isInFlow(style) && parent.style.display === "block";
     return isOnOwnLine && matches(element, "span") ? "display:block" : "";
+  };
+
+  // The page editors see no linked sheet, so they are told where one shows what the page hides.
+  const shownAgain = ({ element, style, parent, veil }) => {
+    if (!veil && parent.style.visibility !== style.visibility) return "visibility:visible";
+    return matches(element, "[hidden], dialog:not([open])") ? `display:${style.display}` : "";
   };
 
   const visit = (element, parent) => {
@@ -125,7 +130,7 @@
   const marked = boxes.slice(1).filter((box) => box.hasText);
   for (const box of marked) {
     const veil = isVeiled(box) && !isVeiled(box.parent) ? box.veil : "";
-    box.mark = hidingOf(box.element, box.style) || veil || layoutOf(box);
+    box.mark = hidingOf(box.element, box.style) || veil || shownAgain(box) || layoutOf(box);
   }
   for (const { element, mark } of marked.filter((box) => box.mark)) {
     const own = Element.prototype.getAttribute.call(element, "style");

@@ -55,6 +55,7 @@ class Boxes:
         self._cascade = cascade
         self._value = cascade.sure_value
         self._root = cascade.index.roots[-1]
+        self._undoing: dict[str, set[Element]] = {}
         self._font_sizes: dict[Element | None, tuple[float, bool]] = {None: (16.0, True)}
 
     def look_of(
@@ -89,17 +90,20 @@ class Boxes:
             return True
         if name == "font-size":
             return self._is_tiny(element)
-        display = self._display(element)
-        if display in ("contents", UNKNOWN):
+        if self._value(element, "display") in ("contents", UNKNOWN):
             return False
-        if name in SIZES and element.tag in ("dialog", "fieldset"):
-            return False  # The browser pads these.
-        if name in SIZES:
-            return bool(_SIZED.fullmatch(display)) and self._is_folded(element, name)
-        if name == "content-visibility":
-            return bool(_SIZED.fullmatch(display))
         if name == "clip":
             return self._value(element, "position") in _OUT_OF_FLOW
+        if name in ("opacity", "filter", "clip-path"):
+            return True
+        if (display := self._display(element)) == UNKNOWN:
+            return False
+        if name in SIZES or name == "content-visibility":
+            is_sized = bool(_SIZED.fullmatch(display))
+            return is_sized and (name not in SIZES or self._is_folded(element, name))
+        return self._is_moved_or_shrunk(element, name, value, display)
+
+    def _is_moved_or_shrunk(self, element: Element, name: str, value: str, display: str) -> bool:
         if display == "inline" and name in ("transform", "scale", "text-indent", "margin-top"):
             return False
         # A margin moves no cell, and only the first line of an inline box.
@@ -135,6 +139,8 @@ class Boxes:
 
     def _is_folded(self, element: Element, name: str) -> bool:
         """Whether the box clips what it holds, and has no room for it."""
+        if element.tag in ("dialog", "fieldset"):
+            return False  # The browser pads these.
         size = name.removeprefix("max-")
         axis, other, padding = ("y", "x", "bottom") if size == "height" else ("x", "y", "right")
         overflow = self._value(element, f"overflow-{axis}")
@@ -219,17 +225,29 @@ class Boxes:
         )
 
     def _shown_inside(self, element: Element, cause: str) -> list[Element]:
-        """The outermost elements that undo or escape the hiding of this one."""
+        """The elements that undo or escape the hiding of this one."""
         if cause not in (*INHERITED, *SIZES, *OFFSETS):
             return []
-        shown, waiting = [], child_elements(element)
-        while waiting:
-            self._cascade.index.spend(1)
-            if self._escapes(inner := waiting.pop(), element, cause):
-                shown.append(inner)
-            else:
-                waiting += child_elements(inner)
-        return shown
+        inside = element.select("*")
+        self._cascade.index.spend(len(inside) // 8)
+        if inside and HIDING[cause][0] is not Look.ILLEGIBLE:
+            inside = list(filter(self._restyled(cause).__contains__, inside))
+        self._cascade.index.spend(len(inside))
+        return [inner for inner in inside if self._escapes(inner, element, cause)]
+
+    def _restyled(self, cause: str) -> set[Element]:
+        """The few elements with a style that could undo this hiding."""
+        name = cause if cause in INHERITED else "position"
+        if name not in self._undoing:
+            undoes = (
+                _OUT_OF_FLOW.__contains__
+                if name == "position"
+                else lambda v: not HIDING[name][1](v)
+            )
+            tests = {name: undoes, "animation": lambda value: value not in _UNSET}
+            dialogs = self._root.iter_elements("dialog")
+            self._undoing[name] = self._pushed.union(self._cascade.given(tests), dialogs)
+        return self._undoing[name]
 
     def _escapes(self, inner: Element, outer: Element, cause: str) -> bool:
         if cause not in INHERITED:
@@ -268,7 +286,8 @@ class Boxes:
             ):
                 is_relative = value.endswith(("em", "ex", "ch"))
                 fonts = (self._font_size(element)[0], self._rem()) if is_relative else ()
-                total += pixels(value, *fonts)
+                # Type of an unknown size is taken to be small, so that only vast lengths count.
+                total += pixels(value, *(4.0 if math.isnan(size) else size for size in fonts))
         return total
 
     def _rem(self) -> float:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from turbohtml import Document, Element, Node
 
-from pagewell.toolkit.nodes import attribute, names_of, parent_of
+from pagewell.toolkit.nodes import attribute, names_of, outermost, parent_of
 from pagewell.toolkit.tags import HEADINGS
 from pagewell_plugins.prepare.visible.boxes import Boxes
 from pagewell_plugins.prepare.visible.cascade import Cascade
@@ -84,8 +84,6 @@ class _Judge:
         by_rule = rule is not None
         if (by_class or by_rule) and _SHOWN_AGAIN.search(names):
             return
-        if by_class and "clip" in suspects:
-            look = Look.CONCEALED
         if by_rule and element.tag == "img":
             return  # Galleries and themes show one picture of several.
         if self._stays_hidden(element, look):
@@ -115,7 +113,7 @@ def _all_but(element: Element, kept: list[Element]) -> list[Node]:
     """List the nodes to remove so that only `kept` is left of an element."""
     if not kept:
         return [element]
-    around = {element}
+    around, kept = {element}, outermost(kept)
     for node in kept:
         while (parent := parent_of(node)) and parent not in around:
             around.add(node := parent)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Set
 from functools import cached_property
+from itertools import chain
 
 from turbohtml import Element
 
@@ -21,6 +22,8 @@ _ELEMENTS_A_STEP, _SIBLINGS_A_STEP, _CHARACTERS_A_STEP = 30, 500, 50
 _DEEP, _DEEP_WEIGHT, _SMALL_PAGE = 32, 6, 5000
 #: One search of the page is quicker than a search of more elements than this.
 _MOST_SCOPES = 50
+#: So little work on a selector is not worth counting the page's elements for.
+_FEW_STEPS = 100
 
 
 class Index:
@@ -30,18 +33,19 @@ class Index:
         self._body = body
         #: The body, and the `html` around it.
         self.roots = [body, *filter(None, [parent_of(body)])]
-        self._size = _size_of(body)
-        self._steps_left = _MOST_STEPS + _STEPS_AN_ELEMENT * self._size
+        self._spent = 0
         self._scoped: dict[tuple[str, str], list[Element]] = {}
         self._selected: dict[str, dict[Element, None]] = {}
         self._spent_on: dict[str, int] = {}
-        self.by_class: dict[str, list[Element]] = {}
+        #: For each class, the groups of elements that share a `class` attribute with it.
+        self.by_class: defaultdict[str, list[list[Element]]] = defaultdict(list)
         for value, elements in self.by_attribute("class").items():
             for name in value.split():
-                if name in self.by_class:
-                    self.by_class[name] += elements
-                else:
-                    self.by_class[name] = elements.copy()
+                self.by_class[name].append(elements)
+
+    @cached_property
+    def _size(self) -> int:
+        return _size_of(self._body)
 
     def by_attribute(self, name: str) -> dict[str, list[Element]]:
         """The elements with each value of an attribute."""
@@ -56,7 +60,13 @@ class Index:
 
     def having(self, key: str) -> list[Element]:
         """The elements with a `.class` or an `#id`."""
-        return (self.by_class if key[0] == "." else self.by_id).get(key[1:], [])
+        if key[0] == "#":
+            return self.by_id.get(key[1:], [])
+        groups = self.by_class.get(key[1:], [])
+        return groups[0] if len(groups) == 1 else list(chain.from_iterable(groups))
+
+    def has(self, key: str) -> bool:
+        return key[1:] in (self.by_class if key[0] == "." else self.by_id)
 
     def candidates(
         self, selector: Selector, key: str, tags: Set[str] | None
@@ -83,7 +93,7 @@ class Index:
 
     @cached_property
     def _weight(self) -> int:
-        """The number of elements, with deep ones counted many times: a match may climb from each."""
+        """Count the elements, and deep ones many times over, since a match climbs from each."""
         deep = at_depth(self._body, _DEEP) if self._size > _SMALL_PAGE else []
         return self._size + _DEEP_WEIGHT * sum(map(_size_of, deep))
 
@@ -96,6 +106,7 @@ class Index:
         scope = selector.needs[-1] if is_scoped else ""
         if (found := self._scoped.get((scope, tag))) is None:
             holders = self.having(scope) if scope else []
+            self.spend(len(holders) // _ELEMENTS_A_STEP)
             if not 0 < len(holders) <= _MOST_SCOPES:
                 holders = [self._body]
             self.spend(len(holders) + sum(map(_size_of, holders)) // _ELEMENTS_A_STEP)
@@ -108,9 +119,11 @@ class Index:
         """Try the one element, until so many were tried that a search would have cost less."""
         if selector.is_costly or selector.text in self._selected:
             return element in self._select(selector)
-        steps = _reading(selector) + selector.scans * (1 + self._size // _SIBLINGS_A_STEP)
+        steps = _reading(selector)
+        if selector.scans:
+            steps += selector.scans * (1 + self._size // _SIBLINGS_A_STEP)
         spent = self._spent_on[selector.text] = self._spent_on.get(selector.text, 0) + steps
-        if spent > self._search_steps(selector):
+        if spent > _FEW_STEPS and spent > self._search_steps(selector):
             return element in self._select(selector)
         self.spend(steps)
         try:
@@ -120,8 +133,8 @@ class Index:
 
     def spend(self, steps: int) -> None:
         """Count work on the page's rules, and refuse the page when there has been too much."""
-        self._steps_left -= steps
-        if self._steps_left < 0:
+        self._spent += steps
+        if self._spent > _MOST_STEPS and self._spent > _MOST_STEPS + _STEPS_AN_ELEMENT * self._size:
             raise too_costly()
 
 

@@ -47,9 +47,9 @@ HIDING: dict[str, tuple[Look, Callable[[str], object]]] = {
     "display": (Look.GONE, "none".__eq__),
     "visibility": (Look.GONE, ("hidden", "collapse").__contains__),
     "content-visibility": (Look.GONE, "hidden".__eq__),
+    "clip": (Look.CONCEALED, _CLIPPED.fullmatch),
     **dict.fromkeys(SIZES, (Look.GONE, lambda size: size[:1] in "01." and pixels(size) <= 1)),
     **dict.fromkeys((*OFFSETS, "text-indent"), (Look.CONCEALED, _is_far)),
-    "clip": (Look.CONCEALED, _CLIPPED.fullmatch),
     "clip-path": (Look.CONCEALED, _CUT_OUT.match),
     # A relative size may be of type that is small already.
     "font-size": (Look.ILLEGIBLE, lambda size: 0 <= pixels(size, 6, 6, 6) <= SMALLEST_TYPE),

@@ -66,25 +66,30 @@ class Rule(NamedTuple):
 
 
 def page_rules(sheet: list[RawRule], index: Index) -> Iterator[Rule]:
-    classes, read, weigh = {"", *index.by_class}, cache(read_block), cache(specificity_of)
-    for place, (selectors, declarations, layer, is_sure) in enumerate(sheet):
-        for text in split_selectors(selectors) if "," in selectors else (selectors,):
-            # Most rules are for other pages of the site, as their first class shows.
-            if (first := _FIRST_CLASS.match(text)) and first[1].replace("\\", "") not in classes:
-                continue
-            if ":" in text and _NOT_AT_REST.match(text):
-                continue
-            if " " in text and not classes.issuperset(_CLASS.findall(text)):
-                continue
-            selector = read_selector(text)
-            if selector is None or not all(map(index.having, selector.needs)):
-                continue
-            if any(block := read(declarations)):
-                index.spend(1 + len(block.normal) + len(block.important))
-                if not (is_exact := is_matchable(text)):
-                    selector = loosened(selector)
+    read, weigh, classes = cache(read_block), cache(specificity_of), {"", *index.by_class}
+    # Sheets repeat their selectors, for each width of screen and each copy of a component.
+    usable: dict[str, list[tuple[Selector, bool]]] = {}
+    for place, (written, declarations, layer, is_sure) in enumerate(sheet):
+        if (selectors := usable.get(written)) is None:
+            selectors = usable[written] = []
+            for text in split_selectors(written) if "," in written else (written,):
+                # Most rules are for other pages of the site, as their first class shows.
+                if (first := _FIRST_CLASS.match(text)) and first[1].replace(
+                    "\\", ""
+                ) not in classes:
+                    continue
+                if ":" in text and _NOT_AT_REST.match(text):
+                    continue
+                if " " in text and not classes.issuperset(_CLASS.findall(text)):
+                    continue
+                if (selector := read_selector(text)) and all(map(index.has, selector.needs)):
+                    is_exact = is_matchable(text)
+                    selectors.append((selector if is_exact else loosened(selector), is_exact))
+        if selectors and any(block := read(declarations)):
+            index.spend(len(selectors) * (1 + len(block.normal) + len(block.important)))
+            for selector, is_exact in selectors:
                 weighing = weigh if is_sure and is_exact else None
-                yield Rule(selector, selector.key, block, layer, place, weighing, selectors)
+                yield Rule(selector, selector.key, block, layer, place, weighing, written)
 
 
 def utility_rules(index: Index, own: list[Rule]) -> Iterator[Rule]:
@@ -92,7 +97,7 @@ def utility_rules(index: Index, own: list[Rule]) -> Iterator[Rule]:
     defined = {
         rule.key
         for rule in own
-        if rule.selector.text == rule.key
+        if rule.selector.text[1:] in UTILITIES
         and any("display" in style or "visibility" in style for style in rule.block)
     }
     for name in sorted(index.by_class.keys() & UTILITIES.keys()):

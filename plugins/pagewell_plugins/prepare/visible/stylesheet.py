@@ -55,7 +55,8 @@ class _Reader:
         self._nested_characters = 0
 
     def read(self, css: str, is_sure: bool) -> None:
-        css = without_noise(css).replace("<!--", "").replace("-->", "")
+        if "<" in (css := without_noise(css)):
+            css = css.replace("<!--", "").replace("-->", "")
         outer: list[_Scope] = []
         scope: _Scope = ("", UNLAYERED, is_sure)
         stray = ""

@@ -46,6 +46,12 @@ KEPT = {
     "picture": ('<div class="i">{}</div>', ".i { background: url(/a.png); color: white }"),
     "layer": ('<div class="j">{}</div>', ".j { position: relative; color: white }"),
     "excerpt": ('<div class="k">{}</div>', ".k { max-height: 9px; overflow: hidden }"),
+    "cells": (
+        '<table><tr><td class="m">{}</table>',
+        "table { width: 100% } .m { max-width: 0; overflow: hidden }",
+    ),
+    "overridden": ('<div hidden class="n">{}</div>', ".n { display: block }"),
+    "child": ('<div style="visibility: hidden" class="o">{}</div>', ".o p { visibility: visible }"),
     "scrolled": ('<div class="l">{}</div>', ".l { margin-top: 3000px; visibility: hidden }"),
 }
 
