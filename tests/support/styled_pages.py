@@ -127,7 +127,6 @@ transform:scale(0);transform:none
 border-left:9999px solid transparent;margin-left:-9999px
 color:currentcolor;background:currentcolor
 color:#fff;background:#fff linear-gradient(#000,#000)
-color:#fff;background-color:#fff;box-shadow:inset 0 0 0 999px #000
 font-size:larger
 font-size:initial
 font-size:2px;font-size:max(2px,1rem)

@@ -159,6 +159,8 @@ def test_invisible_characters_go_but_joiners_and_flags_stay():
         ".x {display:block} .x {display:none}",
         "#i {display:none} .x.x {display:block}",
         ".x {display:none !important} #i {display:block}",
+        ".x {display:none} :-webkit-any(li, dd), :-moz-focusring, p:open {display:block}",
+        "#i {display:none} @container (width > 9em) { .x {display:block} }",
         ".x {height:0} aside {overflow:hidden}",
         "a {content:'}{/*'} .x {display:none}",
         "body { color:red; .x { @media (width > 40rem) {display:none} } }",

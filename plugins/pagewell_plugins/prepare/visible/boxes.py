@@ -6,47 +6,38 @@ can undo what it inherits. Each test asks for a value that is known, so a doubt 
 
 from __future__ import annotations
 
-import math
 import re
-from collections.abc import Container
-from functools import cached_property
+from collections.abc import Callable, Iterable
 
 from turbohtml import Element
 
-from pagewell.toolkit.nodes import child_elements, parent_of
-from pagewell.toolkit.tags import BLOCK_TAGS
+from pagewell.toolkit.nodes import child_elements, node_after, parent_of
+from pagewell.toolkit.tags import BLOCK_TAGS, BLOCKS
 from pagewell_plugins.prepare.visible.cascade import Cascade
-from pagewell_plugins.prepare.visible.declarations import INHERITED, UNKNOWN, pixels
+from pagewell_plugins.prepare.visible.declarations import INHERITED, UNKNOWN, UNSET
+from pagewell_plugins.prepare.visible.lengths import Lengths
 from pagewell_plugins.prepare.visible.looks import (
     CLEAR,
     HIDING,
     OFF_SCREEN,
     OFFSETS,
-    SHIFT,
     SHRUNK,
     SIZES,
-    SMALLEST_TYPE,
     Look,
     is_camouflaged,
 )
+from pagewell_plugins.prepare.visible.places import OUT_OF_FLOW, POSITIONED, Places
 
 _DISPLAYS = dict.fromkeys((*BLOCK_TAGS, "img", "button"), "block") | {"slot": "contents"}
 _DISPLAYS |= dict.fromkeys(("table", "thead", "tbody", "tfoot", "tr", "td", "th"), "table")
 _SIZED = re.compile(r"(?:inline-|-webkit-)?(?:block|flex|grid|box)|flow-root|list-item")
-_OUT_OF_FLOW = ("absolute", "fixed")
-_POSITIONED = (*_OUT_OF_FLOW, "relative")
-_UNSET = ("", "none", "auto", "inherit", "unset")
 #: Tags whose type or colour the browser sets itself.
 _OWN_TYPE = frozenset({"button", "font", "table"})
-_OWN_COLOUR = _OWN_TYPE | {"a", "mark"}
+_OWN_COLOUR = _OWN_TYPE | {"a", "mark", "dialog"}
 _INKS = ("text-shadow", "-webkit-text-stroke", "-webkit-text-fill-color")
+#: For each size: its axis, the other axis, and its two edges.
+_AXES = {"height": ("y", "x", "top", "bottom"), "width": ("x", "y", "left", "right")}
 _GROWS = re.compile(r"(?!0(?: [01](?: auto| 0\w*)?)?$|none$|initial$|unset$).")
-#: Sites that scale with the window set this root size in a script or a linked sheet.
-_LARGEST_ROOT = 100.0
-#: A box in the flow of the page may start this far from its edge, across and down.
-_ACROSS, _DOWN = 1900, 4900
-#: A row of slides may be this wide.
-_WIDEST_ROW = 7000
 _THINNEST = 2
 
 
@@ -55,16 +46,16 @@ class Boxes:
         self._cascade = cascade
         self._value = cascade.sure_value
         self._root = cascade.index.roots[-1]
+        self._lengths = Lengths(cascade)
+        self._places = Places(cascade, self._lengths)
         self._undoing: dict[str, set[Element]] = {}
-        self._font_sizes: dict[Element | None, tuple[float, bool]] = {None: (16.0, True)}
 
-    def look_of(
-        self, element: Element, suspects: Container[str]
-    ) -> tuple[Look, str, list[Element]]:
+    def look_of(self, element: Element, suspects: Iterable[str]) -> tuple[Look, str, list[Element]]:
         """Return an element's look, the property that gives it, and what is shown inside it."""
         found: tuple[Look, str, list[Element]] = (Look.SHOWN, "", [])
-        for name, (look, _) in HIDING.items():
-            if name in suspects and self._hides(element, name):
+        for name in suspects:
+            if self._hides(element, name):
+                look = HIDING[name][0]
                 if name == "transform" and not SHRUNK.search(self._value(element, name)):
                     look = Look.CONCEALED
                 if not (shown := self._shown_inside(element, name)):
@@ -83,20 +74,21 @@ class Boxes:
         else:
             hides = self._takes_effect(element, name, value)
         # An animation may end anywhere.
-        return hides and self._value(element, "animation") in _UNSET
+        return hides and self._value(element, "animation") in UNSET
 
     def _takes_effect(self, element: Element, name: str, value: str) -> bool:
         if name == "visibility":
             return True
         if name == "font-size":
-            return self._is_tiny(element)
+            return self._lengths.is_tiny(element)
         if self._value(element, "display") in ("contents", UNKNOWN):
             return False
         if name == "clip":
-            return self._value(element, "position") in _OUT_OF_FLOW
+            return self._value(element, "position") in OUT_OF_FLOW
         if name in ("opacity", "filter", "clip-path"):
             return True
-        if (display := self._display(element)) == UNKNOWN:
+        # The browser itself pads and places a dialog and a fieldset.
+        if (display := self._display(element)) == UNKNOWN or element.tag in ("dialog", "fieldset"):
             return False
         if name in SIZES or name == "content-visibility":
             is_sized = bool(_SIZED.fullmatch(display))
@@ -112,12 +104,13 @@ class Boxes:
         ):
             return False
         if name == "text-indent":
-            # Only a first line is indented, and a table wraps its text after the first word.
-            if display.startswith("table") or element.select_one("br, table"):
+            if display.startswith("table") or _has_later_line(element):
                 return False
-            return self._length(element, name) <= -OFF_SCREEN and not self._is_pushed(element)
+            return self._lengths.total(element, name) <= -OFF_SCREEN and not self._places.is_pushed(
+                element
+            )
         if name in OFFSETS or (name == "transform" and not SHRUNK.search(value)):
-            return self._is_off_screen(element, name) and not self._is_pushed(parent_of(element))
+            return self._places.is_off_screen(element, name)
         return True
 
     def _display(self, element: Element) -> str:
@@ -128,21 +121,16 @@ class Boxes:
         elif display in ("initial", "unset", "inherit", "revert-layer"):
             return UNKNOWN
         is_block = display == "inline" and (
-            self._value(element, "position") in _OUT_OF_FLOW
+            self._value(element, "position") in OUT_OF_FLOW
             or self._value(element, "float") in ("left", "right")
-            or self._is_row(parent_of(element))
+            or self._places.is_row(parent_of(element))
         )
         return "block" if is_block else display
 
-    def _is_row(self, element: Element | None) -> bool:
-        return element is not None and self._value(element, "display").endswith(("flex", "grid"))
-
     def _is_folded(self, element: Element, name: str) -> bool:
         """Whether the box clips what it holds, and has no room for it."""
-        if element.tag in ("dialog", "fieldset"):
-            return False  # The browser pads these.
         size = name.removeprefix("max-")
-        axis, other, padding = ("y", "x", "bottom") if size == "height" else ("x", "y", "right")
+        axis, other, start, end = _AXES[size]
         overflow = self._value(element, f"overflow-{axis}")
         if overflow not in ("hidden", "clip") and (
             overflow or self._value(element, f"overflow-{other}") != "hidden"
@@ -153,60 +141,10 @@ class Boxes:
             name == size and _GROWS.match(self._value(element, "flex"))
         ):
             return False
-        room = self._length(element, name, f"min-{size}", f"padding-{padding}")
-        return self._length(element, name) >= 0 and room <= _THINNEST
-
-    def _is_off_screen(self, element: Element, name: str) -> bool:
-        position = self._value(element, "position")
-        if position not in _POSITIONED and name in ("left", "right", "top"):
-            return False
-        shift = SHIFT.search(self._value(element, "transform"))
-        is_down = name.endswith("top") or bool(name == "transform" and shift and shift[1] == "y")
-        edge, far_edge, size = (
-            ("top", "bottom", "height") if is_down else ("left", "right", "width")
-        )
-        if name == "right":
-            edge, far_edge = far_edge, edge
-            if self._value(element, far_edge) not in _UNSET:
-                return False
-        moves = [f"margin-{edge}", f"padding-{edge}", *[edge] * (position in _POSITIONED)]
-        distance = self._length(element, *moves)
-        if shift and (shift[1] == "y") == is_down:
-            distance += int(shift[2]) * (-1 if name == "right" else 1)
-        if name == "transform" and distance > 0:
-            return distance > _WIDEST_ROW
-        # A box that is stretched both ways is centred, and a large one reaches back.
-        if position in _OUT_OF_FLOW and self._length(element, far_edge) <= -OFF_SCREEN:
-            return False
-        reach = max(0.0, self._length(element, size))
-        if not is_down and (
-            self._is_row(element) or "nowrap" in self._value(element, "white-space")
-        ):
-            reach = max(reach, _WIDEST_ROW * (len(child_elements(element)) > 1))
-        if (
-            position in _OUT_OF_FLOW
-            and name != "transform"
-            and not (is_down and self._is_held(element))
-        ):
-            return distance + reach * (reach > OFF_SCREEN / 2) <= -OFF_SCREEN
-        return distance + reach <= -(_DOWN if is_down else _ACROSS)
-
-    @cached_property
-    def _pushed(self) -> set[Element]:
-        """The boxes that start so far to the right as to make up for a shift to the left."""
-        names = ("left", "margin-left", "padding-left")
-        return set(self._cascade.given(dict.fromkeys(names, lambda far: pixels(far) >= OFF_SCREEN)))
-
-    def _is_pushed(self, element: Element | None) -> bool:
-        if element is None or not self._pushed:
-            return False
-        return not self._pushed.isdisjoint((element, *element.ancestors))
-
-    def _is_held(self, element: Element) -> bool:
-        """Whether a placed box is measured from a box around it, rather than from the page."""
-        if self._value(element, "top") in _UNSET:
-            return True
-        return self._cascade.inherited(parent_of(element) or element, "position") != ""
+        # Text overflows into the padding after it, and a child may be placed in the one before.
+        paddings = [f"padding-{end}", *[f"padding-{start}"] * bool(child_elements(element))]
+        room = self._lengths.total(element, name, f"min-{size}", "overflow-clip-margin", *paddings)
+        return self._lengths.total(element, name) >= 0 and room <= _THINNEST
 
     def _is_inkless(self, element: Element) -> bool:
         style = {
@@ -214,15 +152,14 @@ class Boxes:
             for name in ("color", "background-color", "background-image")
         }
         is_clear = CLEAR.fullmatch(style["color"])
-        if not (is_clear or is_camouflaged(style)):
+        if not (is_clear or (is_camouflaged(style) and self._display(element) != "contents")):
             return False
         # Lettering may be an outline, a shadow, or a background that is clipped to the text.
         inks = (self._cascade.inherited(element, name) for name in (*_INKS, "background-clip"))
-        if any(ink not in _UNSET and not ink.endswith("-box") for ink in inks):
+        if any(ink not in UNSET and not ink.endswith("-box") for ink in inks):
             return False
-        return not (
-            is_clear and self._cascade.is_partial and style["background-image"] not in _UNSET
-        )
+        has_picture = style["background-image"] not in UNSET
+        return not (is_clear and has_picture and self._cascade.is_partial)
 
     def _shown_inside(self, element: Element, cause: str) -> list[Element]:
         """The elements that undo or escape the hiding of this one."""
@@ -239,81 +176,36 @@ class Boxes:
         """The few elements with a style that could undo this hiding."""
         name = cause if cause in INHERITED else "position"
         if name not in self._undoing:
-            undoes = (
-                _OUT_OF_FLOW.__contains__
-                if name == "position"
-                else lambda v: not HIDING[name][1](v)
-            )
-            tests = {name: undoes, "animation": lambda value: value not in _UNSET}
+            tests: dict[str, Callable[[str], object]] = {"animation": lambda v: v not in UNSET}
+            if name == "position":
+                tests[name] = OUT_OF_FLOW.__contains__
+            else:
+                tests[name] = lambda value: not HIDING[name][1](value)
             dialogs = self._root.iter_elements("dialog")
-            self._undoing[name] = self._pushed.union(self._cascade.given(tests), dialogs)
+            self._undoing[name] = {*self._cascade.given(tests), *dialogs}
         return self._undoing[name]
 
     def _escapes(self, inner: Element, outer: Element, cause: str) -> bool:
         if cause not in INHERITED:
             position = self._value(inner, "position") or "absolute" * (inner.tag == "dialog")
-            if cause in OFFSETS and inner in self._pushed:
-                return True
-            is_loose = self._value(outer, "position") not in _POSITIONED or (
-                cause in SIZES and self._length(outer, "padding-top", "padding-left") != 0
-            )
+            is_loose = self._value(outer, "position") not in POSITIONED
             return position in ("fixed", UNKNOWN) or (position == "absolute" and is_loose)
         # A class may be styled by a sheet that is not at hand.
         if HIDING[cause][0] is Look.ILLEGIBLE and self._cascade.is_partial and inner.attr("class"):
             return True
         if cause == "font-size":
-            return inner.tag in _OWN_TYPE or not self._is_tiny(inner)
+            return inner.tag in _OWN_TYPE or not self._lengths.is_tiny(inner)
         if cause == "color":
             own = (self._value(inner, name) for name in ("color", "background-color", *_INKS))
-            return inner.tag in _OWN_COLOUR or any(value not in _UNSET for value in own)
-        if cause == "text-indent" and inner in self._pushed:
-            return True
+            return inner.tag in _OWN_COLOUR or any(value not in UNSET for value in own)
         value = self._value(inner, cause)
-        return (value not in _UNSET and not HIDING[cause][1](value)) or self._value(
-            inner, "animation"
-        ) not in _UNSET
+        is_undone = value not in UNSET and not HIDING[cause][1](value)
+        return is_undone or self._value(inner, "animation") not in UNSET
 
-    def _length(self, element: Element, *names: str) -> float:
-        """Add up some of an element's lengths. The sum is NaN if one of them is not known."""
-        total = 0.0
-        for name in names:
-            if (value := self._value(element, name)) not in (
-                "",
-                "auto",
-                "none",
-                "unset",
-                "initial",
-            ):
-                is_relative = value.endswith(("em", "ex", "ch"))
-                fonts = (self._font_size(element)[0], self._rem()) if is_relative else ()
-                # Type of an unknown size is taken to be small, so that only vast lengths count.
-                total += pixels(value, *(4.0 if math.isnan(size) else size for size in fonts))
-        return total
 
-    def _rem(self) -> float:
-        if self._cascade.is_partial and not self._value(self._root, "font-size"):
-            return _LARGEST_ROOT
-        return self._font_size(self._root)[0]
-
-    def _is_tiny(self, element: Element) -> bool:
-        size, follows_default = self._font_size(element)
-        # Browsers enlarge small type that is only a share of the reader's default size.
-        return size <= (0 if follows_default else SMALLEST_TYPE)
-
-    def _font_size(self, element: Element) -> tuple[float, bool]:
-        """The size in pixels, and whether it is a share of the browser's default."""
-        path = []
-        holder: Element | None = element
-        while holder is not None and holder not in self._font_sizes:
-            path.append(holder)
-            holder = parent_of(holder)
-        size, follows_default = self._font_sizes[holder]
-        for holder in reversed(path):
-            if (value := self._value(holder, "font-size")) not in _UNSET:
-                size = pixels(value, size, 16 if holder == self._root else self._rem(), size)
-                follows_default &= value.endswith(("%", "em")) and not value.endswith("rem")
-            elif holder.tag in ("h1", "h2"):
-                size *= 2
-            size = math.nan if size < 0 else size
-            self._font_sizes[holder] = size, follows_default
-        return size, follows_default
+def _has_later_line(element: Element) -> bool:
+    """Only a block's first line is indented, and a table wraps its text after the first word."""
+    if element.select_one("br, table"):
+        return True
+    after = filter(None, map(node_after, element.select(BLOCKS)))
+    return any(getattr(node, "tag", "") not in BLOCK_TAGS for node in after)

@@ -7,11 +7,13 @@ only for elements that are asked about.
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Set
+from itertools import chain
 
 from turbohtml import Element
 
-from pagewell.toolkit.nodes import attribute, parent_of
+from pagewell.toolkit.nodes import parent_of
 from pagewell_plugins.prepare.visible.declarations import (
     UNKNOWN,
     Block,
@@ -49,17 +51,14 @@ class Cascade:
         )
         rules = list(page_rules(sheet, self.index))
         rules += list(utility_rules(self.index, rules))
-        blocks: list[tuple[Rule | str, Block]] = [(rule, rule.block) for rule in rules]
-        #: Each rule and each `style` attribute, with all that it declares.
-        self._sources = [
-            (source, {**normal, **important} if important else normal)
-            for source, (normal, important) in (*blocks, *self._blocks.items())
-        ]
         #: Each value that the page gives each property, with the rules and attributes that do.
-        self._values: dict[str, dict[str, list[Rule | str]]] = {}
-        for source, style in self._sources:
-            for name, value in style.items():
-                self._values.setdefault(name, {}).setdefault(value, []).append(source)
+        self._values: dict[str, dict[str, list[Rule | str]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        sources: list[Rule | str] = [*rules, *self._blocks]
+        for source in sources:
+            for name, value in self._style_of(source).items():
+                self._values[name][value].append(source)
 
     def declares(self, name: str) -> bool:
         return name in self._values
@@ -77,9 +76,14 @@ class Cascade:
         }
         return self._styled_by(chosen.values(), tags)
 
-    def given_together(self, test: Callable[[Style], bool]) -> list[Element]:
-        """The elements to which a block applies whose declarations pass the test as a whole."""
-        return self._styled_by((source for source, style in self._sources if test(style)), None)
+    def given_together(self, name: str, test: Callable[[Style], bool]) -> list[Element]:
+        """The elements to which a block applies that has a property, and passes the test whole."""
+        sources = chain.from_iterable(self._values.get(name, {}).values())
+        return self._styled_by((each for each in sources if test(self._style_of(each))), None)
+
+    def _style_of(self, source: Rule | str) -> Style:
+        normal, important = self._blocks[source] if isinstance(source, str) else source.block
+        return {**normal, **important} if important else normal
 
     def _styled_by(self, sources: Iterable[Rule | str], tags: Set[str] | None) -> list[Element]:
         found: dict[Element, None] = {}
@@ -120,7 +124,7 @@ class Cascade:
         return known
 
     def _contest(self, element: Element, name: str) -> tuple[str, Rule | None]:
-        style, classes = attribute(element, "style"), attribute(element, "class")
+        style, classes = element.attr("style") or "", element.attr("class") or ""
         inline = self._blocks.get(style, _EMPTY)
         if name in inline.important:
             return inline.important[name], None
@@ -192,6 +196,8 @@ class Cascade:
         keys = [f".{each}" for each in (element.attr("class") or "").split()]
         keys += (element.tag, f"#{element.attr('id')}", "*", "[")
         filed = [claim for key in filter(lookup.__contains__, keys) for claim in lookup[key]]
+        if not filed:
+            return filed
         self.index.spend(len(filed))
         own = set(keys)
         claims = [claim for claim in filed if _could_be(claim.selector, own)]

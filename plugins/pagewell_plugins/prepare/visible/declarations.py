@@ -13,6 +13,8 @@ Style = Mapping[str, str]
 WIDTH, HEIGHT = 1440.0, 900.0
 #: Stands for a value that cannot be worked out. It never helps to hide anything.
 UNKNOWN = "?"
+#: Values with which an element sets nothing of its own.
+UNSET = ("", "none", "auto", "inherit", "unset")
 #: The properties that hide text and that an element hands down to those inside it.
 INHERITED = ("visibility", "text-indent", "font-size", "color")
 
@@ -24,7 +26,7 @@ _ALIASES = {"flex-flow": "flex-direction", "white-space-collapse": "white-space"
 _ALIASES |= {"flex-grow": "flex", "flex-basis": "flex", "animation-name": "animation"}
 _ALIASES |= {"inset-inline-start": "left", "inset-inline-end": "right", "inset-block-start": "top"}
 _ALIASES |= {f"-webkit-{name}": name for name in ("transform", "animation", "background-clip")}
-_ALIASES |= {"-webkit-text-stroke-width": "-webkit-text-stroke"}
+_ALIASES |= {"-webkit-text-stroke-width": "-webkit-text-stroke", "border-left-width": "border-left"}
 for _box in ("margin", "padding"):
     _top, _right, _bottom, _left = _PARTS[_box] = tuple(f"{_box}-{edge}" for edge in _EDGES)
     _PARTS |= {f"{_box}-inline": (_left, _right), f"{_box}-block": (_top, _bottom)}
@@ -35,7 +37,7 @@ for _limit in ("", "min-", "max-"):
 _LONGHANDS = frozenset(
     {"display", "visibility", "content-visibility", "opacity", "scale", "filter", "position"}
     | {"float", "text-indent", "clip", "clip-path", "text-shadow", "-webkit-text-fill-color"}
-    | {"color", "background-color", "background-image"}
+    | {"color", "background-color", "background-image", "translate", "overflow-clip-margin"}
     | {"font-size", "font-weight", "font-style", "font-family"}
 ).union(_ALIASES.values(), *_PARTS.values())
 _PROPERTIES = _LONGHANDS.union(_ALIASES, _PARTS, ("font", "background", "all"))
@@ -105,6 +107,8 @@ def read_block(text: str) -> Block:
 
 def _longhands(name: str, value: str) -> Style:
     if parts := _PARTS.get(name):
+        if " " not in value:
+            return dict.fromkeys(parts, value)
         given = _WORD.findall(value) if "(" in value else value.split()
         if len(given) > len(parts):
             return dict.fromkeys(parts, UNKNOWN)

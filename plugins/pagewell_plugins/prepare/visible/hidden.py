@@ -32,16 +32,21 @@ _LONGEST_ICON_NAME = 20
 
 def drop_hidden(source: Document, body: Element, cascade: Cascade) -> None:
     judge = _Judge(body, cascade)
-    for element in body.select("[hidden], dialog:not([open])"):
+    closed = [dialog for dialog in body.iter_elements("dialog") if dialog.attr("open") is None]
+    for element in (*body.select("[hidden]"), *closed):
         judge.consider_gone(element)
-    suspects = {element: {"color"} for element in cascade.given_together(is_camouflaged)}
+    suspects: dict[Element, list[str]] = {}
     for name in filter(cascade.declares, MAY_HIDE):
         for element in cascade.given({name: MAY_HIDE[name]}):
-            suspects.setdefault(element, set()).add(name)
-    for element, properties in suspects.items():
-        judge.consider(element, properties)
+            suspects.setdefault(element, []).append(name)
+    for element in cascade.given_together("background-color", is_camouflaged):
+        suspects.setdefault(element, []).append("color")
     hidden = judge.hidden
+    # What lies inside a hidden element goes with it, unless that turns out to be the page's cloak.
+    inside = judge.consider_outermost(suspects)
     if cloak := find_cloak(hidden, body, source, cascade):
+        for element in inside:
+            judge.consider(element, suspects[element])
         # One rule may cloak every section of the page.
         shared = hidden.pop(cloak)
         hidden = {each: rule for each, rule in hidden.items() if not shared or rule is not shared}
@@ -71,7 +76,18 @@ class _Judge:
         if not is_displayed and self._stays_hidden(element, Look.GONE):
             self.hidden[element] = None
 
-    def consider(self, element: Element, suspects: set[str]) -> None:
+    def consider_outermost(self, suspects: dict[Element, list[str]]) -> list[Element]:
+        """Judge the suspects, and return those that were passed over."""
+        passed_over = []
+        for element, properties in suspects.items():
+            around = self.hidden.keys() & element.ancestors
+            if any(not self.shown_inside.get(each) for each in around):
+                passed_over.append(element)
+            else:
+                self.consider(element, properties)
+        return passed_over
+
+    def consider(self, element: Element, suspects: list[str]) -> None:
         if element in self.hidden or not (element.tag == "img" or _has_text(element)):
             return
         look, cause, shown_inside = self._boxes.look_of(element, suspects)

@@ -32,10 +32,21 @@ CLEAR = re.compile(r"transparent|rgba\((?:\d++, ?){3}0(?:\.0+)?\)|#[\da-f]{6}00|
 
 _CLIPPED = re.compile(r"rect\((?:[01]px[ ,]*+|0[ ,]*+){4}\)")
 _CUT_OUT = re.compile(r"inset\((?:50|100)%\)|circle\(0(?![.\d])")
+_SMALL_NUMBER = re.compile(r"(?:calc\()?[+-]?0*+(?:\.|[12]?(?!\d))")
 _FAINT = re.compile(r"0*+(?:\.0(?:[0-4]\d*+|50*+)?)?|[0-5]%")
 _OPAQUE = re.compile(r"#[\da-f]{3}|#[\da-f]{6}|rgb\(\d++[, ]++\d++[, ]++\d++\)|[a-z]++|var\(.*")
 _NO_COLOURS = ("inherit", "initial", "unset", "revert", "transparent", "none")
 _COLOUR_NAMES = {"white": "#ffffff", "#fff": "#ffffff", "black": "#000000", "#000": "#000000"}
+
+
+def _is_slight(size: str) -> bool:
+    return bool(_SMALL_NUMBER.match(size)) and pixels(size) <= 1
+
+
+def _may_be_tiny(size: str) -> bool:
+    """A relative size may be a share of type that is small already."""
+    is_small = _SMALL_NUMBER.match(size) or size.endswith("%")
+    return bool(is_small) and 0 <= pixels(size, 6, 6, 6) <= SMALLEST_TYPE
 
 
 def _is_far(shift: str) -> bool:
@@ -48,11 +59,10 @@ HIDING: dict[str, tuple[Look, Callable[[str], object]]] = {
     "visibility": (Look.GONE, ("hidden", "collapse").__contains__),
     "content-visibility": (Look.GONE, "hidden".__eq__),
     "clip": (Look.CONCEALED, _CLIPPED.fullmatch),
-    **dict.fromkeys(SIZES, (Look.GONE, lambda size: size[:1] in "01." and pixels(size) <= 1)),
+    **dict.fromkeys(SIZES, (Look.GONE, _is_slight)),
     **dict.fromkeys((*OFFSETS, "text-indent"), (Look.CONCEALED, _is_far)),
     "clip-path": (Look.CONCEALED, _CUT_OUT.match),
-    # A relative size may be of type that is small already.
-    "font-size": (Look.ILLEGIBLE, lambda size: 0 <= pixels(size, 6, 6, 6) <= SMALLEST_TYPE),
+    "font-size": (Look.ILLEGIBLE, _may_be_tiny),
     "color": (Look.ILLEGIBLE, CLEAR.fullmatch),
     "opacity": (Look.FADED, lambda share: share and _FAINT.fullmatch(share)),
     "scale": (Look.FADED, "0".__eq__),

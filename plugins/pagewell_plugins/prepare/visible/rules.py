@@ -29,10 +29,6 @@ _FIRST_CLASS = re.compile(
 _NOT_AT_REST = re.compile(r"[^(\[\\]*:(?:hover|focus|active|visited|before|after)")
 
 
-#: Outweighs any selector. It stands for a weight that is not known.
-_HEAVIEST = (1 << 30, 0, 0)
-
-
 class Rule(NamedTuple):
     """One selector of a rule. Few rules ever contend, so each is weighed only when it does."""
 
@@ -42,54 +38,48 @@ class Rule(NamedTuple):
     layer: Layer
     #: Its place in the page. Those of well-known classes come before the page's own.
     place: int
-    #: Weighs a selector, or checks a list. It is None if the rule's conditions may not hold.
-    weigh: Callable[[str], Specificity | None] | None
-    #: The whole list of selectors that this one is part of.
+    #: The whole list of selectors, or nothing if the rule may not hold or cannot be matched.
     written: str = ""
+    weigh: Callable[[str], Specificity | None] = specificity_of
 
     @property
     def is_sure(self) -> bool:
         """Whether a browser applies it to all that it matches. One bad selector voids a list."""
-        return self.place < 0 or bool(self.weigh and self.weigh(self.written))
+        return self.place < 0 or bool(self.written and self.weigh(self.written))
 
     @property
     def specificity(self) -> Specificity:
-        if self.place < 0:
-            return (0, 1, 0)
-        return (self.weigh and self.weigh(self.selector.text)) or _HEAVIEST
+        return (self.place >= 0 and self.weigh(self.selector.text)) or (0, 1, 0)
 
-    def strength(self, name: str) -> tuple[bool, Layer, Specificity, int]:
+    def strength(self, name: str) -> tuple[bool, Layer, Specificity, bool, int]:
         """Of the rules that set a property, the strongest wins."""
         is_important = name in self.block.important
         layer = tuple(-place for place in self.layer) if is_important else self.layer
-        return is_important, layer, self.specificity, self.place
+        # A rule in doubt may be inside `@scope`, which wins a tie.
+        is_scoped = self.place >= 0 and not self.written
+        return is_important, layer, self.specificity, is_scoped, self.place
 
 
 def page_rules(sheet: list[RawRule], index: Index) -> Iterator[Rule]:
     read, weigh, classes = cache(read_block), cache(specificity_of), {"", *index.by_class}
-    # Sheets repeat their selectors, for each width of screen and each copy of a component.
-    usable: dict[str, list[tuple[Selector, bool]]] = {}
-    for place, (written, declarations, layer, is_sure) in enumerate(sheet):
-        if (selectors := usable.get(written)) is None:
-            selectors = usable[written] = []
-            for text in split_selectors(written) if "," in written else (written,):
-                # Most rules are for other pages of the site, as their first class shows.
-                if (first := _FIRST_CLASS.match(text)) and first[1].replace(
-                    "\\", ""
-                ) not in classes:
-                    continue
-                if ":" in text and _NOT_AT_REST.match(text):
-                    continue
-                if " " in text and not classes.issuperset(_CLASS.findall(text)):
-                    continue
-                if (selector := read_selector(text)) and all(map(index.has, selector.needs)):
-                    is_exact = is_matchable(text)
-                    selectors.append((selector if is_exact else loosened(selector), is_exact))
-        if selectors and any(block := read(declarations)):
-            index.spend(len(selectors) * (1 + len(block.normal) + len(block.important)))
-            for selector, is_exact in selectors:
-                weighing = weigh if is_sure and is_exact else None
-                yield Rule(selector, selector.key, block, layer, place, weighing, written)
+    for place, (written, declarations, layer, holds) in enumerate(sheet):
+        for text in split_selectors(written) if "," in written else (written,):
+            # Most rules are for other pages of the site, as their first class shows.
+            if (first := _FIRST_CLASS.match(text)) and first[1].replace("\\", "") not in classes:
+                continue
+            if ":" in text and _NOT_AT_REST.match(text):
+                continue
+            if " " in text and not classes.issuperset(_CLASS.findall(text)):
+                continue
+            selector = read_selector(text)
+            if selector is None or not all(map(index.has, selector.needs)):
+                continue
+            if any(block := read(declarations)):
+                index.spend(1 + len(block.normal) + len(block.important))
+                sure = written if holds else ""
+                if ":" in text and not is_matchable(text):
+                    selector, sure = loosened(selector), ""
+                yield Rule(selector, selector.key, block, layer, place, sure, weigh)
 
 
 def utility_rules(index: Index, own: list[Rule]) -> Iterator[Rule]:
@@ -104,7 +94,7 @@ def utility_rules(index: Index, own: list[Rule]) -> Iterator[Rule]:
         place, block = UTILITIES[name]
         selector = _switched(name) if name in SWITCHED else Selector.of_name(f".{name}")
         if f".{name}" not in defined or "clip" in block.important:
-            yield Rule(selector, f".{name}", block, UNLAYERED, place - len(UTILITIES), None)
+            yield Rule(selector, f".{name}", block, UNLAYERED, place - len(UTILITIES))
 
 
 def _switched(name: str) -> Selector:

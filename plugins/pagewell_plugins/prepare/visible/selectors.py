@@ -17,7 +17,8 @@ _SIMPLE = re.compile(r"[\w .#>-]*+(?<=[\w-])")
 _NAME = re.compile(r"[.#][\w-]++")
 _PART = re.compile(r"[.#]?[\w-]++")
 _ATTRIBUTE = re.compile(r"\[\s*+([a-zA-Z][\w-]*+)\s*+[\]=~|^$*]")
-_PSEUDO_ELEMENT = re.compile(r"::|:(?:before|after|first-l)")
+#: Boxes that are no element, and selectors for other browsers or for a shadow tree.
+_ELSEWHERE = re.compile(r"::|:(?:before|after|first-l|-moz-|-ms-|host)")
 #: What every browser knows, and what never selects an element of the page.
 _NO_ELEMENT = re.compile(
     r"::(?:-webkit-[\w-]++|marker|selection|placeholder|backdrop|file-selector-button)"
@@ -62,16 +63,12 @@ def read_selector(text: str) -> Selector | None:
         return Selector.of_name(text)
     if text.isalnum():
         return Selector(text.lower(), [], [text.lower()])
-    if _SIMPLE.fullmatch(text) and "js" not in text:
+    if _SIMPLE.fullmatch(text) and "no-js" not in text and "nojs" not in text:
         needs = _NAME.findall(text)
         subject = _PART.findall(text.rpartition(" ")[2].rpartition(">")[2])
         subject[0] = subject[0] if subject[0][0] in ".#" else subject[0].lower()
         return Selector(text, needs, subject)
-    if (
-        not text
-        or _PSEUDO_ELEMENT.search(text)
-        or (":" not in text and _UNTIL_SCRIPTED.search(text))
-    ):
+    if not text or _ELSEWHERE.search(text) or (":" not in text and _UNTIL_SCRIPTED.search(text)):
         return None
     return _take_apart(text)
 
@@ -87,14 +84,15 @@ def specificity_of(text: str) -> Specificity | None:
 
 
 def is_matchable(text: str) -> bool:
-    return ":" not in text or bool(
-        specificity_of(text) and ":scope" not in text and not _UNTIL_SCRIPTED.search(text)
-    )
+    return bool(specificity_of(text) and ":scope" not in text and not _UNTIL_SCRIPTED.search(text))
 
 
 def loosened(selector: Selector) -> Selector:
-    """Leave out the pseudo-classes, so that the selector matches all that it might."""
-    return _take_apart(_PSEUDO_CLASS.sub(":is(*)", selector.text))
+    """Let each pseudo-class that cannot be matched be true of all, at the weight of a class."""
+    text = selector.text.replace(":-webkit-any(", ":is(")
+    return _take_apart(
+        _PSEUDO_CLASS.sub(lambda m: m[0] if is_matchable(m[0]) else ":not([_])", text)
+    )
 
 
 def _take_apart(text: str) -> Selector:

@@ -71,7 +71,7 @@ class Spacing:
     def _plan_children(self, parent: Element) -> None:
         if len(parent) < 2:
             return
-        items = [child for child in parent.children if not is_blank(child)]
+        items = [c for c in parent.children if isinstance(c, Element) or not is_blank(c)]
         pairs = [pair for pair in pairwise(items) if _is_inline(pair[0]) and _is_inline(pair[1])]
         if pairs and self._cascade.value(parent, "display") in _CONTAINERS:
             stacked = self._cascade.value(parent, "flex-direction").startswith("column")

@@ -13,7 +13,7 @@ from pagewell_plugins.prepare.visible.collapsed import selects_panels
 from pagewell_plugins.prepare.visible.declarations import read_block
 from pagewell_plugins.prepare.visible.looks import FOLDING, MAY_HIDE
 from pagewell_plugins.prepare.visible.rules import Rule
-from pagewell_plugins.prepare.visible.selectors import Selector, read_selector, specificity_of
+from pagewell_plugins.prepare.visible.selectors import Selector, read_selector
 from pagewell_plugins.prepare.visible.stylesheet import RawRule, split_selectors
 
 #: Signs that a selector names a state: a pseudo-class, an attribute, a sibling or such a word.
@@ -44,7 +44,7 @@ class States:
                 self._cascade.index.spend(1)
                 if not related or self._cascade.index.matches(element, showing):
                     continue
-                wins = (is_important, specificity_of(showing.text) or (0, 0, 0)) >= strength
+                wins = (is_important, rule.weigh(showing.text) or (0, 0, 0)) >= strength
                 if is_article or (wins and self._may_come_to_match(element, showing)):
                     return True
         return False
