@@ -9,6 +9,7 @@ from turbohtml import Document, Element
 
 from pagewell.toolkit.nodes import attribute, names_of, outermost, text_length
 from pagewell.toolkit.tags import FURNITURE
+from pagewell.toolkit.text import ends_sentence
 from pagewell_plugins.prepare.visible.cascade import Cascade
 from pagewell_plugins.prepare.visible.collapsed import OVERLAY
 
@@ -73,7 +74,7 @@ def _fills_a_gap(cloak: Element, hidden: Collection[Element], body: Element) -> 
             if size > _SENTENCE or (shown := shown + size) > _LEAST_BODY:
                 return False
         elif node not in unread:
-            if node.tag == "p" and node.text.rstrip().endswith((".", "。")):
+            if node.tag == "p" and ends_sentence(node.text):
                 return False
             waiting += node.children
     return True

@@ -9,16 +9,13 @@ from turbohtml import Element
 
 from pagewell.toolkit.nodes import (
     attribute,
-    child_elements,
     flat_text,
-    make,
     names_of,
     node_after,
     node_before,
     parent_of,
 )
 from pagewell.toolkit.tags import HEADINGS
-from pagewell_plugins.prepare.visible.index import Index
 
 _PANEL = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab(?:bed|pan|content|item)|accordi[oa]n|collaps|expand|faq|answer"
@@ -140,37 +137,3 @@ def open_buttons(body: Element) -> None:
             continue
         if not any(map(_COMMAND.match, parts)):
             button.tag = "span" if button.closest("p") else "div"
-
-
-def label_tabs(body: Element, index: Index) -> None:
-    """Move each tab's label from the row of tabs to the top of its panel."""
-    rows = body.select("[role=tablist]") + index.having(".tabbed-labels")
-    if not rows:
-        return
-    panels = body.select("[role=tabpanel]")
-    by_id = {panel.attr("id"): panel for panel in panels if panel.attr("id")}
-    by_label = {p.attr("aria-labelledby"): p for p in panels if p.attr("aria-labelledby")}
-    for row in rows:
-        if row.select_one(f"[role=tabpanel], [role=tablist], {HEADINGS}"):
-            continue  # An accordion, whose labels already stand by their panels.
-        tabs = row.select("[role=tab]") or row.select("label")
-        following = _panels_after(row, len(tabs))
-        for position, tab in enumerate(tabs):
-            panel = by_id.get(tab.attr("aria-controls")) or by_label.get(tab.attr("id"))
-            panel = panel or (following[position] if following else None)
-            label = flat_text(tab)
-            if panel and 0 < len(label) <= _LONGEST_LABEL and _needs_label(panel, label):
-                tab.extract()
-                panel.insert(0, Element("p", {"class": "tab-label"}, [make("strong", label)]))
-
-
-def _panels_after(row: Element, count: int) -> list[Element]:
-    """The panels of a row of tabs that names none: as many, side by side, just after it."""
-    holder = node_after(row)
-    panels = child_elements(holder) if holder else []
-    alike = all(panel.matches("[role=tabpanel], .tabbed-block") for panel in panels)
-    return panels if alike and len(panels) == count else []
-
-
-def _needs_label(panel: Element, label: str) -> bool:
-    return next(panel.stripped_strings, label) != label

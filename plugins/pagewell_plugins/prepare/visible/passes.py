@@ -11,7 +11,7 @@ from pagewell import Page
 from pagewell.toolkit.nodes import attribute
 from pagewell.toolkit.parsing import FLATTENED, PARSER_DEPTH, at_depth, flatten, parse_unflattened
 from pagewell_plugins.prepare.visible.cascade import Cascade
-from pagewell_plugins.prepare.visible.collapsed import label_tabs, open_buttons
+from pagewell_plugins.prepare.visible.collapsed import open_buttons
 from pagewell_plugins.prepare.visible.fonts import plan_fonts
 from pagewell_plugins.prepare.visible.hidden import drop_hidden
 from pagewell_plugins.prepare.visible.spacing import Spacing
@@ -64,5 +64,4 @@ def _apply_styles(source: Document, body: Element) -> None:
     finally:
         if is_rootless:
             body.extract()
-    label_tabs(body, cascade.index)
     open_buttons(body)

@@ -7,6 +7,7 @@ import re
 from turbohtml import Element
 
 from pagewell.toolkit.nodes import names_of, node_before
+from pagewell.toolkit.text import ends_sentence
 from pagewell_plugins.prepare.visible.cascade import Cascade
 from pagewell_plugins.prepare.visible.cloaks import BODY_NAME
 from pagewell_plugins.prepare.visible.collapsed import selects_panels
@@ -56,7 +57,8 @@ class States:
         before = node_before(element)
         if not isinstance(before, Element):
             return before is None or element.tag != "span"
-        is_sentence = before.tag == "p" and before.text.rstrip().endswith((".", "。"))
+        text = before.text.rstrip() if before.tag == "p" else ""
+        is_sentence = ends_sentence(text) and text[-1] not in "?？؟"
         return not is_sentence or self._cascade.index.matches(before, rule.selector)
 
     def _may_come_to_match(self, element: Element, showing: Selector) -> bool:

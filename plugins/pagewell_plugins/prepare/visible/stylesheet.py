@@ -7,7 +7,7 @@ from functools import cache
 
 from turbohtml import Document
 
-from pagewell import LimitError
+from pagewell import LimitError, Remedy
 from pagewell.toolkit.nodes import attribute
 from pagewell_plugins.prepare.visible.declarations import without_noise
 from pagewell_plugins.prepare.visible.media import MAYBE, YES, is_supported, suits_desktop
@@ -136,6 +136,6 @@ def split_selectors(selectors: str) -> list[str]:
 
 def too_costly() -> LimitError:
     return LimitError(
-        "the page's style rules are too costly to work out which of its text is hidden; "
-        'to read it with its hidden text, disable the "visible" plugin'
+        "the page's style rules are too costly to work out which of its text is hidden",
+        Remedy('to read it with its hidden text, disable the "visible" plugin', "config"),
     )
