@@ -85,7 +85,7 @@ class Scheduler:
                     host.timer.cancel()
 
     async def _read(self, source: AsyncIterable[Job], in_memory: bool) -> Exception | None:
-        """The source's error is returned, to be raised once the jobs that it gave have rows."""
+        """Queue the source's jobs. Return its error, to be raised once those have rows."""
 
         def wants_more() -> bool:
             starved = self._has_room() and not self._ready

@@ -84,7 +84,7 @@ class Cutter:
         return limit if line <= start or _around(self.blocks.leaves, line) else line
 
     def _before_headings(self, position: int, lead: int) -> int:
-        """A heading belongs with what follows it, unless the part would hold nothing else."""
+        """Move a cut to before the headings that it follows, unless the part would be empty."""
         leaves = self.blocks.leaves
         index = bisect_left(leaves, position, key=attrgetter("start"))
         moved = position

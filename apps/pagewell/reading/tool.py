@@ -17,7 +17,7 @@ _LONGEST_NOTE = 1000
 def make_tool(
     fetcher: Fetch, run: Callable[[Any], Any], max_length: int, **options: Any
 ) -> Callable[..., str]:
-    """`run` awaits a coroutine, always on the same loop, so the cache needs no lock."""
+    """Return the tool. `run` awaits a coroutine, always on one loop, so the cache needs no lock."""
     if max_length < 1:
         raise ConfigError(f"max_length must be at least 1, not {max_length}")
     cache = ReadingCache()

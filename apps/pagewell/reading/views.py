@@ -41,7 +41,7 @@ class View:
         return self.is_selective or self.start_index > 0
 
     def of(self, document: Document, fragment: str = "") -> Excerpt:
-        """A reading that names no other place starts at the `fragment` of the page's URL."""
+        """Return this view of a document. If it names no other place, it starts at `fragment`."""
         selected, note = self._select(document)
         start = self.start_index
         if fragment and not self.is_follow_up:

@@ -21,7 +21,7 @@ def follow_edit(before: FetchResult, after: FetchResult) -> None:
 
 
 def _new_numbers(old: list[str], new: list[str]) -> list[int]:
-    """A line that both texts hold once is the same line. The others keep their distance from it."""
+    """Return each old line's new number, counted from the last line that both texts hold once."""
     in_old, in_new = Counter(old), Counter(new)
     same = {line: n for n, line in enumerate(new) if in_old[line] == in_new[line] == 1}
     shift = next((same[line] - n for n, line in enumerate(old) if line in same), 0)

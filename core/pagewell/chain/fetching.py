@@ -103,7 +103,7 @@ class Fetching:
         return [attrs.evolve(turn, url=self._route.url) for turn in turns[:last]] + turns
 
     async def _take_turns(self) -> None:
-        """A slow fetcher is never stopped for the sake of a later one, which may well decline."""
+        """Start each fetcher in turn. A slow one is not stopped, since the next may decline."""
         running: dict[asyncio.Task[Page | FetchError | None], _Turn] = {}
         waiting = self._waiting
         latest, next_start = None, 0.0
@@ -205,7 +205,7 @@ class Fetching:
         return attrs.evolve(outcome, strategy=strategy, metadata=outcome.metadata | as_json(facts))
 
     def _with_others_tried(self, best: Candidate) -> Candidate:
-        """Where other fetchers have had a turn, a poor result says so, and advises none."""
+        """Add to a poor result's reason what the other fetchers did, and advise none of them."""
         if best.reason is None or not (tried := self._others_tried()):
             return best
         attempts, errors = self._call.attempts, dict(self._failures)

@@ -29,7 +29,7 @@ async def read_body(
     keep: int | None = None,
     check_head: Callable[[bytes], None] | None = None,
 ) -> bytes:
-    """With `keep`, only that many bytes are wanted. `check_head` may refuse the body early."""
+    """Return the body, or its first `keep` bytes. `check_head` may refuse it early."""
     _refuse_a_part(response)
     if response.is_stream_consumed:  # by a caller's own transport, which also decompressed it
         _check_size(len(response.content[:keep]), limit)

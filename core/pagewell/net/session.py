@@ -197,7 +197,7 @@ class Session:
 
 
 def _reply_headers(response: httpx.Response) -> dict[str, str]:
-    """As in browsers, the first Location counts, and its bytes are kept in any encoding."""
+    """Return the headers, with the first Location and its own bytes, as browsers take it."""
     headers = dict(response.headers)
     for name, value in reversed(response.headers.raw):
         if name.lower() == b"location":

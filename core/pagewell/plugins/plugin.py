@@ -42,7 +42,7 @@ class PluginInfo:
     version: str | None = None
 
     def place_in(self, hook: str) -> int:
-        """A key that puts plugins, already in order of priority, in their order for one hook."""
+        """Return a key that puts plugins, already sorted by priority, in order for one hook."""
         return (hook in self.trylast) - (hook in self.tryfirst)
 
 
@@ -68,7 +68,7 @@ class Plugin:
         return _as_tuple(getattr(self.instance, "formats", ()))
 
     def writes(self, format: str) -> bool:
-        """A renderer that lists no formats is asked about each."""
+        """Say whether to ask this renderer for a format. One that lists none is always asked."""
         return not self.formats or format in self.formats
 
     def call(self, hook: str, /, **offered: Any) -> Any:

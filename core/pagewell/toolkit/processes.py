@@ -203,7 +203,7 @@ class Task(Future[Any]):
         self.wanted = True
 
     def cancel(self) -> bool:
-        """If the task is running, it fails soon after, and its process is killed."""
+        """Cancel the task. If it is running, its process is killed and it fails."""
         self.wanted = False
         return super().cancel()
 

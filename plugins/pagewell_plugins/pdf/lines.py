@@ -44,7 +44,7 @@ class Line:
 
 
 def body_size(lines: Iterable[Line]) -> float:
-    """The font size of most of the text."""
+    """Return the font size of most of the text."""
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.text)
@@ -52,7 +52,7 @@ def body_size(lines: Iterable[Line]) -> float:
 
 
 def without_margins(pages: list[list[Line]]) -> list[Line]:
-    """All the lines, less those at a page's edge that recur or that count the pages."""
+    """Return the lines, less those at a page's edge that recur or that count the pages."""
     size = body_size(chain.from_iterable(pages))
     recurring: defaultdict[tuple[int, object], list[Line]] = defaultdict(list)
     dropped = set()
@@ -81,7 +81,7 @@ def _edge_lines(page: list[Line]) -> list[Line]:
 
 
 def _before_gap(lines: list[Line]) -> list[Line]:
-    """The outermost row or two, if white space parts them from the rest."""
+    """Return the outermost row or two, if white space parts them from the rest."""
     rows = 1
     for at in range(1, len(lines)):
         gap = abs(lines[at].baseline - lines[at - 1].baseline)

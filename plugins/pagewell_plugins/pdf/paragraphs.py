@@ -178,7 +178,7 @@ def _is_heading(group: list[Line], size: float) -> bool:
 
 
 def _code(group: list[Line]) -> str:
-    """Indentation and blank lines, recovered from where the lines stand."""
+    """Return lines as code, with indentation and blank lines recovered from their places."""
     pitch = 0.6 * group[0].size
     edge = min(line.left for line in group)
     drops = [above.baseline - below.baseline for above, below in pairwise(group)]
@@ -193,7 +193,7 @@ def _code(group: list[Line]) -> str:
 
 
 def _unbroken_words(lines: list[Line]) -> set[str]:
-    """The words that the document writes within one line, which tell "co-op" from "co-lour"."""
+    """Return the words written within one line, which tell "co-op" from "co-lour"."""
     words: set[str] = set()
     for before, line in pairwise(["", *(line.text for line in lines)]):
         found = _WORD.findall(line.lower())

@@ -119,7 +119,7 @@ def _lines(text: Any, page: int) -> Iterator[Line]:
 
 
 def _with_scripts(text: Any, line: re.Match[str], baseline: float, size: float) -> str:
-    """The line with raised and lowered digits as such, lest 10² read as 102."""
+    """Return the line with its raised and lowered digits marked, so that 10² is not 102."""
 
     def placed(digit: re.Match[str]) -> str:
         glyph = _glyph(text, line.start() + digit.start())

@@ -40,7 +40,7 @@ def mark_kept(blocks: list[Part], result_text: str, headline: str | None) -> Non
 
 
 def _places_in_result(page: list[str], result: list[str]) -> list[int]:
-    """For each word of the page, its place in the result, or -1. Runs of words are compared."""
+    """Return each word's place in the result, or -1, by comparing runs of words."""
 
     def runs(words: list[str]) -> list[tuple[str, ...]]:
         return [tuple(words[i : i + _RUN]) for i in range(len(words) - _RUN + 1)]

@@ -80,6 +80,6 @@ def _inline_text(element: turbohtml.Element) -> str:
 
 
 def _gap_before(node: turbohtml.Node) -> str:
-    """Elements that touch, like a row of links, are nearly always laid out apart."""
+    """Return a space for an element that touches another, since those are laid out apart."""
     touches = isinstance(node.previous_sibling, turbohtml.Element) and not node.closest("pre, code")
     return " " if touches or getattr(node, "tag", None) == "br" else ""

@@ -21,7 +21,7 @@ _MOST_LEVELS_UP = 2
 
 
 def with_relative_links(markdown: str, url: str) -> str:
-    """Every line keeps its number, so the result's anchors still hold."""
+    """Make the links within the site relative. Lines keep their numbers, so anchors hold."""
     page = without_fragment(url)
     parts = urlsplit(page)
     origin = f"{parts.scheme}://{parts.netloc}"

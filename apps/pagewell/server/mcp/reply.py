@@ -29,7 +29,7 @@ class AgentPage(CachedPage):
 
 
 def write_reply(page: AgentPage, excerpt: Excerpt, url: str, *warnings: str) -> str:
-    """It may parse the whole page, so call it in a thread."""
+    """Return the reply's text. It may parse the whole page, so call it in a thread."""
     metadata, view, part, notes = page.result["metadata"], excerpt.view, excerpt.part, [*warnings]
     if not view.is_selective and (view.start_index or part.next_index is not None):
         part, skipped = _past_contents(page, part, view.max_length or part.total)
@@ -63,5 +63,5 @@ def _past_contents(page: AgentPage, part: Part, budget: int) -> tuple[Part, list
 
 
 def _inert(line: str) -> str:
-    """Our lines quote the page, which must not be able to end one, or open or close a tag."""
+    """Escape a note, so that the page which it quotes can end no line and open no tag."""
     return " ".join(line.splitlines()).replace("<", "\\u003c")

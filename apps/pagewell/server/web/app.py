@@ -29,7 +29,7 @@ def create_app(
     load: Load,
     options: Mapping[str, Any],
 ) -> ASGIApp:
-    """`options` are keywords of `fetch_content`. Their `timeout` is the most that a call gets."""
+    """Return the application. `options` go to `fetch_content`, and cap each call's timeout."""
     reader = request_response(functools.partial(_read, make_fetcher(), options))
     # Without sessions, clients leave nothing behind. `check_request` does the SDK's checks.
     mcp = create_server(make_fetcher, **options).streamable_http_app(
@@ -64,7 +64,7 @@ def create_app(
 
 
 async def _read(fetcher: Fetch, defaults: Mapping[str, Any], request: Request) -> Response:
-    """Nothing of the request but its path and query reaches the fetch."""
+    """Answer a GET. Only the request's path and query reach the fetch."""
     accept = request.headers.get("accept", "")
     path, query = (
         request.scope[part].decode(errors="replace") for part in ("raw_path", "query_string")

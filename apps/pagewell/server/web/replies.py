@@ -97,7 +97,7 @@ def failure_reply(error: FetchError | HTTPException, accept: str) -> Response:
 
 
 def mcp_refusal(error: HTTPException) -> Response:
-    """MCP clients show a refusal's cause only if it is a JSON-RPC error."""
+    """Write a refusal as a JSON-RPC error, the only form whose cause MCP clients show."""
     body = {"jsonrpc": "2.0", "id": None, "error": {"code": -32000, "message": error.detail}}
     return _reply(json.dumps(body), error.status_code, _JSON, error.headers or {})
 

@@ -42,7 +42,7 @@ def read_target(path: str, query: str, fetcher: Fetch) -> tuple[str, dict[str, A
 
 
 def _option(name: str, text: str, fetcher: Fetch) -> Any:
-    """A request can set only these options, which cannot loosen what the operator chose."""
+    """Return a parameter's value if it is an option. None loosens the operator's choices."""
     with contextlib.suppress(click.BadParameter):
         match name if text else None:
             case "links" | "images" | "comments" | "fresh":
@@ -59,7 +59,7 @@ def _option(name: str, text: str, fetcher: Fetch) -> Any:
 
 
 def _is_written(format: str, fetcher: Fetch) -> bool:
-    """A renderer need not list its formats, so only trying can tell."""
+    """Say whether a format can be written, by trying, since a renderer need not list it."""
     try:
         fetcher.extract_content("A word", content_type="text/plain", format=format)
     except FetchError as error:

@@ -54,7 +54,7 @@ class RequestGuard:
             tab.on("Network.webSocketHandshakeResponseReceived", self._on_socket_open)
 
     async def prove_interception(self) -> None:
-        """Some browsers accept `Fetch.enable` and then pause nothing."""
+        """Check that requests are paused. Some browsers accept `Fetch.enable` and pause none."""
         trial = f'fetch("{_TRIAL_URL}", {{mode: "no-cors"}}).catch(() => {{}})'
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_SECONDS_FOR_TRIAL):
@@ -164,7 +164,7 @@ class RequestGuard:
         self._sockets[params["requestId"]] = host_of(params["url"])
 
     async def _on_socket_open(self, session: str, params: Json) -> None:
-        """A WebSocket cannot be stopped from here, but the render can fail and return nothing."""
+        """Fail the render if a WebSocket reached a refused host, since it cannot be stopped."""
         if host := self._sockets.pop(params["requestId"], None):
             self._request.note_host(host)
             try:

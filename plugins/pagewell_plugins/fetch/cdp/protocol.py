@@ -21,7 +21,7 @@ _ANSWER_ID = re.compile(rb'\{"id":(\d+),')
 
 
 def message_limit(limits: Limits) -> int:
-    """The longest message to take in. Escaped for JSON, text grows up to threefold."""
+    """Return the longest message to take in. Escaped for JSON, text grows up to threefold."""
     return 3 * limits.max_body_bytes + 1_000_000
 
 

@@ -128,7 +128,7 @@ async def _relay_reply_head(site: asyncio.StreamReader, browser: asyncio.StreamW
 
 
 def _with_connection_close(headers: list[str]) -> list[str]:
-    """One request for each connection, or the browser would send another host's along it."""
+    """Ask for the connection to close, or the browser would send other hosts' requests on it."""
     kept = [line for line in headers if line.partition(":")[0].strip().lower() not in _HOP_HEADERS]
     return ["Connection: close", *kept]
 
@@ -206,7 +206,7 @@ async def _http_connect(stream: Stream, proxy: SplitResult, host: str, port: int
 
 
 async def _socks_connect(stream: Stream, proxy: SplitResult, host: str, port: int) -> None:
-    """Not left to python-socks, which fails on non-ASCII credentials and on an empty password."""
+    """Make the SOCKS handshake. python-socks fails on non-ASCII or empty passwords."""
     reader, writer = stream
     user, password = unquote_to_bytes(proxy.username or ""), unquote_to_bytes(proxy.password or "")
 

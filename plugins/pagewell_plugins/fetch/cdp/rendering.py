@@ -160,7 +160,7 @@ class _Render:
         return encoded.decode(), frozen or frozen_again
 
     async def _write_styles(self) -> None:
-        """If this fails, the page is still judged by the styles in its own HTML."""
+        """Write the computed styles into the page. If that fails, its own styles still count."""
         with contextlib.suppress(CommandRefused, TimeoutError):
             async with asyncio.timeout(min(_SECONDS_FOR_STYLES, self._request.remaining / 3)):
                 await self._tab.call("Runtime.evaluate", expression=_STYLES)

@@ -53,7 +53,7 @@ def read_page(reply: Reply, asked_url: str) -> Page:
 
 
 def _is_challenge(page: Page, known: dict[str, str]) -> bool:
-    """Jina warns of any short page with "captcha" in its HTML, as a contact form has."""
+    """Say whether the page is a bot check. Jina's own warning also fires on contact forms."""
     text = _NOT_TEXT.sub("\n", page.text)
     return len(text.strip()) < _MIN_TEXT or bool(
         _CHALLENGE.search(f"{known.get('title', '')}\n{text}")
@@ -110,7 +110,7 @@ def _final_url(reported: Any, asked_url: str) -> str:
 
 
 def _with_headline(markdown: str, title: str | None) -> str:
-    """Jina's article mode moves the headline out of the content, into the title."""
+    """Put the headline back, since Jina's article mode moves it into the title."""
     opening = markdown.lstrip()[:500]
     if not title or not opening or title in opening.partition("\n")[0] or _HEADLINE.search(opening):
         return markdown

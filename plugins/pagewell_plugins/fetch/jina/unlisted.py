@@ -25,7 +25,7 @@ def looks_unlisted(url: str) -> bool:
 
 
 def _may_be_base64(run: str) -> bool:
-    """It has dashes too, but few beside its pieces, where a slug has one for each word."""
+    """Say whether a text has too few dashes to be a slug, which has one for each word."""
     return not run.islower() and len(_PIECE.findall(run)) >= 3 * len(re.split("[_-]", run))
 
 

@@ -51,7 +51,7 @@ class Logins:
         return await (trial or self._note(token, order))
 
     def _refusals(self) -> list[tuple[str, float]]:
-        """The refusals that still count: each one's token, and its seconds left."""
+        """Return the token and the seconds left of each refusal that still counts."""
         now = time.monotonic()
         return [(token, end - now) for token, end in self._refused if end > now]
 
@@ -77,5 +77,5 @@ class Logins:
 
 @functools.lru_cache(maxsize=1024)
 def logins_at(url: str, loop: asyncio.AbstractEventLoop) -> Logins:
-    """Kept for the process, since many programs make a `Fetch` for each call."""
+    """Return this process's record for an endpoint, which outlasts any one `Fetch`."""
     return Logins()

@@ -86,7 +86,7 @@ def _pack(parts: dict[str, bytes]) -> io.BytesIO:
 
 
 def _as_shown(part: bytes) -> bytes:
-    """Without hidden text, and with equations."""
+    """Return a part's XML without its hidden text, and with its equations as text."""
     if b"vanish" not in part and b"oMath" not in part:
         return part
     root = etree.fromstring(part, _PARSER)

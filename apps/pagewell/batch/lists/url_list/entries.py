@@ -148,7 +148,7 @@ class _Table:
                 raise ConfigError(f"line {done + 1} is not valid CSV: {error}") from None
 
     def _require_closed_quotes(self, row: _Row, column: int, width: int) -> None:
-        """A stray quotation mark swallows the rows up to the next one."""
+        """Refuse a stray quotation mark, which would swallow the rows up to the next one."""
         split = (line.replace('"', "").split(self._delimiter) for line in row.lines[1:])
         records = (c for c in split if len(c) >= width and _is_url(trim(c[column])))
         if "\0" in row.cells[-1] or "\n" in "".join(row.cells[column : column + 1]) or any(records):
@@ -188,7 +188,7 @@ class _Table:
 
 
 def _heading_rank(row: _Row) -> tuple[bool, int]:
-    """Of the rows above the URLs, the headings are the best named, then the fullest."""
+    """Rank a row above the URLs as the row of headings: by its names, then by its fullness."""
     named, filled = any(map(_names_urls, row.cells)), sum(map(bool, row.cells))
     is_comment = row.cells[0].startswith("# ") and "url" not in [c.lstrip("# ") for c in row.cells]
     is_record = not named and row.cells[0].isdigit()
