@@ -76,12 +76,14 @@ def _find_route(call: Call) -> Route:
 
 
 async def _fetch(call: Call, route: Route, stale: Stale | None) -> FetchResult:
+    recipe = _recipe(call)
     try:
         best = await Fetching(call, route, stale.result["metadata"] if stale else {}).run()
     except NotModified:
         assert stale
         stale.result["cached"], stale.result["metadata"]["fetched_at"] = True, now()
         return stale.result
+    best.metadata["recipe"] = recipe
     work = functools.partial(
         finish, best, call.asked_url, call.registry, call.options, call.attempts
     )
@@ -110,10 +112,19 @@ async def _look_up(call: Call, key: str) -> FetchResult | Stale | None:
 def _callers_own(call: Call) -> Stale | None:
     if call.earlier and not call.fresh:
         with call.attempts.step("earlier", "lookup_result") as step:
-            if result := _usable(call, call.earlier):
+            result = _usable(call, call.earlier)
+            if result and result["metadata"].get("recipe") == _recipe(call):
                 step.outcome = "ok"
                 return Stale(result)
     return None
+
+
+def _recipe(call: Call) -> str:
+    """Return a digest of what shapes this call's result, apart from the page itself."""
+    extra = {k: v for k, v in call.options.extra.items() if not call.registry.named(k, "fetch")}
+    options = attrs.evolve(call.options, robots=None, extra=extra)
+    accepted = [call.headers.get(name) for name in ("accept", "accept-language")]
+    return digest(options, accepted, call.registry.recipe, hiding=call.registry.secrets)[:12]
 
 
 def _usable(call: Call, stored: object) -> FetchResult | None:

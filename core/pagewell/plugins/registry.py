@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 AUTO = "auto"
 _HOOKS_THAT_SHAPE_NO_RESULT = {"lookup_result", "store_result", "register_commands"}
+_HOOKS_OF_ACCESS = {*_HOOKS_THAT_SHAPE_NO_RESULT, "fetch", "check_url", "explain_status"}
 # A server's workers are sent two registries in turn.
 _MOST_RESTORED = 4
 
@@ -66,17 +67,32 @@ class Registry:
     @functools.cached_property
     def fingerprint(self) -> str:
         """Differs between configurations, so that those who share a store get their own results."""
-        shaping = [
-            (
-                attrs.astuple(plugin.info),
-                getattr(plugin.instance, "version", None),
-                self.config.plugins.get(plugin.name),
-                plugin.instance if any(plugin.instance is given for given in self._given) else None,
-            )
-            for plugin in self._ready
-            if plugin.implementations.keys() - _HOOKS_THAT_SHAPE_NO_RESULT
-        ]
+        plugins = self._shaping(_HOOKS_THAT_SHAPE_NO_RESULT)
+        shaping = [(attrs.astuple(plugin.info), self._setup(plugin)) for plugin in plugins]
         return digest(self.config.network, self.config.limits, shaping)
+
+    @functools.cached_property
+    def recipe(self) -> str:
+        """A digest of what makes a result of a reply. It may be shown, since no secret is in it."""
+        plugins = [
+            (p.name, p.info.version, self._setup(p)) for p in self._shaping(_HOOKS_OF_ACCESS)
+        ]
+        limits = self.config.limits
+        return digest(plugins, limits.max_depth, limits.max_table_cells, hiding=self.secrets)
+
+    def _shaping(self, other_hooks: set[str]) -> list[Plugin]:
+        return [plugin for plugin in self._ready if plugin.implementations.keys() - other_hooks]
+
+    def _setup(self, plugin: Plugin) -> tuple[object, ...]:
+        own = plugin.instance if any(plugin.instance is given for given in self._given) else None
+        hooks = () if plugin.info.version else plugin.implementations.values()
+        code = [getattr(hook.function, "__code__", None) for hook in hooks]
+        return (
+            getattr(plugin.instance, "version", None),
+            self.config.plugins[plugin.name],
+            own,
+            code,
+        )
 
     def implementing(self, hook: str, strategy: str = AUTO) -> list[Plugin]:
         """Return the plugins to call: the one `strategy` names, or else all the active ones."""
