@@ -27,7 +27,7 @@ from pagewell.batch.hosts import Outcome
 from pagewell.batch.options import Settings
 from pagewell.batch.rows import failure_row, postponed
 from pagewell.batch.scheduler import OnPause
-from pagewell.batch.sources import SavedPage, read_downloaded_list
+from pagewell.batch.sources import SavedPage, list_limits, read_downloaded_list
 from pagewell.toolkit.processes import ProcessPool, Task
 from pagewell.toolkit.threads import in_thread
 
@@ -61,6 +61,7 @@ class LocalRunner:
         # A batch obeys robots.txt unless it is told not to, or the config disables the check.
         can_obey = any("robots" in plugin.takes for plugin in fetcher.plugins)
         self._keywords: dict[str, Any] = {"robots": can_obey, **settings.call}
+        self._keywords["extra"] = _identified(fetcher, settings.call.get("extra") or {})
 
     async def start(self) -> None:
         """Start the first process. If the plugins cannot be loaded there, threads will extract."""
@@ -108,6 +109,7 @@ class LocalRunner:
 
     async def _read_list(self, url: ListUrl, keywords: Mapping[str, Any]) -> FetchResult:
         own = {name: keywords[name] for name in _LIST_KEYWORDS if name in keywords}
+        own["max_bytes"] = list_limits(self._fetcher).max_body_bytes
         page = await download(self._fetcher, url, self._settings.timeout, **own)
         result = await in_thread(functools.partial(read_downloaded_list, self._fetcher, page))
         return {**result, "url": url}
@@ -123,6 +125,15 @@ class LocalRunner:
             return Outcome(failure_row(page.url, error))
         result["url"] = page.url
         return Outcome(result)
+
+
+def _identified(fetcher: Fetch, extra: Any) -> Any:
+    """Add the option that keeps one User-Agent, with Pagewell's name in it."""
+    active = {plugin.name for plugin in fetcher.plugins if plugin.state == "active"}
+    name = next((name for name in ("http", "cdp") if name in active), None)
+    if not (name and isinstance(extra, Mapping) and isinstance(extra.get(name, {}), Mapping)):
+        return extra  # the call will name the fault
+    return {**extra, name: {"identify": True, **extra.get(name, {})}}
 
 
 def _failure(url: str, error: Exception) -> Outcome:

@@ -15,6 +15,7 @@ from pagewell import (
     Fetch,
     FetchError,
     FetchResult,
+    Limits,
     NoContentError,
     Page,
     ask_plugins,
@@ -23,6 +24,8 @@ from pagewell import (
 from pagewell.batch.hooks import as_fields
 
 _SUFFIXES = (".html", ".htm", ".xhtml")
+# The sitemap protocol allows this much, unpacked.
+_LIST_BYTES = 50 * 1024 * 1024
 
 
 @attrs.frozen
@@ -45,6 +48,12 @@ def url_of(job: Job) -> str:
     return job if isinstance(job, str) else job.url
 
 
+def list_limits(fetcher: Fetch) -> Limits:
+    """Return the fetcher's limits, with room for the largest sitemap."""
+    limits = fetcher._registry.config.limits
+    return attrs.evolve(limits, max_body_bytes=max(limits.max_body_bytes, _LIST_BYTES))
+
+
 def read_url_list(
     data: bytes,
     name: str = "the list",
@@ -62,9 +71,10 @@ def read_url_list(
         fetcher: Whose `list_urls` hooks read the list. By default, the installed plugins'.
         url: Where the list came from, to resolve relative entries.
     """
+    fetcher = fetcher or Fetch(config={})
     try:
-        page = Page(url and normalize_url(url), data, "")
-        yield from _entries(fetcher or Fetch(config={}), page, name, column)
+        page = Page(url and normalize_url(url), data, "", limits=list_limits(fetcher))
+        yield from _entries(fetcher, page, name, column)
     except FetchError as error:
         raise ConfigError(f"{name}: {error.cause}", *error.remedies) from None
 

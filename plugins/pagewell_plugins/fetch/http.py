@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import datetime
 import random
 from typing import ClassVar
 
@@ -18,19 +17,12 @@ from pagewell import (
     UnknownHostError,
     hookimpl,
 )
+from pagewell.toolkit.agents import browser_agent, standing_agent
 
 # What servers answer when it is the Accept header that they dislike.
 _NEGOTIATION_REFUSED = (400, 403, 404, 406, 415)
 _BUSY = (429, 503)
 _NOT_IMPLEMENTED = 501
-
-_PLATFORMS = (
-    "Windows NT 10.0; Win64; x64",
-    "Macintosh; Intel Mac OS X 10_15_7",
-    "X11; Linux x86_64",
-)
-# Chrome 120 came out on this day, and has had a release at least once a month since.
-_CHROME_120 = datetime.date(2023, 12, 5)
 
 # The module's own generator is the host's, which may have seeded it.
 _random = random.SystemRandom()
@@ -38,7 +30,7 @@ _random = random.SystemRandom()
 
 @attrs.frozen(kw_only=True)
 class Http:
-    #: A fixed User-Agent. By default, each fetch has that of a recent desktop browser.
+    #: A fixed User-Agent. By default, a single fetch has that of a recent desktop browser.
     user_agent: str | None = None
     #: Further tries after a 429, a 5xx or a connection fault.
     retries: int = attrs.field(default=2, validator=attrs.validators.ge(0))
@@ -51,7 +43,8 @@ class Http:
     @hookimpl
     async def fetch(self, request: Request) -> Page:
         plain = request.accept(markdown=False)
-        headers = {"user-agent": self.user_agent or _browser_agent(), "accept": request.accept()}
+        agent = standing_agent(request) or self.user_agent or browser_agent(request)
+        headers = {"user-agent": agent, "accept": request.accept()}
         retries = 0
         while True:
             try:
@@ -87,11 +80,3 @@ def _may_pass(error: HttpStatusError | NetworkError) -> bool:
     status = error.status_code
     passing = status in (408, 429) or (status >= 500 and status != _NOT_IMPLEMENTED)
     return passing and not error.bot_check
-
-
-def _browser_agent() -> str:
-    version = 120 + (datetime.date.today() - _CHROME_120).days // 31 - _random.randrange(4)
-    return (
-        f"Mozilla/5.0 ({_random.choice(_PLATFORMS)}) AppleWebKit/537.36 (KHTML, like Gecko) "
-        f"Chrome/{version}.0.0.0 Safari/537.36"
-    )

@@ -24,6 +24,7 @@ from pagewell import (
     UnknownHostError,
     hookimpl,
 )
+from pagewell.toolkit.agents import browser_agent, standing_agent
 from pagewell.toolkit.text import decode
 
 if TYPE_CHECKING:
@@ -142,11 +143,14 @@ class Robots:
 
 
 def _user_agent(location: str, request: Request) -> str:
-    return request.headers_for(location).get("user-agent") or request.user_agent or _OWN_NAME
+    """Return the page's User-Agent, or nothing if that is drawn for each call."""
+    own = request.headers_for(location).get("user-agent")
+    return own or standing_agent(request) or request.user_agent or ""
 
 
 async def _get_with_one_retry(location: str, request: Request) -> Reply:
-    wait, headers = _RETRY_WAIT, {"user-agent": _user_agent(location, request)}
+    wait = _RETRY_WAIT
+    headers = {"user-agent": _user_agent(location, request) or browser_agent(request)}
     try:
         reply = await request.get(location, headers, keep_bytes=_MAX_FILE_BYTES)
         wait = reply.retry_after or wait

@@ -54,6 +54,8 @@ def test_the_command_gives_the_rows_of_a_local_run_and_stays_polite(cluster, sit
         # Each worker would read it for itself, had the host's URLs been split.
         assert site.server.paths.count("/robots.txt") == 1
     pagewell(*arguments, local, stdin=urls)
+    [agent] = {seen.headers["User-Agent"] for site in sites for seen in site.server.requests}
+    assert "Pagewell" in agent
     assert len(stored_rows(remote)) == 20
     assert comparable(stored_rows(remote)) == comparable(stored_rows(local))
 

@@ -10,6 +10,7 @@ from typing import Any
 import attrs
 
 from pagewell import LimitError, Page, Request
+from pagewell.toolkit.agents import standing_agent
 from pagewell.toolkit.services import check_final_url
 from pagewell_plugins.fetch.cdp.browsers import Context
 from pagewell_plugins.fetch.cdp.guard import RequestGuard
@@ -34,7 +35,7 @@ _FROZEN = "a script kept the page busy and was stopped, so content may be missin
 
 
 async def render(context: Context, request: Request, max_wait: float) -> Page:
-    page = await _load(Tab(context), request, max_wait)
+    page = await _load(Tab(context, standing_agent(request)), request, max_wait)
     if page.url and not context.is_filtered:  # it may have followed a redirect without asking
         await check_final_url(request, page.url)
     return page

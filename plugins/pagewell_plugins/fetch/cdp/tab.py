@@ -33,11 +33,12 @@ _HOLD_NEW_TARGETS = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatte
 
 
 class Tab:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, user_agent: str | None = None) -> None:
         self.context = context
         self.connection = context.connection
         #: The id of the target, which is also that of its main frame.
-        self.id = self.session = self._user_agent = ""
+        self.id = self.session = ""
+        self._user_agent = user_agent
         self.is_closed = False
         #: Holds the error that ends the render early, if one comes.
         self.fault: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
@@ -66,7 +67,9 @@ class Tab:
             call(BROWSER, "Browser.setDownloadBehavior", behavior="deny", **inside),
             call(BROWSER, "Target.createTarget", url="about:blank", **inside),
         )
-        self._user_agent = version["userAgent"].replace("HeadlessChrome", "Chrome")
+        self._user_agent = self._user_agent or version["userAgent"].replace(
+            "HeadlessChrome", "Chrome"
+        )
         self.id = target["targetId"]
         attached = await call(BROWSER, "Target.attachToTarget", targetId=self.id, flatten=True)
         self.session = attached["sessionId"]
@@ -136,6 +139,7 @@ class Tab:
                 await self._prepare_frame(session)
             else:
                 send(session, "Network.enable", maxPostDataSize=1000)
+                send(session, "Network.setUserAgentOverride", userAgent=self._user_agent)
                 send(session, "Target.setAutoAttach", **_HOLD_NEW_TARGETS)
             send(session, "Runtime.runIfWaitingForDebugger")
 
