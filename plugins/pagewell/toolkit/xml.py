@@ -7,7 +7,8 @@ import io
 import re
 import zlib
 from html.entities import html5
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from xml.parsers import expat
 
 from pagewell import ConfigError, LimitError
 from pagewell.toolkit.text import decode, strip_controls
@@ -15,8 +16,15 @@ from pagewell.toolkit.text import decode, strip_controls
 if TYPE_CHECKING:
     from pagewell.page import Page
 
-_PROLOGUE = re.compile(r"(?:\s|<\?[^>]*>|<!--.*?-->)*+", re.DOTALL)
-_ROOT = re.compile(r"<(?:!DOCTYPE\s+)?(?:\w+:)?(\w+)")
+_PROLOGUE = re.compile(r"(?:[^<]{1,20}+(?=<\?xml\s))?(?:\s|<\?[^>]*>|<!--.*?-->)*+", re.DOTALL)
+_ROOT = re.compile(r"<(?:!DOCTYPE\s+)?((?:\w+:)?(\w+))")
+# A page, a list's root, or a Markdown fence. Before a root, PHP may have printed its warnings.
+_OPENING = re.compile(
+    r"<(?:html|body)\b|```|(<(?:urlset|sitemapindex|rss|feed|rdf:RDF)[\s>])", re.I
+)
+_PHP_WARNING = re.compile(r"\.php\b[^\n]{0,20} on line ")
+_LONGEST_WARNINGS = 100_000
+_ENTRY = re.compile(r"<(?:\w+:)?(?:loc|item|entry)[\s>]")
 _AMPERSAND = re.compile(
     r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\w+);)(\w{1,32};)?", re.DOTALL
 )
@@ -43,19 +51,38 @@ def unpacked_text(page: Page) -> str:
 def root_name(text: str) -> str | None:
     """Return the root element's name, without its prefix."""
     root = _ROOT.match(text, _prologue_end(text))
-    return root[1] if root else None
+    return root[2] if root else None
 
 
 def mended(text: str) -> bytes:
-    """Return UTF-8 for a strict parser. HTML's entities are read, and any others stay as text."""
-    start = _prologue_end(text)
+    """Return the root element as UTF-8. HTML's entities are read, and any others stay as text."""
+    start, stop = _prologue_end(text), len(text)
+    root = _ROOT.match(text, start)
+    end = text.rfind(f"</{root[1]}>") if root else -1
+    # What follows the root is left out, unless entries would go with it.
+    if root and end > 0 and not _ENTRY.search(text, end):
+        stop = text.index(">", end) + 1
     # Blank lines in place of the prologue keep the line numbers true.
-    body = "\n" * text.count("\n", 0, start) + strip_controls(text[start:])
+    body = "\n" * text.count("\n", 0, start) + strip_controls(text[start:stop])
     return _AMPERSAND.sub(_escape, body).encode()
 
 
+def require_whole(data: bytes, error_log: Any) -> None:
+    """Raise `ConfigError` if lxml, in parsing `data`, recovered from more than unknown prefixes."""
+    for fault in error_log.filter_from_fatals():
+        raise ConfigError(f"this is not valid XML: {fault.message.strip()}, line {fault.line}")
+    # After such a prefix, lxml reports no fault at the end. Expat takes no notice of prefixes.
+    try:
+        expat.ParserCreate().Parse(data, True)
+    except expat.ExpatError as error:
+        raise ConfigError(f"this is not valid XML: {error}") from None
+
+
 def _prologue_end(text: str) -> int:
-    return _PROLOGUE.match(text).end()  # type: ignore[union-attr]
+    end = _PROLOGUE.match(text).end()  # type: ignore[union-attr]
+    opening = _OPENING.search(text, end, end + _LONGEST_WARNINGS)
+    is_root = opening and opening[1] and _PHP_WARNING.search(text, end, opening.start())
+    return opening.start() if opening and is_root else end
 
 
 def _escape(match: re.Match[str]) -> str:

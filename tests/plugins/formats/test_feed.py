@@ -123,3 +123,15 @@ def test_a_huge_feed_is_refused():
         read(rss("<item/>" * 25_001))
     with pytest.raises(LimitError, match="too much markup"):
         read(rss(f"<item><description>{'&lt;p>' * 2_000_001}</description></item>"))
+
+
+@pytest.mark.parametrize("label", ["application/rss+xml", "text/html"])
+def test_undeclared_prefixes_and_what_surrounds_a_feed_lose_nothing(label):
+    item = (
+        "<item><title>Neap</title><dc:creator>Ada</dc:creator><x:y z:a='b'>Other</x:y>"
+        "<content:encoded>A low tide</content:encoded></item>"
+    )
+    warning = "<b>Notice</b>: x in <b>/feed.php</b> on line <b>3</b>"
+    result = read(f"{warning}<rss><channel>{item}</channel></rss><script>a<b</script>", label)
+    assert result["strategy"] == "feed"
+    assert all(text in result["content"] for text in ("Neap", "Ada", "A low tide"))

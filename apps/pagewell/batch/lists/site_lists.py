@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import ClassVar
 from urllib.parse import urljoin
 
-from pagewell import ConfigError, ListUrl, Page, UnsupportedContentError, hookimpl
-from pagewell.toolkit.xml import is_gzipped, mended, root_name, unpacked_text
+from pagewell import ListUrl, Page, UnsupportedContentError, hookimpl
+from pagewell.toolkit.xml import is_gzipped, mended, require_whole, root_name, unpacked_text
 
 _SITEMAP_LINE = re.compile(r"^[ \t]*sitemap[ \t]*:[ \t]*(\S+)", re.IGNORECASE | re.MULTILINE)
 
@@ -18,7 +19,7 @@ class SiteLists:
     priority: ClassVar[int] = 600
 
     @hookimpl
-    def list_urls(self, page: Page, is_list: bool = False) -> list[str] | None:
+    def list_urls(self, page: Page, is_list: bool = False) -> Iterable[str] | None:
         if not is_list:
             return None
         text = unpacked_text(page)
@@ -26,27 +27,39 @@ class SiteLists:
             return [ListUrl(_join(page.url, url)) for url in _SITEMAP_LINE.findall(text)]
         root = root_name(text)
         if root in ("urlset", "sitemapindex"):
-            return list(_of_sitemap(text, page.url))
+            return _of_sitemap(text, page.url)
         is_xml = "<?xml" in text[:100] or page.known["list_name"].endswith(".xml")
         if root and is_xml and root.lower() != "html":
             raise UnsupportedContentError(f"this is XML (<{root}>), but no sitemap or feed")
-        return text.split() if is_gzipped(page) else None
+        return (word[0] for word in re.finditer(r"\S+", text)) if is_gzipped(page) else None
 
 
-def _of_sitemap(text: str, url: str | None) -> Iterator[str]:
+def _of_sitemap(text: str, url: str | None) -> list[str]:
     from lxml import etree
 
-    file, tags = io.BytesIO(mended(text)), ("{*}url", "{*}sitemap")
-    try:
-        for _, entry in etree.iterparse(file, tag=tags, resolve_entities=False):
+    data, found = mended(text), []
+    elements = etree.iterparse(
+        io.BytesIO(data),
+        recover=True,
+        resolve_entities=False,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    with contextlib.suppress(etree.XMLSyntaxError):  # it is in the log too
+        for _, element in elements:
+            if (entry := element.getparent()) is None:
+                continue
             # Only the entry's own vocabulary counts: others name its pictures.
-            space, brace, name = str(entry.tag).rpartition("}")
-            if address := entry.findtext(f"{space}{brace}loc", "").strip():
-                found = _join(_join(url, entry.base or ""), address)
-                yield ListUrl(found) if name == "sitemap" else found
-            entry.clear()
-    except etree.XMLSyntaxError as error:
-        raise ConfigError(f"this is not valid XML: {error.msg}") from None
+            space = str(element.tag).removesuffix("loc")
+            address = (element.text or "").strip()
+            if address and space != element.tag and entry.tag in (f"{space}url", f"{space}sitemap"):
+                address = _join(_join(url, entry.base or ""), address)
+                found.append(address if entry.tag == f"{space}url" else ListUrl(address))
+            # What has been read is deleted, so that the tree stays small.
+            while element.getprevious() is not None:
+                del entry[0]
+    require_whole(data, elements.error_log)
+    return found
 
 
 def _join(base: str | None, reference: str) -> str:

@@ -15,11 +15,13 @@ import attrs
 from lxml import etree
 
 from pagewell import ConfigError, LimitError, Page
-from pagewell.toolkit.xml import mended
+from pagewell.toolkit.xml import mended, require_whole
 
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
-_CONTENT = "{http://purl.org/rss/1.0/modules/content/}encoded"
-_MEDIA_DESCRIPTION = "{*}group/{http://search.yahoo.com/mrss/}description"
+_CONTENT_MODULE = "{http://purl.org/rss/1.0/modules/content/}"
+_MEDIA = "{http://search.yahoo.com/mrss/}"
+_CONTENT, _MEDIA_DESCRIPTION = f"{_CONTENT_MODULE}encoded", f"{{*}}group/{_MEDIA}description"
+_USUAL_PREFIXES = {"dc": _DUBLIN_CORE, "content": _CONTENT_MODULE, "media": _MEDIA}
 _SUMMARIES = ("description", "subtitle", "summary", _CONTENT, "content", _MEDIA_DESCRIPTION)
 
 
@@ -59,11 +61,16 @@ def _at_most(most: int, items: Iterable[Any]) -> list[Any]:
 
 
 def _of_xml(text: str, url: str, most: int) -> Channel:
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-    try:
-        root = etree.fromstring(mended(text), parser)
-    except etree.XMLSyntaxError as error:
-        raise ConfigError(f"this is not valid XML: {error.msg}") from None
+    parser = etree.XMLParser(
+        recover=True, resolve_entities=False, remove_comments=True, remove_pis=True
+    )
+    with contextlib.suppress(etree.XMLSyntaxError):  # it is in the log too
+        root = etree.fromstring(data := mended(text), parser)
+    require_whole(data, parser.error_log)
+    for element in root.iter("*") if parser.error_log else ():
+        prefix, _, name = str(element.tag).partition(":")
+        if prefix in _USUAL_PREFIXES and name.isalpha():  # it was not declared
+            element.tag = _USUAL_PREFIXES[prefix] + name
     channel = next(root.iterchildren("{*}channel"), root)
     holders = dict.fromkeys((channel, root))  # RDF puts the items beside the channel
     items = (item for holder in holders for item in holder.iterchildren("{*}item", "{*}entry"))
