@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from pagewell import ConfigError, hookimpl
-from pagewell.cli import say
+from pagewell.cli import option, say
 from pagewell.reading import Chunk, Document
 
 
@@ -30,7 +30,10 @@ def register_commands(cli: click.Group) -> None:
 @click.option("--changed", is_flag=True, help="Only what to embed and to delete after a refresh.")
 @click.option("--since", metavar="CHUNKS.jsonl", help="The same, but since these were printed.")
 @click.option("--skip-low", is_flag=True, help="Leave out pages of low quality.")
-def chunks(source: str, max_length: int, changed: bool, since: str | None, skip_low: bool) -> None:
+@option("links", "images")
+def chunks(
+    source: str, max_length: int, changed: bool, since: str | None, skip_low: bool, **kept: Any
+) -> None:
     """Print one JSON chunk a line, from the rows that batch or crawl wrote."""
     tally: Counter[str] = Counter()
 
@@ -38,7 +41,7 @@ def chunks(source: str, max_length: int, changed: bool, since: str | None, skip_
         if not row or "error" in row or (skip_low and _is_low(row)):
             return []
         format = row["metadata"].get("options", {}).get("format", "markdown")
-        return Document(row, format=format).chunks(max_length)
+        return Document(row, format=format, **kept).chunks(max_length)
 
     def rows() -> Iterator[dict[str, Any]]:
         for row in _read(source, _is_row, "a row of pagewell batch or crawl"):

@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 
 from pagewell import ConfigError, FetchResult
+from pagewell.reading.addresses import Stripper
 from pagewell.reading.anchors import Anchor, find_anchor, find_text, from_headings, from_lines
 from pagewell.reading.blocks import Blocks, find_blocks
 from pagewell.reading.chunks import Chunk, Chunker
@@ -35,6 +36,8 @@ class Document:
         source: A result, a stored batch row, or Markdown.
         url: The source of the chunks. By default, the result's final URL.
         format: The format that was asked for. Only Markdown has blocks and headings.
+        links: Keep links' addresses. Their text is kept either way.
+        images: Keep images.
     """
 
     content: str
@@ -43,7 +46,13 @@ class Document:
     _result: Mapping[str, Any]
 
     def __init__(
-        self, source: FetchResult | str, url: str | None = None, *, format: str = "markdown"
+        self,
+        source: FetchResult | str,
+        url: str | None = None,
+        *,
+        format: str = "markdown",
+        links: bool = True,
+        images: bool = True,
     ) -> None:
         if isinstance(source, str):
             self.content, self.url = source, url
@@ -52,6 +61,8 @@ class Document:
             self.url = url or source["metadata"].get("final_url") or source["url"] or None
         else:
             raise ConfigError("this row has no content to read; leave out those with an 'error'")
+        if not (links and images) and format in ("markdown", "html"):
+            self.content = Stripper(links, images).strip(self.content)
         self._is_markdown = format == "markdown"
         self._result = {"url": "", "metadata": {}} if isinstance(source, str) else source
         if url:

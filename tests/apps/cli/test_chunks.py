@@ -91,3 +91,31 @@ def test_pages_of_low_quality_are_counted_and_can_be_left_out(server):
     assert "Soon." in done.stdout
     assert "1 of low quality" in done.stderr
     assert chunks("-", "--skip-low", stdin=rows) == []
+
+
+def row_with(content, **fields):
+    metadata = {"anchors": {"tides": 4}, "title": "Harbour"}
+    return {"url": "https://a.example/", "content": content, "metadata": metadata, **fields}
+
+
+def test_chunks_without_links_and_images_keep_their_anchors_and_follow_changes(tmp_path):
+    text = "# Harbour\n\nSee ![a map](/map.png)[the tides](/{}).\n\n## Tides\n\nThey {}.\n"
+    flags, old = ("--no-links", "--no-images"), row_with(text.format("old", "rise"))
+    before = chunks("-", *flags, stdin=json.dumps(old))
+    assert [(chunk["text"].strip(), chunk["url"]) for chunk in before] == [
+        ("# Harbour\n\nSee the tides.", "https://a.example/"),
+        ("## Tides\n\nThey rise.", "https://a.example/#tides"),
+    ]
+    (since := tmp_path / "since").write_text("".join(f"{json.dumps(c)}\n" for c in before))
+    new = json.dumps(row_with(text.format("new", "fall"), change="changed", previous=old))
+    for mode in (["--changed"], ["--since", since]):
+        embed, delete = chunks("-", *flags, *mode, stdin=new)
+        assert ("They fall." in embed["text"], delete["id"]) == (True, before[1]["id"])
+
+
+def test_a_chunk_whose_anchor_changed_is_embedded_again():
+    old = row_with("# Harbour\n\nBoats.\n\n## Tides\n\nThey rise.\n")
+    new = {**old, "metadata": {"anchors": {"ebb": 4}, "title": "Harbour"}}
+    row = json.dumps({**new, "change": "changed", "previous": old})
+    [line] = chunks("-", "--changed", stdin=row)
+    assert (line["action"], line["url"]) == ("embed", "https://a.example/#ebb")
