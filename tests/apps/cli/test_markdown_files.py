@@ -1,4 +1,5 @@
 import json
+import unicodedata
 
 import pytest
 import yaml
@@ -53,6 +54,36 @@ def test_every_page_has_a_file_of_its_own_inside_the_folder(write, folder, tmp_p
     assert not list(folder.rglob(".*"))
     assert files["https://a.example/a"] == folder / "a.example" / "a.md"
     assert write(reversed(urls)) == files
+
+
+def names_when_case_is_ignored(folder):
+    return [unicodedata.normalize("NFD", str(path)).casefold() for path in folder.rglob("*")]
+
+
+def test_no_names_clash_where_case_and_normalisation_are_ignored(write, folder):
+    paths = ["Tide", "tide", "TIDE", "Docs/a", "docs/a", "docs/b", "\ud55c", "\u1112\u1161\u11ab"]
+    urls = [f"https://a.example/{path}" for path in (*paths, "\u212b/a", "\u00c5/a", "README")]
+    (folder / "a.example").mkdir(parents=True)
+    (folder / "a.example" / "readme.md").write_text("url: mine")
+    files = write(urls)
+    names = names_when_case_is_ignored(folder)
+    assert (files.keys(), len(names)) == ({*urls, "mine"}, len(set(names)))
+    assert files[urls[0]] == folder / "a.example" / "Tide.md"
+    assert write(reversed(urls)) == files
+
+
+def test_files_that_clash_already_are_moved_and_none_is_left_behind(write, folder):
+    urls = {f"https://a.example/{path}": path for path in ("tide", "Tide", "docs/a", "Docs/a", "b")}
+    for url, path in urls.items():
+        (file := folder / "a.example" / f"{path}.md").parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f'---\nurl: "{url}"\n---\n')
+    if len(list(folder.rglob("*.md"))) < len(urls):
+        pytest.skip("this file system ignores case")
+    files, names = write(urls), names_when_case_is_ignored(folder)
+    assert (files.keys(), len(list(folder.rglob("*.md")))) == (urls.keys(), len(urls))
+    assert len(names) == len(set(names))
+    assert {"Tide.md", "a.md", "b.md"} < {path.name for path in files.values()}
+    assert write(urls) == files
 
 
 def test_a_title_stays_text(write):

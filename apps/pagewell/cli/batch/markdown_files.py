@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
+import os
 import re
+import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -24,17 +28,61 @@ _PATH_BYTES = 600
 def write_markdown_files(rows: Path, folder: Path) -> int:
     """Write what differs, and delete the files of pages that are gone. Return the pages' count."""
     folder, count = folder.resolve(), 0
+    spellings = _Spellings(folder)
     with rows.open(encoding="utf-8-sig", newline="\n") as lines:
         for row in (json.loads(line) for line in lines if line.strip()):
             opening = f"---\nurl: {_quoted(row['url'])}\n".encode()
-            paths = _paths(folder, row["url"])
-            own = next((path for path in paths if _starts_with(path, opening)), None)
+            exact = _paths(folder, row["url"])
+            paths = _inside(folder, map(spellings.existing, exact))
+            places = (*paths, *_inside(folder, exact))
+            own = next((path for path in places if _starts_with(path, opening)), None)
             if "error" not in row:
-                _write(own or _free(folder, paths), opening + _rest(row).encode(errors="replace"))
+                path = own if own and own in paths else _free(folder, paths)
+                _write(path, opening + _rest(row).encode(errors="replace"))
+                spellings.add(path)
                 count += 1
+                if own and own != path:  # its old name clashed with another
+                    own.unlink()
+                    with contextlib.suppress(OSError):  # the folder holds other files
+                        os.removedirs(own.parent)
             elif own and row["error_type"] == "NotFoundError":
                 own.unlink()
     return count
+
+
+class _Spellings:
+    """The names in a folder, as a file system that ignores case and normalisation sees them."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._names: dict[Path, dict[str, str]] = {}
+
+    def existing(self, path: Path) -> Path:
+        """Return the path with each name spelt as the file or folder that is there already."""
+        found = self._folder
+        for name in path.relative_to(self._folder).parts:
+            found /= self._names_in(found).get(_folded(name), name)
+        return found
+
+    def add(self, path: Path) -> None:
+        while path != self._folder:
+            self._names_in(path.parent).setdefault(_folded(path.name), path.name)
+            path = path.parent
+
+    def _names_in(self, parent: Path) -> dict[str, str]:
+        if parent not in self._names:
+            paths = sorted(parent.iterdir(), reverse=True) if parent.is_dir() else []
+            self._names[parent] = {_folded(path.name): path.name for path in paths}
+        return self._names[parent]
+
+
+def _folded(name: str) -> str:
+    # Windows compares in upper case, and macOS by case folding.
+    return unicodedata.normalize("NFD", name).upper().casefold()
+
+
+def _inside(folder: Path, paths: Iterable[Path]) -> list[Path]:
+    return [path for path in paths if path.resolve().is_relative_to(folder)]
 
 
 def _paths(folder: Path, url: str) -> list[Path]:
@@ -53,8 +101,7 @@ def _paths(folder: Path, url: str) -> list[Path]:
     name = _safe(_PAGE_SUFFIX.sub("", last) or "index")
     digest = hashlib.sha256(url.encode(errors="replace")).hexdigest()[:12]
     plain, marked = (folder.joinpath(*names, f"{name}{end}.md") for end in ("", f"-{digest}"))
-    paths = [*([] if parts.query else [plain]), marked, folder / marked.name]
-    return [path for path in paths if path.resolve().is_relative_to(folder)]
+    return [*([] if parts.query else [plain]), marked, folder / marked.name]
 
 
 def _safe(segment: str) -> str:
