@@ -20,6 +20,7 @@ class Conventions:
             equations,
             lists,
             sharing,
+            skip_links,
             tables,
             tabs,
             tasks,
@@ -27,6 +28,7 @@ class Conventions:
 
         addresses.reveal_emails(dom)
         sharing.remove_share_links(dom)
+        skip_links.remove_skip_links(dom)
         for picture in list(dom.iter_elements(("amp-img", "amp-anim"))):
             picture.tag = "span" if picture.select_one("img[src]") else "img"
             if picture.tag == "img":
