@@ -25,7 +25,7 @@ import attrs
 from pagewell import runtime
 from pagewell.chain.call import Call
 from pagewell.chain.results import finish, stamp
-from pagewell.config import ConfigSource, load_config
+from pagewell.config import ConfigSource, Limits, load_config
 from pagewell.config.headers import checked_headers
 from pagewell.errors import ConfigError, FetchError, InvalidUrlError, nearest
 from pagewell.net.policy import AddressPolicy
@@ -126,6 +126,10 @@ class Fetch:
     def plugins(self) -> list[PluginInfo]:
         """Every known plugin, in order of priority, with its state."""
         return list(self._registry.infos)
+
+    @property
+    def limits(self) -> Limits:
+        return self._registry.config.limits
 
     @property
     def fingerprint(self) -> str:

@@ -50,7 +50,7 @@ def url_of(job: Job) -> str:
 
 def list_limits(fetcher: Fetch) -> Limits:
     """Return the fetcher's limits, with room for the largest sitemap."""
-    limits = fetcher._registry.config.limits
+    limits = fetcher.limits
     return attrs.evolve(limits, max_body_bytes=max(limits.max_body_bytes, _LIST_BYTES))
 
 
