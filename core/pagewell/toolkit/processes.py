@@ -37,9 +37,6 @@ _LONGEST_SECONDS = 86_400.0
 _POLL_SECONDS = 0.05
 # A file's reader that waits instead of working is ended after so many times its limit.
 _WAITING_FACTOR = 10 if child_loop.COUNTS_CPU else 1
-# A task that has run for less time may be about to end, so nothing overtakes it.
-_LONG_SECONDS = 0.1
-_HEAVY_SECONDS = 3.0
 
 #: The idle readers of files, by their parent, which a fork changes, and by their memory.
 _readers: dict[tuple[int, int], queue.LifoQueue[ChildProcess]] = {}
@@ -89,14 +86,12 @@ class ChildProcess:
         memory: The bytes that the process may allocate. Only Linux enforces this.
         preload: Unpickled at each start, and called if it can be, so that no call waits for that.
         nice: How far to lower its priority, on Linux.
-        stays: Do not end when idle.
     """
 
-    def __init__(
-        self, memory: int | None = None, preload: object = None, nice: int = 0, stays: bool = False
-    ) -> None:
+    def __init__(self, memory: int | None = None, preload: object = None, nice: int = 0) -> None:
         self._setup = pickle.dumps(functools.partial(child_loop.set_up, memory, nice, preload))
-        self._stays = stays
+        #: Set this, and the process does not end when idle.
+        self.stays = False
         self._process: subprocess.Popen[bytes] | None = None
         self._starting, self._lock = threading.Lock(), threading.Lock()
         self._closed = False
@@ -114,7 +109,7 @@ class ChildProcess:
                     return
                 if getattr(sys, "frozen", False) or not sys.executable:
                     raise OSError("this program has no Python interpreter to start")
-                self._kill()
+                self.kill()
                 self._process = subprocess.Popen(
                     [sys.executable, "-c", _START, *map(str, sys.path)],
                     stdin=subprocess.PIPE,
@@ -123,9 +118,9 @@ class ChildProcess:
                     start_new_session=True,  # Ctrl-C is for the parent to handle
                 )
             try:
-                self._exchange(child_loop.Order(self._setup, _STARTUP_SECONDS, 0, self._stays))
+                self._exchange(child_loop.Order(self._setup, _STARTUP_SECONDS, 0, self.stays))
             except BaseException:
-                self._kill()  # it has no memory cap yet
+                self.kill()  # it has no memory cap yet
                 raise
 
     def call(
@@ -142,7 +137,7 @@ class ChildProcess:
         """
         self.start()
         limits = max(min(seconds, _LONGEST_SECONDS), 0.001), min(cpu_seconds, _LONGEST_SECONDS)
-        order = child_loop.Order(pickle.dumps(function), *limits, self._stays)
+        order = child_loop.Order(pickle.dumps(function), *limits, self.stays)
         result: T = self._exchange(order, wanted)
         return result
 
@@ -150,7 +145,7 @@ class ChildProcess:
         """Kill the process, even during another thread's call."""
         with self._lock:
             self._closed = True
-            self._kill()
+            self.kill()
 
     def _exchange(self, order: child_loop.Order, wanted: Callable[[], bool] = lambda: True) -> Any:
         process, started = self._process, time.monotonic()
@@ -160,7 +155,7 @@ class ChildProcess:
             process.stdin.flush()
             answer = _receive(process.stdout, wanted)
         except BaseException as error:  # even after Ctrl-C, no late answer may meet the next call
-            self._kill()
+            self.kill()
             if isinstance(error, DeadlineError) or not isinstance(error, Exception):
                 raise
             used_its_cpu = child_loop.COUNTS_CPU and process.returncode == -signal.SIGPROF
@@ -173,7 +168,8 @@ class ChildProcess:
             raise value
         return value
 
-    def _kill(self) -> None:
+    def kill(self) -> None:
+        """End the process. The next call starts another."""
         if self._process:
             with contextlib.suppress(OSError), self._process:  # waits, and closes the pipes
                 self._process.kill()
@@ -211,98 +207,65 @@ class Task(Future[Any]):
     def seconds_queued(self) -> float:
         return (self.started_at or time.monotonic()) - self.queued_at
 
-    def may_overtake(self, other: Task) -> bool:
-        is_long = other.started_at and time.monotonic() - other.started_at > _LONG_SECONDS
-        return bool(is_long) and 2 * self.size < other.size
-
 
 class ProcessPool(Executor):
-    """Up to `size` of `ChildProcess`, with `seconds` for each call. A crashed call is run again.
-
-    A server also asks for `spare` processes, so that a small task need not wait for long ones of
-    over twice its size. Its processes stay when idle, and one is kept ready.
-    """
+    """Up to `size` of `ChildProcess`, with `seconds` for each call. A crashed call is run again."""
 
     def __init__(
-        self,
-        size: int,
-        seconds: float,
-        memory: int | None = None,
-        preload: object = None,
-        spare: int = 0,
+        self, size: int, seconds: float, memory: int | None = None, preload: object = None
     ) -> None:
-        self._size, self._seconds, self._spare = size, seconds, spare
-        self._children = [ChildProcess(memory, preload, 0, spare > 0) for _ in range(size + spare)]
-        self._idle = list(self._children)
+        self._seconds = seconds
+        self._children = [ChildProcess(memory, preload) for _ in range(size)]
+        self.idle = list(self._children)
+        self.running: list[Task] = []
         self._waiting: list[Task] = []
-        self._running: list[Task] = []
-        self._changed = threading.Condition()
-        threading.Thread(target=self._dispatch, name="pagewell-pool", daemon=True).start()
+        self._lock = threading.RLock()
 
     @property
     def backlog(self) -> int:
         return len(self._waiting)
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Task:
-        task = Task(functools.partial(fn, *args, **kwargs))
-        with self._changed:
-            if not self._children:
-                raise RuntimeError("the pool is shut down")
-            self._waiting.append(task)
-            self._changed.notify()
+        if not self._children:
+            raise RuntimeError("the pool is shut down")
+        self._waiting.append(task := Task(functools.partial(fn, *args, **kwargs)))
+        self.start_tasks()
         return task
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """Kill the processes at once. Unfinished calls fail."""
-        with self._changed:
-            children, self._children = self._children, []
-            self._changed.notify()
+        children, self._children = self._children, []
         for child in children:
             child.close()
 
-    def _dispatch(self) -> None:
-        with self._changed:
-            while self._children or self._waiting:
-                if not self._start_next():
-                    # With spare processes, time alone can give a task its turn.
-                    self._changed.wait(_POLL_SECONDS if self._spare and self._waiting else None)
+    def start_tasks(self) -> None:
+        """Give the idle processes to the waiting tasks whose turn it is."""
+        with self._lock:
+            while self.idle and (task := next(filter(self.has_turn, self._waiting), None)):
+                self._waiting.remove(task)
+                if task.set_running_or_notify_cancel():
+                    self.idle.sort(key=lambda child: child.is_running)  # so that few are started
+                    self.running.append(task)
+                    start_thread(functools.partial(self._finish, task, self.idle.pop()))
 
-    def _start_next(self) -> bool:
-        if not self._idle or (task := next(filter(self._has_turn, self._waiting), None)) is None:
-            return False
-        self._waiting.remove(task)
-        if task.set_running_or_notify_cancel():
-            self._idle.sort(key=lambda child: child.is_running)  # light work keeps to few of them
-            self._running.append(task)
-            start_thread(functools.partial(self._run, task, self._idle.pop()))
-            self._keep_one_ready()
+    def has_turn(self, task: Task) -> bool:
         return True
 
-    def _keep_one_ready(self) -> None:
-        if self._spare and self._idle and not any(child.is_running for child in self._idle):
-            start_thread(self._idle[-1].start)
-
-    def _has_turn(self, task: Task) -> bool:
-        ahead = [other for other in self._running if not task.may_overtake(other)]
-        return len(self._running) < self._size or not ahead
-
-    def _run(self, task: Task, child: ChildProcess) -> None:
+    def run(self, task: Task, child: ChildProcess) -> Any:
         function, task.pickled = functools.partial(child_loop.run, task.pickled), b""
+        with contextlib.suppress(_Crash):  # something other than this call may have killed it
+            child.start()
+            task.started_at = time.monotonic()
+            return child.call(function, self._seconds, lambda: task.wanted)
+        return child.call(function, self._seconds, lambda: task.wanted)
+
+    def _finish(self, task: Task, child: ChildProcess) -> None:
         try:
-            try:
-                child.start()
-                task.started_at = time.monotonic()
-                answer = child.call(function, self._seconds, lambda: task.wanted)
-            except _Crash:  # something other than this call may have killed it
-                answer = child.call(function, self._seconds, lambda: task.wanted)
-            finish = functools.partial(task.set_result, answer)
+            report = functools.partial(task.set_result, self.run(task, child))
         except Exception as error:
-            finish = functools.partial(task.set_exception, error)
-        if self._spare and time.monotonic() - (task.started_at or 0) > _HEAVY_SECONDS:
-            child._kill()  # it would keep that task's memory for good
-        with self._changed:
-            self._running.remove(task)
-            self._idle.append(child)
-            self._keep_one_ready()
-            self._changed.notify()
-        finish()
+            report = functools.partial(task.set_exception, error)
+        with self._lock:
+            self.running.remove(task)
+            self.idle.append(child)
+        self.start_tasks()
+        report()

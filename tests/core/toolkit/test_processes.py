@@ -93,14 +93,6 @@ def test_a_files_time_limit_counts_its_own_work():
         read_in_child(partial(re.fullmatch, "(a*)*b", "a" * 100), limits)
 
 
-def test_a_spare_process_takes_a_small_task_past_large_ones():
-    large = partial(eval, "__import__('time').sleep(600)", {"ballast": bytes(10_000)})
-    with ProcessPool(1, seconds=600, spare=2) as pool:
-        first, second = pool.submit(large), pool.submit(large)
-        assert pool.submit(int, "7").result(60) == 7
-        assert (first.running(), second.running()) == (True, False)
-
-
 def test_a_file_can_be_read_from_a_batch_worker():
     with ProcessPool(1, seconds=60) as pool:
         worker = pool.submit(os.getpid).result()

@@ -4,14 +4,56 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import Executor
+from typing import Any
 
 from pagewell import Fetch, FetchError
-from pagewell.toolkit.processes import ProcessPool, usable_cores
+from pagewell.toolkit.processes import ChildProcess, ProcessPool, Task, usable_cores
+from pagewell.toolkit.threads import start_thread
 
 # Each takes a page of under half the size of those at work, so a few cover the range of sizes.
 _SPARE_PROCESSES = 4
+# A task that has run for less time may be about to end, so nothing overtakes it.
+_LONG_SECONDS = 0.1
+_HEAVY_SECONDS = 3.0
+
+
+class Workers(ProcessPool):
+    """`size` processes, and spare ones in which small pages overtake large ones."""
+
+    def __init__(self, size: int, seconds: float, preload: object = None) -> None:
+        super().__init__(size + _SPARE_PROCESSES, seconds, preload=preload)
+        self._size = size
+        for child in self.idle:
+            child.stays = True
+
+    def has_turn(self, task: Task) -> bool:
+        return len(self.running) < self._size or all(_overtakes(task, t) for t in self.running)
+
+    def run(self, task: Task, child: ChildProcess) -> Any:
+        self._keep_one_ready()
+        child.start()
+        started, overdue = time.monotonic(), threading.Timer(2 * _LONG_SECONDS, self.start_tasks)
+        overdue.start()
+        try:
+            return super().run(task, child)
+        finally:
+            overdue.cancel()
+            if time.monotonic() - started > _HEAVY_SECONDS:
+                child.kill()  # it would keep that page's memory for good
+                self._keep_one_ready()
+
+    def _keep_one_ready(self) -> None:
+        if (idle := self.idle.copy()) and not any(child.is_running for child in idle):
+            start_thread(idle[-1].start)
+
+
+def _overtakes(task: Task, other: Task) -> bool:
+    is_long = other.started_at and time.monotonic() - other.started_at > _LONG_SECONDS
+    return bool(is_long) and 2 * task.size < other.size
 
 
 @contextlib.contextmanager
@@ -22,7 +64,7 @@ def workers_for(fetcher: Fetch, processes: int | None, timeout: float) -> Iterat
         return
     size = processes or usable_cores()
     warm_up = functools.partial(_warm_up, fetcher)
-    with ProcessPool(size, timeout, preload=warm_up, spare=_SPARE_PROCESSES) as pool:
+    with Workers(size, timeout, warm_up) as pool:
         pool.submit(bool).result()  # the first page should not wait for a process to start
         yield pool
 
