@@ -298,6 +298,7 @@ class Fetch:
                     headers=checked_headers(keywords.get("headers")),
                     proxy=proxy,
                     on_pause=keywords.get("on_pause"),
+                    check_redirect=keywords.get("check_redirect"),
                     fresh=bool(keywords.get("fresh")),
                     earlier=keywords.get("earlier"),
                     timeout=timeout,

@@ -49,6 +49,8 @@ class CallOptions(RequestOptions, total=False):
     list_urls: bool
     #: A result to return if the site says that its page has not changed. No store is used.
     earlier: Mapping[str, Any] | None
+    #: Told each other URL before the call goes there. It may raise `BlockedUrlError`, not block.
+    check_redirect: Callable[[str], None] | None
 
 
 #: These need a plugin that says so, as with `takes_selector = True`.

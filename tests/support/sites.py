@@ -7,6 +7,8 @@ from tests.support.pages import PARAGRAPHS
 
 _WORDS = sorted(set(" ".join(PARAGRAPHS).lower().replace(",", "").replace(".", "").split()))
 
+LOGIN = '<title>Login required</title><h1>Login required</h1><form><input type="password"></form>'
+
 
 def prose(seed):
     """Three paragraphs that no other seed gives."""
@@ -15,8 +17,8 @@ def prose(seed):
 
 
 def page(title, links=(), text=None, head=""):
-    """The links are in a menu, which is no part of the content."""
-    menu = "".join(f'<a href="{link}">Go</a>' for link in links)
+    """The links are in a menu, which is no part of the content. Each is a URL or markup."""
+    menu = "".join(link if "<" in link else f'<a href="{link}">Go</a>' for link in links)
     body = "".join(f"<p>{paragraph}</p>" for paragraph in text or prose(title))
     return (
         f"<!DOCTYPE html><html><head><title>{title}</title>{head}</head><body><nav>{menu}</nav>"
@@ -39,6 +41,15 @@ class LinkedSite:
 
     def add(self, path, *links, title=None, **keywords):
         return self.put(path, page(title or f"Page {path}", links, **keywords))
+
+    def generate(self, make):
+        """Answer every other path with what `make` returns for it, or else with a 404."""
+
+        def answer(exchange):
+            body = make(exchange.path)
+            return exchange.reply(body) if body else exchange.reply(status=404)
+
+        self.server.route("*", answer)
 
     def put(self, path, body):
         etag = f'"{hashlib.sha256(body.encode()).hexdigest()[:16]}"'

@@ -1,5 +1,7 @@
 """The public names of `pagewell.batch`."""
 
+from pagewell.batch.changes import is_worse
+from pagewell.batch.hooks import NofollowUrl
 from pagewell.batch.hosts import Outcome, RateLimit
 from pagewell.batch.local import LocalRunner
 from pagewell.batch.many import afetch_many, fetch_many
@@ -14,6 +16,7 @@ __all__ = [
     "BatchOptions",
     "Failure",
     "LocalRunner",
+    "NofollowUrl",
     "OnPause",
     "Outcome",
     "Output",
@@ -32,6 +35,7 @@ __all__ = [
     "failure_row",
     "fetch_many",
     "is_stream",
+    "is_worse",
     "read_url_list",
     "saved_pages",
     "site_of",

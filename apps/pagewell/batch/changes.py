@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import hashlib
 
-from pagewell import FetchResult
-from pagewell.batch.rows import StoredRow
+from pagewell import FetchResult, NotFoundError
+from pagewell.batch.rows import StoredRow, failure_row
 
 _OF_ONE_REFRESH = ("change", "previous", "refresh_error")
 
@@ -32,10 +32,21 @@ def compared(old: StoredRow | None, new: StoredRow) -> StoredRow:
         return {**new, "change": "gone", "previous": result_of(old)}
     if "error" in new:
         return {**left_alone(old), "refresh_error": new["error"]}
-    # A maintenance page or a bot check passes too. What is still there next time is believed.
-    if (old["quality"], new["quality"]) == ("high", "low") and "refresh_error" not in old:
+    if is_worse(old, new):
         return {**left_alone(old), "refresh_error": new["metadata"].get("reason") or "low quality"}
     return {**new, "change": "changed", "previous": result_of(old)}
+
+
+def is_worse(old: StoredRow, new: StoredRow) -> bool:
+    """Whether a poor page, such as a login or a maintenance notice, stands where a good one did."""
+    return (old.get("quality"), new.get("quality")) == ("high", "low")
+
+
+def pruned(old: StoredRow) -> StoredRow:
+    """Return the row that stands for a dropped page until the next refresh."""
+    gone = failure_row(old["url"], NotFoundError("it was pruned, as this run does not take it"))
+    kept = {name: old[name] for name in ("user_digest", "depth") if name in old}
+    return compared(old, {**gone, **kept, "status_code": None, "pruned": True})
 
 
 def result_of(row: StoredRow) -> StoredRow:

@@ -12,6 +12,12 @@ if TYPE_CHECKING:
     from pagewell.batch import Output, Plan, Runner, Settings
 
 
+class NofollowUrl(str):
+    """The address of a link that its page asks crawlers not to follow."""
+
+    __slots__ = ()
+
+
 class Hooks:
     @hookspec
     def list_urls(self, page: Page, is_list: bool) -> Iterable[str] | None:
@@ -43,7 +49,10 @@ class BatchHooks:
     def describe(self, page: Page, options: Options) -> dict[str, Any] | None:
         if not options.list_urls:
             return None
-        fields = as_fields(ask_plugins(page, "list_urls", page=page, is_list=False) or ())
+        found = dict.fromkeys(ask_plugins(page, "list_urls", page=page, is_list=False) or ())
+        fields = as_fields(found)
+        if unwanted := [str(url) for url in found if isinstance(url, NofollowUrl)]:
+            fields["nofollow_urls"] = unwanted
         # A frameset or a bare menu still leads to other pages.
         return {**fields, "may_be_empty": bool(fields["urls"])}
 

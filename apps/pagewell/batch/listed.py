@@ -50,6 +50,7 @@ class ListPlan:
         if seen and not self._db.execute("SELECT 1 FROM jobs").fetchone():
             url, cause = next(iter(unread.items()), (redact(min(seen)), "it holds no URLs"))
             raise FetchError(f"{url}: {cause}")
+        self._output.site_prunes = bool(seen)
         self._db.execute("CREATE INDEX sites ON jobs (site)")
 
     def resume(self, row: StoredRow, again: bool) -> bool:
@@ -63,7 +64,7 @@ class ListPlan:
 
     def recall(self, row: StoredRow) -> None:
         """A page that has left a site's list, or its folder, may be gone."""
-        if self._find(row) or "***" in (url := row["url"]):
+        if self._output.prune or self._find(row) or "***" in (url := row["url"]):
             return
         site = site_of(url)
         if not self._db.execute("SELECT 1 FROM jobs WHERE site IS ?", [site]).fetchone():

@@ -1,30 +1,37 @@
 """Where a run's rows go, and how a refresh sets them against the earlier ones.
 
-A refresh fills a second file, which resumes like any other and at last takes the first one's place.
+A refresh fills a second file, which resumes like any other. Its rows are reviewed at the end, and
+then replace the first file's in one step.
 """
 
 from __future__ import annotations
 
 import contextlib
 import hashlib
+import itertools
 import os
 import sqlite3
 import sys
+import time
 from collections import Counter
-from collections.abc import AsyncIterable, Callable, Iterable, Mapping
+from collections.abc import AsyncIterable, Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any, Protocol, TypeAlias
 
 import attrs
 
 from pagewell import Fetch
-from pagewell.batch.changes import compared, left_alone, result_of, with_hash
+from pagewell.batch.changes import compared, left_alone, pruned, result_of, with_hash
+from pagewell.batch.review import Review, site_name
 from pagewell.batch.rows import StoredRow, identity, is_postponed, user_digest
 from pagewell.batch.rows_file import RowsFile, to_line
 from pagewell.batch.sources import Job
 
 #: Returns a row as it is to be kept, or None to drop it.
 Amend: TypeAlias = Callable[[StoredRow], StoredRow | None]
+
+# After a longer pause, what an interrupted refresh had found may be out of date.
+_DRAFT_SECONDS = 3600
 
 
 @attrs.define
@@ -45,6 +52,8 @@ class Tally:
     #: A refresh's rows by `change`, and how many kept their content for want of an answer.
     changes: Counter[str] = attrs.Factory(Counter)
     unchecked: int = 0
+    #: The cause for each site whose refresh was held back, so that its rows are as they were.
+    held: dict[str, str] = attrs.Factory(dict)
     #: The cause for each list, or the start of a crawl, that could not be read.
     unread: dict[str, str] = attrs.Factory(dict)
     #: What else the user should know, such as that a crawl stopped at its limit.
@@ -89,10 +98,20 @@ class Output:
     """The rows of one run. "-", a pipe or a device is only written."""
 
     def __init__(
-        self, fetcher: Fetch, db: sqlite3.Connection, shape: Mapping[str, Any], *, refresh: bool
+        self,
+        fetcher: Fetch,
+        db: sqlite3.Connection,
+        shape: Mapping[str, Any],
+        *,
+        refresh: bool,
+        prune: bool = False,
     ) -> None:
         self.tally = Tally()
         self.refresh = refresh
+        #: Whether a refresh drops the earlier rows that its plan does not write again.
+        self.prune = prune
+        #: Whether a site chose what is pruned, as by its sitemap, so that it counts as vanished.
+        self.site_prunes = False
         #: A temporary database, so that a plan of any size fits in memory.
         self.db = db
         self._shape = shape
@@ -135,10 +154,14 @@ class Output:
     ) -> None:
         def keep(row: StoredRow) -> bool:
             again = is_postponed(row) or (retry and "error" in row and "previous" not in row)
+            # The bad news of an interrupted refresh may come from an outage that has passed.
+            is_bad = "error" in row or "refresh_error" in row or row["url"] in alike
+            again = again or "pruned" in row or (self.refresh and is_bad)
             if (stays := plan.resume(row, again)) and self.refresh:
                 self._note_refreshed(row)
             return stays
 
+        alike: set[str] = set()
         if is_stream(output):
             self._pipe = stack.enter_context(_open_stream(output))
             return
@@ -146,41 +169,91 @@ class Output:
             contextlib.closing(RowsFile(output, self._shape))
         )
         draft = self._old.path.with_name(f"{self._old.path.name}.refreshing")
-        if not self._old.path.stat().st_size:
-            draft.unlink(missing_ok=True)  # it belonged to a file that has since been deleted
         if self.refresh:
-            for offset, row in self._old.rows():
+            for offset, row in self._earlier_rows():
                 record = url_key(row["url"]), _user_of(row) or "", offset
                 self.db.execute("INSERT OR IGNORE INTO earlier VALUES (?, ?, ?, 0)", record)
+        if draft.exists() and _is_stale(draft, self._old.path):
+            draft.unlink()
+        if self.refresh:
             self._file = stack.enter_context(
                 contextlib.closing(RowsFile(draft, self._shape, like=self._old))
             )
+            alike = Review(self._pairs()).alike
         self._file.resume(keep)
-        for _, row in self._old.rows() if self.refresh else ():
+        for _, row in self._earlier_rows() if self.refresh else ():
             plan.recall(row)
 
-    def complete(self, amend: Amend | None) -> None:
-        if self._pipe:
-            return
-        for (offset,) in self.db.execute("SELECT offset FROM earlier WHERE NOT seen ORDER BY 1"):
-            self._file.append(left_alone(self._old.row_at(offset)))
-            self.tally.changes["unchanged"] += 1
-        if amend:
-            self._file.amend(amend)
+    def complete(self, amend: Amend | None, *, force: bool = False) -> None:
         if self.refresh:
-            self._file.replace(self._old)
+            self._complete_refresh(amend or (lambda row: row), force)
+        elif amend and not self._pipe:
+            self._file.rewrite(filter(None, (amend(row) for _, row in self._file.rows())))
+
+    def _complete_refresh(self, amend: Amend, force: bool) -> None:
+        tally = self.tally
+        if self.prune and tally.unread:
+            self.prune = False
+            tally.notes.append("nothing was pruned, as the start or a list could not be read")
+        dropped = self._unseen() if self.prune and self.site_prunes else ()
+        review = Review(itertools.chain(self._pairs(), ((old, pruned(old)) for old in dropped)))
+        tally.held |= {} if force else review.bad_sites()
+        tally.changes, tally.unchecked = Counter(), 0
+        if not tally.held or review.fates.keys() - tally.held.keys():
+            rows = filter(None, map(amend, self._accepted(set() if force else review.alike)))
+            self._old.rewrite(map(self._counted, rows))
+        self._file.delete()
+
+    def _accepted(self, alike: set[str]) -> Iterator[StoredRow]:
+        """Yield the rows that a refresh leaves in the output."""
+        for old, new in self._pairs():
+            if site_name(new["url"]) in self.tally.held:
+                yield from [left_alone(old)] if old else []
+            elif new["url"] in alike:
+                yield {**left_alone(old), "refresh_error": "it now says the same as other pages"}
+            else:
+                yield new
+        for old in self._unseen():
+            if not self.prune or site_name(old["url"]) in self.tally.held:
+                yield left_alone(old)
+            elif "content" in old:
+                yield pruned(old)
+
+    def _earlier_rows(self) -> Iterator[tuple[int, StoredRow]]:
+        return ((offset, row) for offset, row in self._old.rows() if "pruned" not in row)
+
+    def _pairs(self) -> Iterator[tuple[StoredRow, StoredRow]]:
+        """Yield the earlier row, or an empty one, with each row of the refresh."""
+        for _, row in self._file.rows():
+            found = self._find(row["url"], _user_of(row))
+            yield self._old.row_at(found[1]) if found else {}, row
+
+    def _unseen(self) -> Iterator[StoredRow]:
+        offsets = self.db.execute("SELECT offset FROM earlier WHERE NOT seen ORDER BY 1")
+        return (self._old.row_at(offset) for (offset,) in offsets)
 
     def _note_refreshed(self, row: StoredRow) -> None:
         if found := self._find(row["url"], _user_of(row)):
             self.db.execute("UPDATE earlier SET seen = 1 WHERE rowid = ?", found[:1])
+        self._counted(row)
+
+    def _counted(self, row: StoredRow) -> StoredRow:
         self.tally.changes[row.get("change", "new")] += 1
         self.tally.unchecked += "refresh_error" in row
+        return row
 
     def _find(self, url: str, user: str | None) -> Any:
         query = (
             "SELECT rowid, offset FROM earlier WHERE key = ? AND user IN (?, '') ORDER BY user DESC"
         )
         return self.db.execute(query, (url_key(url), user or "")).fetchone()
+
+
+def _is_stale(draft: Path, output: Path) -> bool:
+    """Whether a draft is old, or its output has since been written to or deleted."""
+    stored = output.stat()
+    oldest = max(stored.st_mtime, time.time() - _DRAFT_SECONDS)
+    return not stored.st_size or draft.stat().st_mtime < oldest
 
 
 def is_stream(output: str | os.PathLike[str]) -> bool:

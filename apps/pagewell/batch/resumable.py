@@ -6,7 +6,7 @@ import asyncio
 import contextlib
 import os
 import sqlite3
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
 from pagewell import ConfigError, Fetch, ask_plugins
@@ -14,8 +14,11 @@ from pagewell.batch.listed import ListPlan
 from pagewell.batch.many import rows_of, running_in_thread
 from pagewell.batch.options import BatchOptions, Settings
 from pagewell.batch.output import Output, Plan, Tally, is_stream
+from pagewell.batch.review import SecondLook, site_name
 from pagewell.batch.rows_file import shape_of
 from pagewell.batch.sources import Job
+
+_UNSTEADY = "pages vanished, and its answers changed while the refresh ran"
 
 
 class FileOptions(BatchOptions, total=False):
@@ -23,6 +26,10 @@ class FileOptions(BatchOptions, total=False):
     retry_failures: bool
     #: Ask again for the pages that have rows, and give each row its `change`.
     refresh: bool
+    #: Accept a refresh in which most of a site's pages vanish, fail or turn alike.
+    force: bool
+    #: In a refresh, drop the rows that are outside the scope or the list.
+    prune: bool
     on_progress: Callable[[Tally], None]
 
 
@@ -61,6 +68,8 @@ async def acrawl(
     own = CrawlOptions.__optional_keys__ - FileOptions.__optional_keys__
     # The plan decides which URLs get the headers, since it may leave the site.
     given = {name: rest.pop(name) for name in (*own, "headers") if name in rest}
+    can_obey = any("robots" in plugin.takes for plugin in fetcher.plugins)
+    given["robots"] = can_obey and rest.get("robots") is not False
 
     async def plan(rows: Output, settings: Settings) -> Plan:
         found: Plan | None = ask_plugins(fetcher, "plan_crawl", url=url, output=rows, options=given)
@@ -85,29 +94,55 @@ async def _run(
     path: str | os.PathLike[str],
     retry_failures: bool = False,
     refresh: bool = False,
+    force: bool = False,
+    prune: bool = False,
     on_progress: Callable[[Tally], None] = lambda tally: None,
     **options: Any,
 ) -> Tally:
     settings = Settings.of(options)
     if refresh and is_stream(path):
         raise ConfigError("a refresh needs the file of earlier rows as its output")
+    if (force or prune) and not refresh:
+        raise ConfigError(f"{'force' if force else 'prune'} is an option of a refresh")
     try:
         with contextlib.ExitStack() as stack:
             # An empty name makes a private file that is deleted however the process ends.
             db = stack.enter_context(contextlib.closing(sqlite3.connect("")))
-            output = Output(fetcher, db, shape_of(settings.content), refresh=refresh)
+            output = Output(fetcher, db, shape_of(settings.content), refresh=refresh, prune=prune)
             output.open(path, plan := await make_plan(output, settings), retry_failures, stack)
-            jobs = plan.jobs()
-            on_progress(output.tally)
-            if jobs is not None:
-                async with contextlib.aclosing(
-                    rows_of(fetcher, jobs, settings, plan.keywords)
-                ) as rows:
-                    async for row in rows:
-                        plan.settle(dict(row))
-                        on_progress(output.tally)
-                        await asyncio.sleep(0)  # lets a cancellation in, however fast rows come
-            output.complete(plan.finish())
+            second_look = await _do_jobs(fetcher, plan, settings, output.tally, on_progress)
+            if not force and (urls := second_look.urls()):
+                async for row in rows_of(fetcher, urls, settings, second_look.keywords):
+                    if second_look.differs(row):
+                        output.tally.held[site_name(row["url"])] = _UNSTEADY
+            output.complete(plan.finish(), force=force)
             return output.tally
     except sqlite3.OperationalError as error:
         raise OSError(f"cannot keep the list in a temporary file: {error}; set TMPDIR") from None
+
+
+async def _do_jobs(
+    fetcher: Fetch,
+    plan: Plan,
+    settings: Settings,
+    tally: Tally,
+    on_progress: Callable[[Tally], None],
+) -> SecondLook:
+    def keywords(url: str) -> Mapping[str, Any]:
+        given[url] = plan.keywords(url)
+        return given[url]
+
+    given: dict[str, Mapping[str, Any]] = {}
+    jobs, second_look = plan.jobs(), SecondLook()
+    on_progress(tally)
+    if jobs is not None:
+        async with contextlib.aclosing(rows_of(fetcher, jobs, settings, keywords)) as rows:
+            async for row in rows:
+                gone = tally.changes["gone"]
+                plan.settle(dict(row))
+                asked = given.pop(row["url"], {})
+                if tally.changes:
+                    second_look.note(row, asked, is_gone=tally.changes["gone"] > gone)
+                on_progress(tally)
+                await asyncio.sleep(0)  # lets a cancellation in, however fast rows come
+    return second_look

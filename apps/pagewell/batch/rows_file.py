@@ -73,18 +73,12 @@ class RowsFile:
         if dropped:
             self._replace_lines(line for at, line, _ in self._lines() if at not in dropped)
 
-    def amend(self, change: Callable[[StoredRow], StoredRow | None]) -> None:
-        rows = (change(row) for _, row in self.rows())
-        self._replace_lines(to_line(row, self._shape) for row in rows if row)
+    def rewrite(self, rows: Iterable[StoredRow]) -> None:
+        self._replace_lines(to_line(row, self._shape) for row in rows)
 
-    def replace(self, other: RowsFile) -> None:
-        """Take another file's place, in one step."""
-        with self._named_errors():
-            os.fsync(self._file.fileno())
-            if sys.platform == "win32":  # where an open file can be neither moved nor replaced
-                self._file.close()
-                other.close()
-            self.path.replace(other.path)
+    def delete(self) -> None:
+        self._file.close()
+        self.path.unlink(missing_ok=True)
 
     def append(self, row: StoredRow) -> None:
         """Hand a row to the operating system, whole or not at all."""

@@ -31,6 +31,7 @@ class Call:
     transport: httpx.AsyncBaseTransport | None
     executor: Executor | None
     on_pause: Callable[[str, float], None] | None
+    check_redirect: Callable[[str], None] | None
     #: Use no stored result.
     fresh: bool
     #: The caller's own stored result, which stands in for every store.

@@ -88,6 +88,8 @@ class _Checks:
         """A check that cannot be made refuses the URL, which it might have forbidden."""
         if url in self.checked_urls:
             return
+        if self.call.check_redirect and url != self.call.url:
+            self.call.check_redirect(url)
         for info in self.call.registry.infos:
             if info.state == "broken" and "check_url" in info.hooks:
                 raise _unchecked(f"the plugin {info.name!r} is broken ({info.reason})")

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from pagewell import ConfigError
+from pagewell import ConfigError, ListUrl
 from pagewell.batch import afetch_to_file, saved_pages
 from pagewell.reading import Document
 from tests.apps.batch.support import QUICK, stored_rows
-from tests.support.sites import LinkedSite, page, prose
+from tests.support.sites import LOGIN, LinkedSite, page, prose, sitemap
 
 
 @pytest.fixture
@@ -69,10 +69,63 @@ def test_a_passing_failure_keeps_the_content(run, site, status):
     assert "refresh_error" not in run([url], refresh=True)[0]
 
 
-def test_a_poor_page_that_stays_is_believed(run, site):
-    run([url := site.add("/a")])
-    site.put("/a", "<p>Withdrawn.</p>")
-    assert [run([url], refresh=True)[0]["change"] for _ in range(2)] == ["unchanged", "changed"]
+def test_a_wall_never_replaces_good_content(run, site):
+    [before] = run([url := site.add("/a")])
+    site.put("/a", LOGIN)
+    for force in (False, False, True):
+        assert run([url], refresh=True, force=force)[0]["content"] == before["content"]
+
+
+def test_one_bad_site_is_held_back_while_the_others_go_through(run, site, start_server):
+    other = LinkedSite(start_server("127.0.0.2"))
+    urls = [*(site.add(f"/{n}") for n in range(5)), other.add("/a"), other.add("/b")]
+    before = run(urls)
+    for night in range(2):
+        site.add("/0", text=prose(night))
+        for path in ("/a", "/b"):
+            other.server.serve(path, status=404)
+        rows = run(urls, refresh=True)
+        assert [row["change"] for row in rows] == ["changed", *["unchanged"] * 6]
+        assert [row["content"] for row in rows[5:]] == [row["content"] for row in before[5:]]
+        assert list(run.tally.held) == [other.origin.removeprefix("http://")]
+
+
+def test_a_sites_only_page_may_go_but_not_every_sites_at_once(run, start_server):
+    sites = [LinkedSite(start_server(f"127.0.0.{n}")) for n in range(2, 6)]
+    run(urls := [site.add("/", text=prose(site.origin)) for site in sites])
+    sites[0].server.serve("/", status=404)
+    assert (run(urls, refresh=True)[0]["change"], run.tally.held) == ("gone", {})
+    for site in sites:
+        site.put("/", page("Guest network", text=prose("portal")))
+    assert "changed" not in {row["change"] for row in run(urls, refresh=True)}
+    assert len(run.tally.held) == 3
+
+
+def test_prune_drops_the_rows_that_left_the_list(run, site):
+    urls = [site.add(f"/{n}") for n in range(4)]
+    before = run(urls)
+    rows = run(urls[:1], refresh=True, prune=True)
+    assert [row["change"] for row in rows] == ["unchanged", "gone", "gone", "gone"]
+    assert rows[1]["previous"]["content"] == before[1]["content"]
+    assert ["content" in row for row in run(urls[:2])] == [True, True, False, False]
+    assert len(run(urls[:2], refresh=True)) == 2
+
+
+def test_a_sitemap_that_shrinks_or_fails_prunes_nothing(run, site):
+    urls = [site.add(f"/{n}") for n in range(4)]
+    run([listing := ListUrl(site.server.serve("/sitemap.xml", sitemap(urls)))])
+    site.server.serve("/sitemap.xml", sitemap(urls[:1]))
+    assert all("content" in row for row in run([listing], refresh=True, prune=True))
+    assert run.tally.held
+    site.server.serve("/sitemap.xml", status=404)
+    assert all("content" in row for row in run([listing, urls[0]], refresh=True, prune=True))
+    assert "nothing was pruned" in run.tally.notes[0]
+
+
+@pytest.mark.parametrize("option", ["force", "prune"])
+def test_force_and_prune_need_a_refresh(run, option):
+    with pytest.raises(ConfigError, match="of a refresh"):
+        run([], **{option: True})
 
 
 def test_rows_that_left_the_list_are_checked_only_on_its_sites(run, site, start_server):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import fnmatch
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
-from pagewell import ConfigError, InvalidUrlError, normalize_url
+from pagewell import BlockedUrlError, ConfigError, InvalidUrlError, normalize_url
 from pagewell.batch import site_of
 from pagewell.batch.frontier.credentials import Credentials
 from pagewell.toolkit.secrets import MASK
@@ -33,6 +33,7 @@ _SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 # Docsify names a heading in this way.
 _PLACE_IN_ROUTE = re.compile(r"\?id=[^&]*$")
 _MARKDOWN_COPY = re.compile(r"(?:/index(?:\.html)?|\.html)?\.md$")
+_ESCAPE = re.compile(r"%[\da-fA-F]{2}")
 _LONGEST_URL = 2000
 _DEEPEST_PATH = 30
 _MOST_REPEATS = 3
@@ -47,20 +48,29 @@ class Scope:
         depth: int | None = None,
         max_pages: int = 10_000,
         headers: Mapping[str, str] | None = None,
+        robots: bool = True,
     ) -> None:
         for name, value, least in (("depth", depth or 0, 0), ("max_pages", max_pages, 1)):
             if type(value) is not int or value < least:
                 raise ConfigError(f"{name} must be a whole number, {least} or more, not {value!r}")
-        self.depth, self.max_pages = depth, max_pages
-        self._include, self._exclude = _patterns("include", include), _patterns("exclude", exclude)
+        self.depth, self.max_pages, self.robots = depth, max_pages, robots
+        self.include, self._exclude = _patterns("include", include), _patterns("exclude", exclude)
         url = normalize_url(url)
         self.credentials = Credentials(url, headers or {})
-        self._asked = url = without_credentials(url)
+        self._asked = url = _with_plain_escapes(without_credentials(url))
         self._origin, self._site, self._folder = _origin(url), site_of(url), _folder(url)
+        self._stored_spellings: dict[str, str] = {}
         self.start = self.spell(url) or url
+
+    def keep_spelling(self, url: str) -> None:
+        """Go on spelling a stored row's URL as it is, since its chunks' ids depend on that."""
+        if "%" in url and (normal := _with_plain_escapes(url)) != url:
+            self._stored_spellings[normal] = url
+            self.start = self._stored_spellings.get(self.start, self.start)
 
     def settle(self, final_url: str, links: Iterable[str]) -> None:
         """Fix the site and the folder, now that the start has been followed to its end."""
+        final_url, *links = map(_with_plain_escapes, (final_url, *links))
         asked, path = urlsplit(self._asked).path, urlsplit(final_url).path
         # `/docs` that leads to `/en/latest/` has moved, although both are under the root.
         home = asked if re.fullmatch(r"/[^/.]+", asked) else _folder(self._asked).rstrip("/")
@@ -76,7 +86,7 @@ class Scope:
 
     @property
     def description(self) -> str:
-        return "the included URLs" if self._include else self._origin + self._folder
+        return "the included URLs" if self.include else self._origin + self._folder
 
     def lists(self) -> list[str]:
         """Where the site may list its pages."""
@@ -96,11 +106,15 @@ class Scope:
             address = self._origin + address.removeprefix(_origin(address))
         query = "&".join(part for part in query.split("&") if part and not _TRACKING.match(part))
         route = _PLACE_IN_ROUTE.sub("", route)
-        return (
+        return self.respell(
             _SESSION_IN_PATH.sub("", address)
             + (f"?{query}" if query else "")
             + (f"#{route}" if route.strip("!/") else "")
         )
+
+    def respell(self, url: str) -> str:
+        """Return a URL with its escapes made plain, or as a stored row has them."""
+        return self._stored_spellings.get(url := _with_plain_escapes(url), url)
 
     def reveal(self, url: str) -> str:
         """Return the URL to ask for. A link cannot take a token to another site."""
@@ -115,14 +129,33 @@ class Scope:
         return url.startswith(f"{self._origin}/") or site_of(url) == self._site
 
     def admits(self, url: str) -> bool:
-        # A pattern may name the whole URL, or on the site just what follows the host.
-        local = [url.removeprefix(self._origin)] if self.on_site(url) else []
-        local += map(unquote, tuple(local))
-        if _matches(self._exclude, url, local):
+        if self._matches(self._exclude, url := _with_plain_escapes(url)):
             return False
-        if self._include:
-            return _matches(self._include, url, local)
-        return bool(local) and f"{urlsplit(url).path}/".startswith(self._folder)
+        if self.include:
+            return self._matches(self.include, url)
+        return self.on_site(url) and f"{urlsplit(url).path}/".startswith(self._folder)
+
+    def is_newly_included(self, url: str, earlier: Sequence[str]) -> bool:
+        """Whether a pattern of `include` holds this URL that is not among the `earlier` ones."""
+        return self._matches({k: v for k, v in self.include.items() if k not in earlier}, url)
+
+    def check_redirect(self, url: str) -> None:
+        if (spelt := self.spell(url) or url) != self.start and not self.admits(spelt):
+            raise BlockedUrlError(f"that is outside {self.description}")
+
+    def check_site(self, url: str) -> None:
+        """Refuse another site, but not a folder that the start passes on its way to the scope."""
+        if site_of(url) not in (self._site, site_of(self._asked)):
+            self.check_redirect(url)
+
+    def _matches(self, patterns: Mapping[str, re.Pattern[str]], url: str) -> bool:
+        # A pattern may name the whole URL, or on the site just what follows the host.
+        local = [url.removeprefix(self._origin)] if patterns and self.on_site(url) else []
+        local += map(unquote, tuple(local))
+        return any(
+            any(map(pattern.match, [url] if "://" in text else local))
+            for text, pattern in patterns.items()
+        )
 
 
 def is_list(url: str) -> bool:
@@ -144,6 +177,13 @@ def originals(url: str) -> list[str]:
     return [stem + end for end in ("", "/", ".html", "/index.html")] if is_copy else []
 
 
+def _with_plain_escapes(url: str) -> str:
+    """Write a path's `%7E` as `~` and its `%c3` as `%C3`, which RFC 3986 holds to be the same."""
+    path, mark, query = url.partition("?")
+    plain = _ESCAPE.sub(lambda found: quote(bytes.fromhex(found[0][1:]), safe=""), path)
+    return plain + mark + query
+
+
 def _origin(url: str) -> str:
     return "/".join(url.split("/", 3)[:3])
 
@@ -152,22 +192,13 @@ def _folder(url: str) -> str:
     return urlsplit(url).path.rpartition("/")[0] + "/"
 
 
-def _patterns(name: str, patterns: Sequence[str]) -> list[tuple[bool, re.Pattern[str]]]:
-    """Compile each pattern, and say whether it is for whole URLs. Only `*` is special."""
-    compiled = []
+def _patterns(name: str, patterns: Sequence[str]) -> dict[str, re.Pattern[str]]:
+    """Compile each pattern. Only `*` is special."""
+    compiled = {}
     for pattern in [patterns] if isinstance(patterns, str) else patterns:
         if not isinstance(pattern, str) or not pattern:
             raise ConfigError(f"{name} must be a list of patterns, such as ['/docs/*']")
-        is_whole = "://" in pattern
-        glob = re.sub(r"[?[]", r"[\g<0>]", pattern) + "*"
-        glob = glob if is_whole or pattern.startswith("/") else f"*{glob}"
-        compiled.append((is_whole, re.compile(fnmatch.translate(glob))))
+        glob = re.sub(r"[?[]", r"[\g<0>]", _with_plain_escapes(pattern)) + "*"
+        glob = glob if "://" in pattern or pattern.startswith("/") else f"*{glob}"
+        compiled[pattern] = re.compile(fnmatch.translate(glob))
     return compiled
-
-
-def _matches(patterns: list[tuple[bool, re.Pattern[str]]], url: str, local: list[str]) -> bool:
-    return any(
-        pattern.match(text)
-        for is_whole, pattern in patterns
-        for text in ([url] if is_whole else local)
-    )

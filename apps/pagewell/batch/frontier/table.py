@@ -19,6 +19,10 @@ class State(enum.IntEnum):
     ALIAS = 4
     #: It is out of scope, or is a list that has been read.
     PASSED = 5
+    #: It is not followed, unless a reason to do so turns up.
+    SET_ASIDE = 6
+    #: Its page says `noindex`.
+    UNLISTED = 7
 
 
 class Rank(enum.IntEnum):
@@ -27,8 +31,10 @@ class Rank(enum.IntEnum):
     START = 0
     EARLIER_RESULT = 1
     EARLIER_OTHER = 2
-    NEW = 3
-    LIST = 4
+    #: A sitemap or another list names it.
+    LISTED = 3
+    NEW = 4
+    LIST = 5
 
 
 class Entry(NamedTuple):
@@ -36,8 +42,12 @@ class Entry(NamedTuple):
     rank: int
     depth: int
     state: int
-    outline: bytes
+    line_hashes: bytes
     unchanged: bool
+    #: The kinds of the dull pages that led to it, with a space between them.
+    via: str
+    #: Why it is set aside: "nofollow", or a kind of URL.
+    reason: str
 
 
 class Table:
@@ -45,9 +55,10 @@ class Table:
         self._db = db
         self.counts: Counter[int] = Counter()
         db.executescript("""
-            CREATE TABLE urls (url PRIMARY KEY, rank, depth, state, outline, unchanged);
+            CREATE TABLE urls (url PRIMARY KEY, rank, depth, state, lines, unchanged, via, reason);
+            CREATE INDEX reasons ON urls (reason) WHERE state = 6;
             CREATE INDEX queue ON urls (rank, depth) WHERE state = 0;
-            CREATE TABLE contents (fingerprint PRIMARY KEY, url);
+            CREATE TABLE contents (digest PRIMARY KEY, url);
             CREATE TABLE aliases (url PRIMARY KEY, page, record);
             CREATE INDEX pages ON aliases (page);
             CREATE TABLE held (canonical, row);
@@ -61,31 +72,49 @@ class Table:
     def state(self, url: str) -> int | None:
         return entry.state if (entry := self.get(url)) else None
 
-    def add(self, url: str, rank: Rank, depth: int) -> None:
-        query = "INSERT OR IGNORE INTO urls VALUES (?, ?, ?, 0, '', 0)"
-        if self._db.execute(query, (url, rank, depth)).rowcount:
+    def add(self, url: str, rank: Rank, depth: int, via: str = "") -> None:
+        query = "INSERT OR IGNORE INTO urls VALUES (?, ?, ?, 0, '', 0, ?, '')"
+        if self._db.execute(query, (url, rank, depth, via)).rowcount:
             self.counts[State.WAITING] += 1
         else:
             query = "UPDATE urls SET rank = min(rank, ?), depth = min(depth, ?) WHERE url = ?"
             self._db.execute(query, (rank, depth, url))
 
-    def mark(self, url: str, state: State, outline: bytes = b"", unchanged: bool = False) -> None:
+    def mark(self, url: str, state: State, lines: bytes = b"", unchanged: bool = False) -> None:
         self.counts[self.state(url) or State.WAITING] -= 1
         self.counts[state] += 1
-        query = "UPDATE urls SET state = ?, outline = ?, unchanged = ? WHERE url = ?"
-        self._db.execute(query, (state, outline, unchanged, url))
+        query = "UPDATE urls SET state = ?, lines = ?, unchanged = ? WHERE url = ?"
+        self._db.execute(query, (state, lines, unchanged, url))
+
+    def set_aside(self, url: str, reason: str) -> None:
+        self.mark(url, State.SET_ASIDE)
+        self._db.execute("UPDATE urls SET reason = ? WHERE url = ?", (reason, url))
+
+    def take_up(self, url: str, rank: Rank, via: str) -> None:
+        """Queue a URL that was set aside."""
+        self.mark(url, State.WAITING)
+        self._db.execute("UPDATE urls SET rank = ?, via = ? WHERE url = ?", (rank, via, url))
+
+    def take_up_all(self, reason: str) -> None:
+        query = "UPDATE urls SET state = 0 WHERE state = 6 AND reason = ?"
+        count = self._db.execute(query, [reason]).rowcount
+        self.counts.update({State.SET_ASIDE: -count, State.WAITING: count})
+
+    def not_followed(self) -> dict[str, str]:
+        """Return the reason for each URL that is set aside."""
+        return dict(self._db.execute("SELECT url, reason FROM urls WHERE state = 6 ORDER BY url"))
 
     def next_waiting(self) -> Entry | None:
         query = "SELECT * FROM urls WHERE state = 0 ORDER BY rank, depth, rowid LIMIT 1"
         found = self._db.execute(query).fetchone()
         return found and Entry(*found)
 
-    def claim(self, fingerprint: bytes | None, url: str) -> None:
-        self._db.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (fingerprint, url))
+    def claim(self, digest: bytes | None, url: str) -> None:
+        self._db.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (digest, url))
 
-    def page_with(self, fingerprint: bytes | None) -> str | None:
-        query = "SELECT url FROM contents WHERE fingerprint = ?"
-        return next((url for (url,) in self._db.execute(query, [fingerprint])), None)
+    def page_with(self, digest: bytes | None) -> str | None:
+        query = "SELECT url FROM contents WHERE digest = ?"
+        return next((url for (url,) in self._db.execute(query, [digest])), None)
 
     def set_alias(self, page: str, record: dict[str, Any]) -> None:
         query = "INSERT OR REPLACE INTO aliases VALUES (?, ?, ?)"

@@ -1,4 +1,7 @@
-"""Lists every link of an HTML or Markdown page, menus included. llms.txt is such a page."""
+"""Lists every link of an HTML or Markdown page, menus included, and what it asks of crawlers.
+
+llms.txt is such a page.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
-from pagewell import InvalidUrlError, ListUrl, Page, UnsupportedContentError, hookimpl
+from pagewell import InvalidUrlError, ListUrl, Options, Page, UnsupportedContentError, hookimpl
+from pagewell.batch.hooks import NofollowUrl
 from pagewell.toolkit.urls import join_url, page_address
 
 _LINKS = "a[href], area[href], link[rel~=next][href], frame[src], iframe[src]"
@@ -14,10 +18,25 @@ _LISTS = "link[rel~=sitemap], link[type='application/rss+xml'], link[type='appli
 _HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _LINK_ITEM = re.compile(r"^[ \t]*[-*+] \[[^\n\]]*\]\(", re.MULTILINE)
 _BARE_URL = re.compile(r"https?://[^\s<>]*[^\s<>.,:;)]")
+_ROBOTS = "meta[name=robots i], meta[name=pagewell i]"
+# In a header, what follows another crawler's name is for that crawler.
+_FOR_ANOTHER = re.compile(r"(?<![\w-])(?!pagewell|max-|unavailable_)[a-z][\w-]*:.*?(?=pagewell:|$)")
 
 
 class PageUrls:
     priority: ClassVar[int] = 620
+
+    @hookimpl
+    def describe(self, page: Page, options: Options) -> dict[str, list[str]] | None:
+        if not options.list_urls:
+            return None
+        texts = [_FOR_ANOTHER.sub("", page.headers.get("x-robots-tag", "").lower())]
+        if page.is_html:
+            texts += (meta.attr("content") or "" for meta in page.source.select(_ROBOTS))
+        words = re.split(r"[\s,;]+", re.sub(r"(?<!pagewell):\s*", "=", ",".join(texts).lower()))
+        said = {word.removeprefix("pagewell:") for word in words}
+        rules = [rule for rule in ("noindex", "nofollow") if said & {rule, "none"}]
+        return {"robots": rules} if rules else None
 
     @hookimpl
     def list_urls(self, page: Page, is_list: bool = False) -> list[str] | None:
@@ -45,8 +64,14 @@ def _of_html(page: Page) -> list[str]:
     # The parser keeps as text what is meant for clients without scripts, which may be the menu.
     if fallback := "".join(element.text for element in source.select("noscript")):
         links += parse(fallback, page.limits).select(_LINKS)
-    urls = _resolved(base, (link.attr("href") or link.attr("src") or "" for link in links))
+    followed: list[str] = []
+    unwanted: list[str] = []
+    for link in links:
+        group = unwanted if "nofollow" in (link.attr("rel") or "").lower() else followed
+        group.append(link.attr("href") or link.attr("src") or "")
     lists = _resolved(base, (link.attr("href") or "" for link in source.select(_LISTS)))
+    # Of two links to one URL, the first stands.
+    urls = [*_resolved(base, followed), *map(NofollowUrl, _resolved(base, unwanted))]
     return [*urls, *map(ListUrl, lists)]
 
 

@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 _SHARED_OPTIONS = (
     click.option("--output", "-o", metavar="OUT.jsonl", required=True, help="Or - for stdout."),
     click.option("--refresh", is_flag=True, help="Bring the output's rows up to date."),
+    click.option("--force", is_flag=True, help="Accept a refresh that would be held back."),
+    click.option(
+        "--prune", is_flag=True, help="In a refresh, drop rows outside the scope or list."
+    ),
     click.option("--retry-failures", is_flag=True, help="Replace the failures in the output."),
     click.option("--markdown-dir", metavar="FOLDER", help="Also write each page to a file there."),
     click.option("--concurrency", type=int, metavar="N", help="Pages at once.  [default: 64]"),
@@ -117,10 +121,10 @@ def _run(
     options = {name: value for name, value in keywords.items() if value is not None}
     with reporting(output) as on_progress:
         tally = asyncio.run(start(fetcher, source, output, on_progress=on_progress, **options))
-    if markdown_dir:
+    if markdown_dir and (tally.changes or not tally.held):
         count = write_markdown_files(Path(output), Path(markdown_dir))
         say(f"{count:,} pages are in {markdown_dir}")
-    if tally.unread:
+    if tally.unread or tally.held:
         raise click.exceptions.Exit(1)
 
 

@@ -44,6 +44,8 @@ def reporting(output: str) -> Iterator[Callable[[Tally], None]]:
             say(_summary(latest, time.monotonic() - started, resumable=output != "-"))
             for url, cause in latest.unread.items():
                 say(f"pages may be missing, as {url} could not be read: {cause}")
+            for site, cause in latest.held.items():
+                say(f"the rows of {site} are left as they were: {cause}. --force accepts this")
             for note in latest.notes:
                 say(note)
 
@@ -83,6 +85,10 @@ def _summary(tally: Tally, seconds: float, *, resumable: bool) -> str:
         return f"{text}. Run it again to resume."
     if resumable and tally.postponed:
         return f"{text}. Run it again later for the {tally.postponed:,} whose site was unavailable."
-    if resumable and not tally.changes and (tally.failures or tally.earlier_failures):
+    if (
+        resumable
+        and not (tally.changes or tally.held)
+        and (tally.failures or tally.earlier_failures)
+    ):
         return f"{text}. --retry-failures tries those again."
     return text

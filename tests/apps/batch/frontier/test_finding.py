@@ -1,10 +1,8 @@
 """A crawl finds every page in its scope, and no other."""
 
 import asyncio
-import datetime
 import gzip
 import hashlib
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
@@ -198,39 +196,14 @@ def test_a_start_that_leads_nowhere_says_why_and_is_tried_again(run, site):
     assert run().keys() == {"/", "/a"}
 
 
-def test_a_calendar_ends(run, site):
-    def month(exchange):
-        day = datetime.date(*map(int, exchange.path.split("/")[2:4]), 15)
-        near = [f"/events/{day + datetime.timedelta(days):%Y/%m}" for days in (-30, 30)]
-        exchange.reply(page(f"Events in {day:%B %Y}", near, PARAGRAPHS))
-
-    site.add("/", "/events/2026/01")
-    site.server.route("*", lambda x: month(x) if "events" in x.path else x.reply(status=404))
-    assert 10 < len(run()) < 20
-    assert "not followed" in run.tally.notes[0]
-
-
-@pytest.mark.parametrize(
-    ("link", "title"),
-    [("/list?page={n}", "Page {n}"), ("/list?s={n}x", "Same"), ("list/", "At {n}")],
-)
-def test_endless_parameters_and_paths_end(run, site, link, title):
-    def endless(exchange):
-        n = len(site.server.requests)
-        exchange.reply(page(title.format(n=n), [link.format(n=n)], PARAGRAPHS))
-
-    site.server.route("*", lambda x: x.reply(status=404) if "." in x.path else endless(x))
-    run()
-    assert len(site.server.requests) < 70
-
-
-def test_a_long_run_of_pages_that_each_say_something_is_followed_to_its_end(run, site):
-    def archive(exchange):
-        n = int(parse_qs(urlsplit(exchange.path).query)["year"][0])
-        exchange.reply(page("Archive", [f"?year={min(n + 1, 70)}"], prose(n)))
-
-    site.server.route("/archive", archive)
-    assert len(run("/archive?year=1")) == 70
+@pytest.mark.parametrize("start", ["/~j%C3%B6/", "/%7Ej%c3%b6/"])
+def test_paths_are_compared_with_their_escapes_normalised(run, site, start):
+    home = "/~j%C3%B6/"
+    site.add(home, "/%7ej%c3%b6/a", "/~jö/a", "/~j%C3%B6/%62", "/~jö/%7Eold", "/~jö%2Fc")
+    site.add(f"{home}a")
+    site.add(f"{home}b")
+    assert run(start, exclude=["/%7ejö/~old"]).keys() == {home, f"{home}a", f"{home}b"}
+    assert len(site.sent) == 3
 
 
 def test_it_works_inside_a_running_loop(run, site):

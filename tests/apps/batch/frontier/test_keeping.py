@@ -62,6 +62,14 @@ def test_a_redirect_out_of_scope_brings_no_content(run, site):
     site.add("/docs/", "out")
     site.server.redirect("/docs/out", site.add("/shop"))
     assert "outside" in run("/docs/")["/docs/out"]["error"]
+    assert "/shop" not in site.server.paths
+
+
+def test_variants_that_differ_in_price_keep_their_rows(run, site):
+    site.add("/", "/boat", "/boat-large")
+    for path, price in (("/boat", 120), ("/boat-large", 180)):
+        site.add(path, title="Boat", text=[*prose(0), f"Price: {price}"], head=canonical("/boat"))
+    assert run().keys() == {"/", "/boat", "/boat-large"}
 
 
 @pytest.mark.parametrize("validators", [True, False])
@@ -77,7 +85,7 @@ def test_a_refresh_finds_what_is_new_changed_and_gone(run, site, validators):
     site.server.serve("/gone", status=410)
     rows = run(refresh=True)
     assert changes(rows) == {"/b": "changed", "/new": "new", "/gone": "gone"}
-    assert sorted(site.sent) == (["/b", "/new"] if validators else ["/", "/a", "/b", "/new"])
+    assert set(site.sent) == ({"/b", "/new"} if validators else {"/", "/a", "/b", "/new"})
     for path in ("/b", "/gone"):
         assert rows[path]["previous"]["content"] == before[path]["content"]
     assert rows["/a"]["content"] == before["/a"]["content"]

@@ -1,0 +1,69 @@
+"""Queues the URLs that pages and lists name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from cachetools import LRUCache
+
+from pagewell.batch.frontier.lists import Lists
+from pagewell.batch.frontier.scope import Scope, is_list, may_be_page
+from pagewell.batch.frontier.table import Rank, State, Table
+
+# Menus repeat on every page, and looking each link up again would be most of the work.
+_LINKS_REMEMBERED = 20_000
+
+
+class Links:
+    def __init__(self, scope: Scope, table: Table, lists: Lists) -> None:
+        self._scope, self._table, self._lists = scope, table, lists
+        self._seen: LRUCache[str, bool] = LRUCache(_LINKS_REMEMBERED)
+        #: How many were on the site, but out of scope.
+        self.outside = 0
+
+    def follow(self, links: Iterable[str], depth: int, via: str, *, is_news: bool) -> list[str]:
+        """Queue a page's new links, and return them. News takes up links that were set aside."""
+        scope, found = self._scope, []
+        for url in self._pages(links):
+            entry = self._table.get(url)
+            is_due = not entry or is_news or entry.reason == "nofollow"
+            # Those on the site but out of scope are kept too, for a later run with a wider one.
+            if is_due and (scope.on_site(url) or scope.admits(url)):
+                self.outside += not scope.admits(url)
+                self._queue(url, Rank.NEW, depth, via)
+                found.append(url)
+        return found
+
+    def take_listed(self, links: Iterable[str]) -> None:
+        for url in filter(self._scope.admits, self._pages(links)):
+            self._queue(url, Rank.LISTED, 1, "")
+
+    def add_unknown(self, links: Iterable[str], depth: int) -> list[str]:
+        """Add the pages in scope that nothing has named before, and return them."""
+        pages = self._pages(link for link in links if not is_list(link))
+        unknown = [url for url in pages if self._scope.admits(url) and not self._table.get(url)]
+        for url in unknown:
+            self._table.add(url, Rank.NEW, depth)
+        return unknown
+
+    def _queue(self, url: str, rank: Rank, depth: int, via: str) -> None:
+        self._table.add(url, rank, depth, via)
+        if self._table.state(url) == State.SET_ASIDE:
+            self._table.take_up(url, rank, via)
+
+    def _pages(self, links: Iterable[str]) -> list[str]:
+        """Return the pages among the links that are new or set aside, and queue the lists."""
+        pages: dict[str, None] = {}
+        for link in links:
+            if self._seen.get(link):
+                continue
+            url = self._scope.spell(link)
+            is_known = url and self._table.state(url) not in (None, State.SET_ASIDE)
+            if not url or is_known or self._scope.is_masked(url):
+                self._seen[link] = True
+            elif is_list(url):
+                if self._scope.admits(url) and self._scope.depth is None:
+                    self._lists.add([url])
+            elif may_be_page(url):
+                pages[url] = None
+        return list(pages)
