@@ -155,13 +155,12 @@ class Output:
         def keep(row: StoredRow) -> bool:
             again = is_postponed(row) or (retry and "error" in row and "previous" not in row)
             # The bad news of an interrupted refresh may come from an outage that has passed.
-            is_bad = "error" in row or "refresh_error" in row or row["url"] in alike
+            is_bad = "error" in row or "refresh_error" in row
             again = again or "pruned" in row or (self.refresh and is_bad)
             if (stays := plan.resume(row, again)) and self.refresh:
                 self._note_refreshed(row)
             return stays
 
-        alike: set[str] = set()
         if is_stream(output):
             self._pipe = stack.enter_context(_open_stream(output))
             return
@@ -179,7 +178,8 @@ class Output:
             self._file = stack.enter_context(
                 contextlib.closing(RowsFile(draft, self._shape, like=self._old))
             )
-            alike = Review(self._pairs()).alike
+            if (review := Review(self._pairs())).alike or review.bad_sites():
+                self._file.rewrite(())
         self._file.resume(keep)
         for _, row in self._earlier_rows() if self.refresh else ():
             plan.recall(row)

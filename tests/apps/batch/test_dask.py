@@ -122,3 +122,11 @@ def test_a_site_is_crawled_and_refreshed_on_the_cluster(cluster, server, fetcher
     site.sent.clear()
     tally = crawl(fetcher, urls[0], output, scheduler=cluster.scheduler_address, refresh=True)
     assert (tally.changes, site.sent) == ({"unchanged": 2, "changed": 1}, ["/a"])
+
+
+def test_workers_check_the_scope_before_a_redirect(cluster, fetcher, server, tmp_path):
+    start = LinkedSite(server).add("/docs/", "out")
+    server.redirect("/docs/out", "/shop")
+    crawl(fetcher, start, output := tmp_path / "out", scheduler=cluster.scheduler_address, **QUICK)
+    assert "outside" in stored_rows(output)[1]["error"]
+    assert "/shop" not in server.paths

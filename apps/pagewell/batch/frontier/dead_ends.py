@@ -21,7 +21,7 @@ from pagewell.batch.frontier.table import Entry, Rank, State, Table
 _NOINDEX_TRIES = 10
 # The tries of a kind that dull pages link to: if they are of that kind themselves, and if not.
 _CHAIN_TRIES = 12
-_BRANCH_TRIES = 60
+_BRANCH_TRIES = 100
 _KINDS_CARRIED = 8
 _NUMBERED = re.compile(r"[^/]*\d[^/]*")
 _BEFORE_SEPARATOR = re.compile(r"(?=[/+,;])")

@@ -238,8 +238,6 @@ class CrawlPlan:
             self._dead_ends.note_failure(url)
             if url == scope.start:
                 self._output.tally.unread[redact(url)] = row["error"]
-                if self._keeps_scope:
-                    self._begin(url, [])
             page, alias = table.alias(url) or ("", {})
             has_row = table.state(page) == State.READ or "content" in self._earlier(page)
             if has_row and row["error_type"] != "NotFoundError":

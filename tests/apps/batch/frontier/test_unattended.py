@@ -155,7 +155,15 @@ def test_the_draft_of_a_bad_hour_does_no_harm(run, site, outage):
         run("/docs/", refresh=True, on_progress=stop_at(4))
     build(site, edition="later")
     rows = run("/docs/", refresh=True)
-    assert [rows[path]["change"] for path in PATHS] == ["changed"] * 9
+    assert {path: row["change"] for path, row in rows.items()} == dict.fromkeys(PATHS, "changed")
+
+
+def apply_changes(index, output):
+    for line in chunks_of(output, "--changed"):
+        if line["action"] == "embed":
+            index[line["id"]] = line["text"]
+        else:
+            index.pop(line["id"], None)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -171,13 +179,6 @@ def test_an_index_kept_by_changes_equals_a_fresh_one(fetcher, run, site, output,
         del texts[path := chance.choice(list(texts)[1:])]
         site.server.serve(path, status=404)
 
-    def apply_changes():
-        for line in chunks_of(output, "--changed"):
-            if line.pop("action") == "embed":
-                index[line["id"]] = line["text"]
-            else:
-                index.pop(line["id"], None)
-
     def bad_night(outage, onset, kill):
         def on_progress(tally):
             if tally.finished >= onset:
@@ -192,20 +193,21 @@ def test_an_index_kept_by_changes_equals_a_fresh_one(fetcher, run, site, output,
     site.validators = seed % 2
     publish()
     run("/docs/")
-    apply_changes()
+    apply_changes(index, output)
     for week in range(4):
         for _ in range(chance.randrange(3)):
             before, onset = dict(index), chance.choice([0, 0, 2, 5])
             bad_night(chance.choice(list(OUTAGES)), onset, kill=chance.choice([3, 7, 99, 99]))
-            apply_changes()
+            apply_changes(index, output)
             assert index == before
             age(output, days=1)
             publish()
         edit()
         publish()
         run("/docs/", refresh=True)
-        apply_changes()
-        crawl(fetcher, f"{site.origin}/docs/", fresh := tmp_path / f"{week}.jsonl", **QUICK)
+        apply_changes(index, output)
+        fresh = tmp_path / f"{week}.jsonl"
+        crawl(fetcher, f"{site.origin}/docs/", fresh, fresh=True, **QUICK)
         assert index == {chunk["id"]: chunk["text"] for chunk in chunks_of(fresh)}
 
 
