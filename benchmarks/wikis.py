@@ -8,6 +8,7 @@ rows are left in FOLDER, if one is given.
 """
 
 import contextlib
+import functools
 import json
 import os
 import socket
@@ -21,6 +22,7 @@ from tests.support.sites import prose
 
 TOPICS = "Anchors Berths Cranes Dredging Ferries Fuel Locks Moorings Pilots Quays Radar Tides Tugs"
 NAMES = [*TOPICS.split(), "Weather"]
+DOKUWIKI_FOLDERS = "pages attic meta media media_attic media_meta cache index locks tmp log"
 # PHP runs this before each page, so that no link leads to another host.
 PREPEND = r"""<?php
 define('DOKU_CONF', __DIR__ . '/');
@@ -31,7 +33,6 @@ if (PHP_SAPI != 'cli') ob_start(fn($page) =>
 
 def php(folder, *arguments, start=subprocess.check_output, **keywords):
     environment = {**os.environ, "MW_CONFIG_FILE": str(folder / "LocalSettings.php")}
-    environment["PHP_CLI_SERVER_WORKERS"] = "1"
     command = ["php", "-d", f"auto_prepend_file={folder}/prepend.php", *map(str, arguments)]
     return start(command, env=environment, text=True, **keywords)
 
@@ -68,14 +69,11 @@ def stamp(seconds):
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + 1 + seconds))
 
 
-def set_up_dokuwiki(folder, origin):
+def set_up_dokuwiki(folder, origin, **settings):
     root = Path("/usr/share/dokuwiki")
-    for name in ("pages", "attic", "meta", "media", "media_attic", "media_meta"):
+    for name in DOKUWIKI_FOLDERS.split():
         (folder / name).mkdir()
-    for name in ("cache", "index", "locks", "tmp", "log"):
-        (folder / name).mkdir()
-    # A page is `noindex` for five days after each edit, unless `indexdelay` says otherwise.
-    settings = {"savedir": str(folder), "title": "Harbour", "updatecheck": 0, "dnslookups": 0}
+    settings |= {"savedir": str(folder), "title": "Harbour", "updatecheck": 0, "dnslookups": 0}
     lines = (f"$conf['{name}'] = {value!r};\n" for name, value in settings.items())
     (folder / "local.php").write_text("<?php\n" + "".join(lines))
     for name, text in revisions("start", "===== {} ====="):
@@ -103,7 +101,10 @@ def serving(set_up, folder):
 
 
 def main(folder):
-    for name, set_up in (("MediaWiki", set_up_mediawiki), ("DokuWiki", set_up_dokuwiki)):
+    # DokuWiki marks a page `noindex` for five days after an edit, so it is tried both ways.
+    aged = functools.partial(set_up_dokuwiki, indexdelay=0)
+    wikis = {"MediaWiki": set_up_mediawiki, "DokuWiki-new": set_up_dokuwiki, "DokuWiki-aged": aged}
+    for name, set_up in wikis.items():
         with serving(set_up, folder / name) as url:
             started, output = time.monotonic(), folder / f"{name}.jsonl"
             command = ["-m", "pagewell", "crawl", url, "-o", output, "--allow-private"]

@@ -45,7 +45,7 @@ def is_worse(old: StoredRow, new: StoredRow) -> bool:
 def pruned(old: StoredRow) -> StoredRow:
     """Return the row that stands for a dropped page until the next refresh."""
     gone = failure_row(old["url"], NotFoundError("it was pruned, as this run does not take it"))
-    kept = {name: old[name] for name in ("user_digest", "depth") if name in old}
+    kept: StoredRow = {name: old[name] for name in ("user_digest", "depth") if name in old}
     return compared(old, {**gone, **kept, "status_code": None, "pruned": True})
 
 

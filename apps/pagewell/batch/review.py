@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from pagewell import ListUrl
@@ -27,18 +27,17 @@ class Review:
         for old, new in pairs:
             url, change = new["url"], new.get("change")
             if "content" not in old:
-                added.add(_gist(new) if "content" in new else None)
+                added.add(hash(_wording(new)) if "content" in new else None)
             elif change == "gone":
-                gone.append((url, _gist(old)))
+                gone.append((url, hash(_wording(old))))
             elif "refresh_error" not in new:
                 self.fates[site_name(url)]["answered"] += 1
-                for digest in (_exact, _gist) if change == "changed" else ():
-                    if (now := digest(new)) != (before := digest(old)):
-                        turned[now][url] = before
+                for now, before in _rewritings(old, new) if change == "changed" else ():
+                    turned[now][url] = before
             elif "refresh_error" not in old:  # an old failure says nothing of today
                 self.fates[site_name(url)]["failed or met a wall"] += 1
-        for url, gist in gone:  # a page that has moved is not lost
-            self.fates[site_name(url)]["answered" if gist in added else "vanished"] += 1
+        for url, wording in gone:  # a page that has moved is not lost
+            self.fates[site_name(url)]["answered" if wording in added else "vanished"] += 1
         self.alike.update(*(urls for urls in turned.values() if len(set(urls.values())) > 1))
         for url in self.alike:
             self.fates[site_name(url)].update({"answered": -1, "turned alike": 1})
@@ -103,11 +102,15 @@ def _answer(row: Mapping[str, Any]) -> object:
     return row.get("error_type") or (row["quality"], row["metadata"]["final_url"].split("?")[0])
 
 
-def _exact(row: StoredRow) -> int:
-    return hash(row["content"])
+def _rewritings(old: StoredRow, new: StoredRow) -> Iterator[tuple[int, int]]:
+    """Yield digests of a page as it is and as it was: exact, and by wording if most is new."""
+    yield hash(new["content"]), hash(old["content"])
+    now, before = _wording(new), _wording(old)
+    if len(now - before) > len(now & before):
+        yield hash(now), hash(before)
 
 
-def _gist(row: StoredRow) -> int:
-    """Digest a page's words. A notice may also quote the address, the time or a request's id."""
-    text = _ADDRESS.sub("", row["content"])
-    return hash(tuple(word for word in _WORD.findall(text) if word.isalpha()))
+def _wording(row: StoredRow) -> frozenset[tuple[str, ...]]:
+    """Return each line's words. A notice may also quote the address, the time or an id."""
+    lines = _ADDRESS.sub("", row["content"]).splitlines()
+    return frozenset(tuple(filter(str.isalpha, _WORD.findall(line))) for line in lines) - {()}

@@ -101,6 +101,14 @@ def test_a_sites_only_page_may_go_but_not_every_sites_at_once(run, start_server)
     assert len(run.tally.held) == 3
 
 
+def test_pages_of_one_template_may_come_to_differ_only_in_figures(run, site):
+    for states in (["failed", "waiting", "running"], ["passed"] * 3):
+        texts = [[*prose("builds"), f"Build {n} {state}"] for n, state in enumerate(states)]
+        urls = [site.add(f"/{n}", text=text) for n, text in enumerate(texts)]
+        run(urls, refresh=True)
+    assert run.tally.changes == {"changed": 3}
+
+
 def test_prune_drops_the_rows_that_left_the_list(run, site):
     urls = [site.add(f"/{n}") for n in range(4)]
     before = run(urls)

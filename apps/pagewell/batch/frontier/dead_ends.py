@@ -23,7 +23,8 @@ _NOINDEX_TRIES = 10
 _CHAIN_TRIES = 12
 _BRANCH_TRIES = 100
 _KINDS_CARRIED = 8
-_NUMBERED = re.compile(r"[^/]*\d[^/]*")
+_MOST_PIECES = 12
+_NUMBERED = re.compile(r"(?<![^/])[^/\d]*\d[^/]*")
 _BEFORE_SEPARATOR = re.compile(r"(?=[/+,;])")
 _WHY = {
     "nofollow": "because of nofollow",
@@ -140,7 +141,7 @@ class DeadEnds:
         """Return the kind of a URL whatever its numbers, its values and the filters it combines."""
         origin, path, query = _parts(url)
         bare = path.rstrip("/")
-        pieces = _BEFORE_SEPARATOR.split(bare)[1:]
+        pieces = _BEFORE_SEPARATOR.split(bare, _MOST_PIECES)[1:]
         # `/tag/a/b` and `/tag/a+b` combine filters if there is a `/tag/b`.
         for start, end in itertools.combinations(range(len(pieces)), 2):
             head, tail = "".join(pieces[:start]), "".join(pieces[end:])[1:] + path[len(bare) :]

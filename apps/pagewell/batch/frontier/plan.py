@@ -91,6 +91,7 @@ class CrawlPlan:
         self._table.add(start, Rank.LIST if is_list(start) else Rank.START, 0)
         if self._start_page:
             self._begin(*self._start_page)
+        self._output.site_prunes = not self._keeps_scope
         self._dead_ends.restore()
         self._count()
         return self._jobs()
@@ -303,6 +304,7 @@ class CrawlPlan:
             return None  # it has come already, by a redirect or without one
         has_row, is_start = "content" in self._earlier(url), is_start or url == self._scope.start
         if not is_start and self._tags.leaves_out(row, keep=has_row and not self._output.prune):
+            self._output.site_prunes |= has_row
             self._follow(row, self._dead_ends.note_unlisted(url))
             table.mark(url, State.UNLISTED)
             return self._release(url)

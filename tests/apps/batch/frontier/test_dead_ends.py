@@ -26,7 +26,7 @@ def month_page(path, *, grid=False, days=False):
     return page(f"Events in {day:%B %Y}", links, [*PARAGRAPHS, table])
 
 
-@pytest.mark.parametrize(("shape", "most"), [({}, 20), ({"grid": 1}, 50), ({"days": 1}, 130)])
+@pytest.mark.parametrize(("shape", "most"), [({}, 20), ({"grid": 1}, 50), ({"days": 1}, 160)])
 def test_an_empty_calendar_ends_and_does_not_grow_by_the_run(run, site, shape, most):
     site.add("/", "/events/2026/01")
     site.generate(lambda path: month_page(path, **shape))

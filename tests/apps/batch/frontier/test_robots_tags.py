@@ -93,6 +93,15 @@ def test_noindex_archives_that_lead_to_posts_are_followed_also_on_resuming(run, 
     assert run().keys() == {"/", *(f"/posts/{n}" for n in range(30))}
 
 
+def test_a_site_that_turns_noindex_is_not_pruned_away(run, site):
+    site.add("/", *NAMES)
+    for head, options in (("", {}), (meta("noindex"), {"refresh": True, "prune": True})):
+        for name in NAMES:
+            site.add(f"/{name}", head=head)
+        assert all("content" in row for row in run(**options).values())
+    assert run.tally.held
+
+
 def test_a_page_that_turns_noindex_keeps_its_row_until_it_is_pruned(run, site):
     site.add("/", "/a")
     site.add("/a")
