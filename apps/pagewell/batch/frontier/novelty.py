@@ -20,6 +20,7 @@ _CALENDAR_WORDS = {
     for name in names
 }
 _LONGEST_FIGURES = 80
+_PROSE = 200
 _LINES_REMEMBERED = 200_000
 
 
@@ -38,6 +39,9 @@ class Novelty:
         own_numbers = {int(text) + step for text in _NUMBER.findall(path) for step in (-1, 0, 1)}
         marks, figures = set(), []
         for line in (str(row["metadata"].get("title")), *lines_of(row)):
+            if len(line) > _PROSE and not _NUMBER.search(line):
+                marks.add(hash(line))  # most text is so, and reading its words would take long
+                continue
             words = filterfalse(own_words.__contains__, _WORD.findall(line.lower()))
             numbers = [number for number in _figures(line) if number not in own_numbers]
             marks.add(hash((*words, *numbers)))
