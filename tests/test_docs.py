@@ -51,6 +51,7 @@ def test_config_examples_are_accepted(page):
 
 def test_commands_on_the_example_page_run(workspace):
     (workspace / "rules.toml").write_text(blocks(ROOT / "docs" / "rules.md", "toml")[0])
+    (workspace / "codes.py").write_text(blocks(ROOT / "docs" / "plugins.md", "python")[0])
     lines = {line for page in PAGES for text in blocks(page, "sh") for line in text.splitlines()}
     commands = [line for line in lines if re.match(r"pagewell \w+ examples/", line)]
     assert len(commands) >= 4

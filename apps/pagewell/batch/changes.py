@@ -8,6 +8,8 @@ from pagewell import FetchResult, NotFoundError
 from pagewell.batch.rows import StoredRow, failure_row
 
 _OF_ONE_REFRESH = ("change", "previous", "refresh_error")
+#: The metadata that a chunk cites.
+_CITED = ("title", "anchors", "final_url")
 
 
 def with_hash(row: StoredRow) -> StoredRow:
@@ -22,24 +24,33 @@ def left_alone(row: StoredRow) -> StoredRow:
     return {**with_hash(kept), "change": "unchanged"}
 
 
-def compared(old: StoredRow | None, new: StoredRow) -> StoredRow:
+def compared(old: StoredRow | None, new: StoredRow, *, force: bool = False) -> StoredRow:
     new = {name: value for name, value in new.items() if name not in _OF_ONE_REFRESH}
     if old is None or "error" in old:
         return {**new, "change": "unchanged" if old and "error" in new else "new"}
     if new.get("content") == old["content"]:
-        return {**left_alone(old), **new}
+        cited = [[row["metadata"].get(key) or None for key in _CITED] for row in (old, new)]
+        moved = {"change": "changed", "previous": result_of(old)} if cited[0] != cited[1] else {}
+        return {**left_alone(old), **new, **moved}
     if new.get("error_type") == "NotFoundError":
         return {**new, "change": "gone", "previous": result_of(old)}
     if "error" in new:
         return {**left_alone(old), "refresh_error": new["error"]}
-    if is_worse(old, new):
+    if is_worse(old, new, force=force):
         return {**left_alone(old), "refresh_error": new["metadata"].get("reason") or "low quality"}
     return {**new, "change": "changed", "previous": result_of(old)}
 
 
-def is_worse(old: StoredRow, new: StoredRow) -> bool:
+def is_worse(old: StoredRow, new: StoredRow, *, force: bool = False) -> bool:
     """Whether a poor page, such as a login or a maintenance notice, stands where a good one did."""
-    return (old.get("quality"), new.get("quality")) == ("high", "low")
+    if (old.get("quality"), new.get("quality")) != ("high", "low"):
+        return False
+    steps = new["metadata"].get("attempts") or ()
+    if any((step["plugin"], step["outcome"]) == ("wall", "low") for step in steps):
+        return True
+    # After a redesign, the extractor may only be less sure of the same text.
+    before, now = (set(row["content"].split()) for row in (old, new))
+    return not force and 2 * len(before & now) < len(before)
 
 
 def pruned(old: StoredRow) -> StoredRow:

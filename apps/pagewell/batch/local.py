@@ -24,7 +24,7 @@ from pagewell import (
     download,
 )
 from pagewell.batch.hosts import Outcome
-from pagewell.batch.options import Settings
+from pagewell.batch.options import Settings, can_obey_robots
 from pagewell.batch.rows import failure_row, postponed
 from pagewell.batch.scheduler import OnPause
 from pagewell.batch.sources import SavedPage, list_limits, read_downloaded_list
@@ -58,9 +58,7 @@ class LocalRunner:
         self._fetcher, self._settings = fetcher, settings
         self._size = cores if settings.processes is None else settings.processes
         self._pool: ProcessPool | None = None
-        # A batch obeys robots.txt unless it is told not to, or the config disables the check.
-        can_obey = any("robots" in plugin.takes for plugin in fetcher.plugins)
-        self._keywords: dict[str, Any] = {"robots": can_obey, **settings.call}
+        self._keywords: dict[str, Any] = {"robots": can_obey_robots(fetcher), **settings.call}
         self._keywords["extra"] = _identified(fetcher, settings.call.get("extra") or {})
 
     async def start(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from pagewell import ConfigError, ContentOptions, RequestOptions
+from pagewell import ConfigError, ContentOptions, Fetch, RequestOptions
 from pagewell.batch.rows import site_of
 from pagewell.toolkit.secrets import is_secret
 
@@ -74,6 +74,11 @@ class Settings:
         """The keywords that are passed on to `extract_content`."""
         names = {"strategy", "format", *ContentOptions.__optional_keys__}
         return {name: value for name, value in self.call.items() if name in names}
+
+
+def can_obey_robots(fetcher: Fetch) -> bool:
+    """Say whether the check is enabled. A batch then obeys robots.txt unless it is told not to."""
+    return any("robots" in plugin.takes for plugin in fetcher.plugins)
 
 
 def credential_headers(headers: object) -> list[str]:

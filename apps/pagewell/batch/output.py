@@ -105,11 +105,14 @@ class Output:
         *,
         refresh: bool,
         prune: bool = False,
+        force: bool = False,
     ) -> None:
         self.tally = Tally()
         self.refresh = refresh
         #: Whether a refresh drops the earlier rows that its plan does not write again.
         self.prune = prune
+        #: Whether a refresh is accepted although it looks like an outage.
+        self.force = force
         #: Whether a site chose what is pruned, as by its sitemap, so that it counts as vanished.
         self.site_prunes = False
         #: A temporary database, so that a plan of any size fits in memory.
@@ -140,7 +143,7 @@ class Output:
         """Store a row, and return it as it was stored."""
         row = with_hash(row)
         if self.refresh:
-            self._note_refreshed(row := compared(self.earlier(row["url"]), row))
+            self._note_refreshed(row := compared(self.earlier(row["url"]), row, force=self.force))
         if self._pipe:
             self._pipe.write(to_line(row, self._shape))
             self._pipe.flush()
@@ -184,14 +187,14 @@ class Output:
         for _, row in self._earlier_rows() if self.refresh else ():
             plan.recall(row)
 
-    def complete(self, amend: Amend | None, *, force: bool = False) -> None:
+    def complete(self, amend: Amend | None) -> None:
         if self.refresh:
-            self._complete_refresh(amend or (lambda row: row), force)
+            self._complete_refresh(amend or (lambda row: row))
         elif amend and not self._pipe:
             self._file.rewrite(filter(None, (amend(row) for _, row in self._file.rows())))
 
-    def _complete_refresh(self, amend: Amend, force: bool) -> None:
-        tally = self.tally
+    def _complete_refresh(self, amend: Amend) -> None:
+        tally, force = self.tally, self.force
         if self.prune and tally.unread:
             self.prune = False
             tally.notes.append("nothing was pruned, as the start or a list could not be read")

@@ -12,7 +12,7 @@ from typing import Any, Unpack
 from pagewell import ConfigError, Fetch, ask_plugins
 from pagewell.batch.listed import ListPlan
 from pagewell.batch.many import rows_of, running_in_thread
-from pagewell.batch.options import BatchOptions, Settings
+from pagewell.batch.options import BatchOptions, Settings, can_obey_robots
 from pagewell.batch.output import Output, Plan, Tally, is_stream
 from pagewell.batch.review import SecondLook, site_name
 from pagewell.batch.rows_file import shape_of
@@ -68,8 +68,7 @@ async def acrawl(
     own = CrawlOptions.__optional_keys__ - FileOptions.__optional_keys__
     # The plan decides which URLs get the headers, since it may leave the site.
     given = {name: rest.pop(name) for name in (*own, "headers") if name in rest}
-    can_obey = any("robots" in plugin.takes for plugin in fetcher.plugins)
-    given["robots"] = can_obey and rest.get("robots") is not False
+    given["robots"] = can_obey_robots(fetcher) and rest.get("robots") is not False
 
     async def plan(rows: Output, settings: Settings) -> Plan:
         found: Plan | None = ask_plugins(fetcher, "plan_crawl", url=url, output=rows, options=given)
@@ -108,14 +107,15 @@ async def _run(
         with contextlib.ExitStack() as stack:
             # An empty name makes a private file that is deleted however the process ends.
             db = stack.enter_context(contextlib.closing(sqlite3.connect("")))
-            output = Output(fetcher, db, shape_of(settings.content), refresh=refresh, prune=prune)
+            shape = shape_of(settings.content)
+            output = Output(fetcher, db, shape, refresh=refresh, prune=prune, force=force)
             output.open(path, plan := await make_plan(output, settings), retry_failures, stack)
             second_look = await _do_jobs(fetcher, plan, settings, output.tally, on_progress)
             if not force and (urls := second_look.urls()):
                 async for row in rows_of(fetcher, urls, settings, second_look.keywords):
                     if second_look.differs(row):
                         output.tally.held[site_name(row["url"])] = _UNSTEADY
-            output.complete(plan.finish(), force=force)
+            output.complete(plan.finish())
             return output.tally
     except sqlite3.OperationalError as error:
         raise OSError(f"cannot keep the list in a temporary file: {error}; set TMPDIR") from None

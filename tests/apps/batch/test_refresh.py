@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from pagewell import ConfigError, ListUrl
+from pagewell import ConfigError, Fetch, ListUrl, Verdict
 from pagewell.batch import afetch_to_file, saved_pages
 from pagewell.reading import Document
 from tests.apps.batch.support import QUICK, stored_rows
+from tests.support.plugins import plugin
 from tests.support.sites import LOGIN, LinkedSite, page, prose, sitemap
 
 
@@ -74,6 +75,27 @@ def test_a_wall_never_replaces_good_content(run, site):
     site.put("/a", LOGIN)
     for force in (False, False, True):
         assert run([url], refresh=True, force=force)[0]["content"] == before["content"]
+
+
+def test_a_page_that_has_shrunk_waits_for_force(run, site):
+    [before] = run([url := site.add("/a")])
+    site.add("/a", text=["Closed in winter."])
+    assert run([url], refresh=True)[0]["content"] == before["content"]
+    assert "Closed in winter." in run([url], refresh=True, force=True)[0]["content"]
+
+
+def test_a_doubt_about_the_same_text_does_not_freeze_a_page(site, output):
+    def classify_quality(extraction):
+        return Verdict("low", "unsure") if "Added" in extraction.text else None
+
+    fetcher = Fetch(
+        allow_private=True, plugins=[plugin("unsure", classify_quality=classify_quality)]
+    )
+    for text, refresh in ((prose(1), False), ([*prose(1), "Added today."], True)):
+        urls = [site.add("/a", text=text)]
+        asyncio.run(afetch_to_file(fetcher, urls, output, **QUICK, refresh=refresh))
+    [row] = stored_rows(output)
+    assert (row["change"], row["quality"]) == ("changed", "low")
 
 
 def test_one_bad_site_is_held_back_while_the_others_go_through(run, site, start_server):
@@ -192,7 +214,8 @@ def test_a_file_written_by_version_0_1_0_can_be_refreshed(run, site, output):
     stored = stored_rows(Path(__file__).with_name("rows-0.1.0.jsonl"))
     old = next(row for row in stored if "content" in row)
     urls = [site.server.serve("/a", old["content"], content_type="text/plain"), site.add("/b")]
-    ours = [{**old, "url": url, "mine": 1} for url in urls]
+    metadata = {**old["metadata"], "title": None, "final_url": urls[0]}
+    ours = [{**old, "url": url, "metadata": metadata, "mine": 1} for url in urls]
     output.write_text("".join(json.dumps(row) + "\n" for row in [*stored, *ours]))
     rows = {row["url"]: row for row in run(urls, refresh=True)}
     assert (rows[urls[0]]["change"], rows[urls[0]]["mine"]) == ("unchanged", 1)

@@ -119,3 +119,15 @@ def test_a_chunk_whose_anchor_changed_is_embedded_again():
     row = json.dumps({**new, "change": "changed", "previous": old})
     [line] = chunks("-", "--changed", stdin=row)
     assert (line["action"], line["url"]) == ("embed", "https://a.example/#ebb")
+
+
+@pytest.mark.parametrize("edit", [("setting-up", "install"), ("<title>", "<title>New ")])
+def test_a_refresh_notices_a_new_anchor_or_title_on_the_same_text(server, tmp_path, edit):
+    rows = tmp_path / "rows.jsonl"
+    html = '<title>Pumps</title><main><p>Intro.</p><h2 id="setting-up">Set-up</h2><p>Bolt it on.'
+    options = ("-o", rows, "--allow-private", "--selector", "main", "--processes", 0)
+    pagewell("batch", "-", *options, stdin=server.serve("/", html))
+    before = chunks(rows)
+    pagewell("batch", "-", *options, "--refresh", stdin=server.serve("/", html.replace(*edit)))
+    changed = [{"action": "embed", **chunk} for chunk in chunks(rows) if chunk not in before]
+    assert chunks(rows, "--changed") == changed != []

@@ -271,7 +271,7 @@ class CrawlPlan:
         url, scope = row["url"], self._scope
         page = (self._table.alias(url) or [url])[0]
         moved = f"it redirects to {redact(final)}" if final != scope.spell(url) else ""
-        if is_worse(self._earlier(url) or self._earlier(page), row):
+        if is_worse(self._earlier(url) or self._earlier(page), row, force=self._output.force):
             return FetchError(": ".join(filter(None, [moved, row["metadata"].get("reason")])))
         may_leave = final == page or (url == scope.start and not self._keeps_scope)
         if moved and not may_leave and not scope.admits(final):
