@@ -37,6 +37,9 @@ def notes_on(
     ]
     if omitted:
         yield f"Left out, though it may be content: {'; '.join(omitted)}"
+    if missing := metadata.get("missing_replies"):
+        rest = f"of the {missing['stated']} that it states" if missing["stated"] else "and has more"
+        yield f"Replies are missing: the page shows {missing['held']} {rest}."
     if url := metadata.get("next_url"):
         yield f"This page continues: fetch {_quoted(url)}"
 

@@ -1,0 +1,110 @@
+"""Extracts a discussion as posts, each under a line that says who wrote it and when."""
+
+from __future__ import annotations
+
+import copy
+import re
+from typing import ClassVar
+
+from turbohtml import Element
+
+from pagewell import Extraction, Options, Page, hookimpl
+from pagewell.toolkit.nodes import flat_text
+from pagewell.toolkit.posts import Post, discussion, write_posts
+from pagewell_plugins.extract.posts.layout import PARAGRAPH
+from pagewell_plugins.extract.posts.thread import Thread
+
+_STATED = "[itemtype$=ForumPosting], [itemtype$=QAPage], [itemtype$=Answer] [itemprop=author]"
+_OTHER_TYPE = r'"(?:\w*Article|\w*BlogPosting|Product|Recipe|VideoObject)"'
+_FORUM = r"(?i)for[uo]m|thread|discuss|\b(?:questions|bbs|boards|issues)\b|topics?/\d|show_bug|论坛"
+_MAYBE = r"(?i)topic|communit|question|answer|comment|\b(?:talk|t|lists|faq)\b|/@|社区|форум"
+_NAMES = ":is(a, span):is([class*=user i], [class*=author i]), a[href*='/user'], a[href^='/~']"
+_BLOG = "#respond, .comment-list, .commentlist, .comments-area, [itemtype$=BlogPosting]"
+_COUNT = r'(?:(?:comment|answer)Count|(?:Reply|Comment)Action"[^{}]{0,40}Count)"\W{1,4}(\d{1,6})'
+_MORE = re.compile(
+    r"(?i)(?:(?:load|show|view|see) (?:\d+ )?(?:more|older|earlier|previous)|\d+ (?:more|hidden)) "
+    r"(?:repl|comment|answer|posts$|messages$|items)|load more\W*$|continue this thread"
+)
+
+
+class Posts:
+    """Declines any page that is not plainly a discussion."""
+
+    priority: ClassVar[int] = 690
+
+    @hookimpl
+    def extract(self, page: Page) -> Extraction | None:
+        data = " ".join(s.text for s in page.select_source("script[type='application/ld+json']"))
+        if (claim := _claim_of(page, data)) is None:
+            return None
+        thread = Thread(page.dom, page.headline)
+        thread.add_others()
+        posts, survey, tops = thread.posts(), thread.survey, thread.layout.tops
+        held = survey.prose_of(top for top in tops if tops.isdisjoint(top.ancestors))
+        kept = survey.prose_of(node for post in posts for node in post.body) / (held or 1)
+        if kept < 0.6 or not _is_discussion(thread, posts, claim, held / survey.prose[survey.root]):
+            return None
+        has_more = any(_MORE.match(flat_text(each)) for each in page.dom.select("a, button"))
+        replies = _stated_replies(page, data, thread)
+        # Some sites count the opening post too.
+        replies = replies if replies > len(posts) else 0
+        return discussion(posts, replies=replies, has_more=has_more, confidence=round(kept, 3))
+
+    @hookimpl(tryfirst=True)
+    def render(self, extraction: Extraction, page: Page, options: Options) -> None:
+        """With `comments=True`, put posts in place of the comments that another extractor kept."""
+        kept = extraction.elements[0] if options.comments and extraction.elements else None
+        if isinstance(kept, Element) and kept.tag == "body" and not extraction.exact:
+            thread = Thread(copy.deepcopy(page.dom), page.headline)
+            names = {_name(top) for top in thread.layout.tops if isinstance(top, Element)}
+            is_named = thread.roles & {"comment", "reply"} and all(any(n[1:]) for n in names)
+            if is_named and (posts := thread.posts()):
+                for element in [each for each in kept.select("*") if _name(each) in names]:
+                    element.extract()
+                kept.append(write_posts(posts))
+
+
+def _name(element: Element) -> tuple[str | None, ...]:
+    return element.tag, element.attr("id"), element.attr("class")
+
+
+def _claim_of(page: Page, data: str) -> str | None:
+    """Say how plainly a page claims to be a discussion. This is all that most pages cost."""
+    if re.search('"(?:DiscussionForumPosting|QAPage)"', data) or page.select_source(_STATED):
+        return "stated"
+    # The last step of a path may be a headline, with any words in it.
+    place = (
+        re.sub(r"/(?:\w+-){2}[\w.-]+/?$", "/", page.url or "") + f" {page.metadata['site_name']}"
+    )
+    is_other = re.search(_OTHER_TYPE, data)
+    if re.search(_FORUM, place) and not (is_other or re.search(r"\b(?:blog|news|article)", place)):
+        return "hinted"
+    if re.search(_FORUM, f"{place} {page.metadata['title']}") or re.search(_MAYBE, place):
+        return "none"
+    return None if is_other or len({e.text for e in page.select_source(_NAMES)}) < 2 else "none"
+
+
+def _is_discussion(thread: Thread, posts: list[Post], claim: str, share: float) -> bool:
+    """Whether the posts, with their `share` of the writing, are the content and not beside it."""
+    if claim == "stated":
+        return share > 0.2
+    is_dated = sum(bool(post.date) for post in posts) > len(posts) / 2
+    authors, first = len({post.author for post in posts}), thread.layout.records[0]
+    if len(thread.alike) < 2 or thread.survey.root.select_one(_BLOG):
+        return False
+    if claim == "hinted":
+        return share > (0.25 if is_dated and authors > 2 else 0.5) and (is_dated or authors > 1)
+    lead = 0 if first[0] in thread.alike else thread.survey.prose_of(first) / PARAGRAPH
+    has_article = lead > (2 if "comment" in thread.roles else 50 if "reply" in thread.roles else 6)
+    return share > 0.5 and is_dated and authors > 1 and not has_article
+
+
+def _stated_replies(page: Page, data: str, thread: Thread) -> int:
+    stated = page.select_source("[itemprop=commentCount], [itemprop=answerCount]")
+    counts = [*re.findall(_COUNT, data), *(e.attr("content") or e.text.strip() for e in stated)]
+    # Past the first reply, a count may be that of another thread.
+    order, reply = thread.survey.order, thread.layout.records[:2][-1][0]
+    opening = list(order)[order[thread.headline or reply] : order[reply]]
+    labels = "\n".join(node.text.strip() for node in opening if not len(node))
+    counts += re.findall(r"(?im)^(\d+) (?:replies|comments|answers|Antworten|条回复)$", labels)[:1]
+    return max((int(each) for each in counts if each.isdecimal() and len(each) < 7), default=0)

@@ -1,0 +1,150 @@
+"""Tells the text of a post from the labels and the furniture around it."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from turbohtml import Element, Node, Text
+
+from pagewell.toolkit.nodes import flat_text, is_blank, make, outermost
+from pagewell.toolkit.tags import BLOCK_TAGS, HEADINGS
+from pagewell_plugins.extract.posts.labels import (
+    DATE,
+    Byline,
+    Label,
+    kind_of,
+    read_byline,
+    roles_of,
+)
+from pagewell_plugins.extract.posts.records import Record, Survey
+
+#: So much writing is kept wherever in a post it stands.
+PARAGRAPH = 100
+#: The element that holds the posts' text has this share of their writing.
+_BODY_SHARE = 0.7
+_FURNITURE = frozenset({"furniture", "profile", "signature", "edit", "related"})
+_BOXES = "div, td, article, section, dd, footer, header, aside"
+_SUBSTANCE = "pre, [class*=attach i], [class*=poll i], [rel=tag], th"
+
+
+def around(nodes: Iterable[Node]) -> set[Node]:
+    """Return the ancestors of these nodes."""
+    found: set[Node] = set()
+    for node in nodes:
+        while (parent := node.parent) is not None and parent not in found:
+            found.add(node := parent)
+    return found
+
+
+class Layout:
+    """Where some records have their text. A record never reads those that are nested in it."""
+
+    def __init__(self, survey: Survey, records: list[Record], bodies: Iterable[Element]) -> None:
+        self.survey, self.records, self.bodies = survey, records, set(bodies)
+        self.tops = {node for record in records for node in record}
+        self.spine = around([*self.tops, *self.bodies])
+
+    def walk(self, record: Record) -> Iterator[Label]:
+        """Yield a record's nodes, but not what its body holds."""
+        half = max(self.survey.prose_of(record) // 2, PARAGRAPH)
+        stack = [Label(node, (), frozenset()) for node in reversed(record)]
+        while stack:
+            yield (label := stack.pop())
+            node, line, roles = label
+            if isinstance(node, Element) and node not in self.bodies:
+                # A name on a box that holds the text too describes the post, not its labels.
+                if node not in self.spine and self.survey.prose[node] <= half and [node] != record:
+                    roles |= roles_of(node)
+                inner = (c for c in reversed(node.children) if c not in self.tops)
+                stack += [Label(child, (node, *line[:20]), roles) for child in inner]
+
+    def byline(self, record: Record) -> Byline:
+        texts = (e for e in self.walk(record) if isinstance(e.node, Text) and e.node.data.strip())
+        return read_byline(
+            [e for e in texts if not e.line or not e.line[0].closest("h1, blockquote")]
+        )
+
+    def likely_bodies(self, records: list[Record]) -> list[Element]:
+        """Return the innermost kind of element that has most of the writing of most posts."""
+        prose, voters = self.survey.prose, 0
+        places: defaultdict[tuple[int, object, object], dict[Element, float]] = defaultdict(dict)
+        for record in records:
+            own = [each for each in self.walk(record) if "profile" not in each.roles]
+            total = sum(prose[node] for node, _, _ in own if isinstance(node, Text))
+            voters += bool(total)
+            for node, line, _ in own:
+                is_box = isinstance(node, Element) and (node.matches(_BOXES) or kind_of(node)[1])
+                if (
+                    isinstance(node, Element)
+                    and is_box
+                    and node not in self.spine
+                    and [node] != record
+                ):
+                    place = len(line), kind_of(node), [*map(kind_of, line[:1])].__repr__()
+                    places[place][node] = prose[node] / (total or 1)
+        for place in sorted(places, key=lambda each: -each[0]):
+            shares = places[place]
+            if sum(shares.values()) >= _BODY_SHARE * voters > 0 and len(shares) < 1.3 * len(
+                records
+            ):
+                # A box that holds the byline too is more than the text.
+                layout = Layout(self.survey, self.records, shares)
+                pairs = [(layout.byline(each), self.byline(each)) for each in records[:4]]
+                hides = all((a.date < b.date[:1]) or (a.author < b.author[:1]) for a, b in pairs)
+                return [] if hides else outermost(shares)
+        return []
+
+    def content(self, record: Record, byline: Byline, *, is_alike: bool) -> list[Node]:
+        """Return a post's text, and whatever else in its record is not plainly furniture."""
+        signed, prose = around(byline.nodes), self.survey.prose
+        has_body = any(each.node in self.bodies for each in self.walk(record))
+        # Without a body to go by, no name outweighs most of the record's writing.
+        most = self.survey.prose_of(record) / (1 if has_body else 2)
+        kept: list[Node] = []
+        # A node is near if no byline stands between it and the post's text.
+        stack = [(node, not has_body) for node in reversed(record)]
+        while stack:
+            node, is_near = stack.pop()
+            if node in self.bodies:
+                kept.append(node)
+            elif node in byline.nodes:
+                continue
+            elif node in self.spine or (node in signed and not has_body):
+                is_near = not has_body or node not in signed
+                stack += [(c, is_near) for c in reversed(node.children) if c not in self.tops]
+            elif _is_furniture(node) and prose[node] <= most:
+                continue
+            elif node in signed or (has_body and _is_wrapper(node)):
+                stack += [(c, is_near and node not in signed) for c in reversed(node.children)]
+            elif self._is_content(node, is_near, may_be_menu=has_body or not is_alike):
+                # Punctuation and the post's number stand between the parts of a byline.
+                is_mark = re.fullmatch(r"[·•|»,.:–-]|#\d+", node.text.strip())
+                kept += [] if is_mark and (has_body or node.parent in signed) else [node]
+        return kept
+
+    def _is_content(self, node: Node, is_near: bool, *, may_be_menu: bool) -> bool:
+        box = node if isinstance(node, Element) else make("span", node.text)
+        prose, text, link = self.survey.prose[node], flat_text(box), "a, input"
+        if box.matches(_SUBSTANCE) or box.select_one(_SUBSTANCE):
+            return True
+        is_linked = box.matches(link) or box.select_one(link)
+        is_menu = is_linked and box.tag != "p" and prose < len(text) / 2
+        if may_be_menu and (is_menu or (not prose and DATE.search(text[:50]))):
+            return False
+        counts = [self.survey.repeats[t] for t in box.stripped_strings if re.search(r"[^\W\d]", t)]
+        if counts and min(counts) >= max(2 if is_linked else 3, len(self.records) / 2):
+            return False
+        return is_near or prose >= PARAGRAPH or bool(prose and box.matches(HEADINGS))
+
+
+def _is_furniture(node: Node) -> bool:
+    is_signature = isinstance(node, Element) and node.text.lstrip().startswith("_______")
+    return is_signature or (bool((roles := roles_of(node)) & _FURNITURE) and "content" not in roles)
+
+
+def _is_wrapper(node: Node) -> bool:
+    """Whether a node is a box of other boxes, each of which is judged by itself."""
+    is_box = isinstance(node, Element) and node.matches(_BOXES) and "content" not in roles_of(node)
+    return is_box and all(is_blank(c) or getattr(c, "tag", "") in BLOCK_TAGS for c in node.children)

@@ -1,0 +1,86 @@
+"""Finds the repeated records of a page that may be posts."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, takewhile
+from statistics import mode
+
+from turbohtml import Element, Node, Text
+
+from pagewell.toolkit.nodes import child_elements
+from pagewell.toolkit.threads import checkpoint
+from pagewell_plugins.extract.posts.labels import DATE, is_name, kind_of, roles_of
+
+#: The nodes that make up one post, with any replies that are nested in it.
+Record = list[Node]
+
+_WORDS = re.compile(r"\S \S+ \S|[^\x00-\u2e7f]{2}|\S{25}")
+_MOST_PATTERNS = 30
+
+
+def line_of(node: Node) -> Iterator[Element]:
+    """Yield a node, if it is an element, and the elements around it."""
+    return (each for each in chain([node], node.ancestors) if isinstance(each, Element))
+
+
+class Survey:
+    """Where a page has names and dates, and how much of people's own writing each node holds."""
+
+    def __init__(self, root: Element) -> None:
+        self.root, self.repeats = root, Counter(root.stripped_strings)
+        self.order = {node: n for n, node in enumerate([root, *root.descendants])}
+        self.prose: Counter[Node] = Counter()
+        self._marks: list[Element] = []
+        stack = [(node, False) for node in reversed(root.children)]
+        while stack:
+            node, is_quiet = stack.pop()
+            if isinstance(node, Element) and "related" not in (roles := roles_of(node)):
+                self._marks += [node] if is_name(node) else []
+                is_quiet |= node.matches("a[href], button") or "signature" in roles
+                stack += [(child, is_quiet) for child in reversed(node.children)]
+            elif isinstance(node, Text) and (text := node.data.strip()):
+                if len(text) < 60 and re.search(r"\d", text) and DATE.search(text):
+                    self._marks += islice(line_of(node), 1)
+                elif not is_quiet and _WORDS.search(text, 0, 200):
+                    self.prose[node] = len(text.encode()) // (self.repeats[text] or 1) ** 2
+        for node in reversed(self.order):
+            if node in self.prose and node.parent is not None:
+                self.prose[node.parent] += self.prose[node]
+
+    def prose_of(self, nodes: Iterable[Node]) -> int:
+        return sum(self.prose[node] for node in nodes)
+
+    def repeated_records(self) -> list[Record]:
+        """Return the look-alike boxes, each with a name or a date, that hold the most writing."""
+        patterns: defaultdict[object, dict[Element, None]] = defaultdict(dict)
+        for mark in self._marks:
+            if not mark.closest("blockquote, pre, h1"):
+                patterns[mark.tag, *map(kind_of, islice(line_of(mark), 1, 3))][mark] = None
+        likeliest = sorted(patterns.values(), key=len, reverse=True)[:_MOST_PATTERNS]
+        choices = [self._records_of(marks) for marks in likeliest if len(marks) > 1]
+        return max(choices, key=lambda rows: sum(self.prose_of(r) ** 0.5 for r in rows), default=[])
+
+    def _records_of(self, marks: Iterable[Element]) -> list[Record]:
+        """A mark's box is the largest in which it is first. A list's first mark climbs too high."""
+        checkpoint()
+        seen: set[Element] = set()
+        lines = []
+        for mark in marks:
+            lines.append(list(takewhile(lambda each: each not in seen, line_of(mark))))
+            seen.update(lines[-1])
+        height = mode(sorted(map(len, lines[1:])))
+        boxes = {line[height - 1] for line in lines if len(line) >= height > 0}
+        # A guest's post has no link to a profile, but looks like its neighbours.
+        kinds = {kind for box in boxes if (kind := kind_of(box))[1]}
+        for parent in {box.parent for box in boxes if box.parent is not None}:
+            boxes |= {each for each in child_elements(parent) if kind_of(each) in kinds}
+        rows: list[Record] = [
+            [box, *takewhile(lambda n: n not in boxes and n not in seen, box.next_siblings)]
+            for box in sorted(boxes, key=self.order.__getitem__)
+        ]
+        # Where a box is only a byline, its post runs on through the siblings that follow it.
+        bylines = sum(self.prose_of(row[1:]) > self.prose[row[0]] for row in rows)
+        return rows if bylines > len(rows) / 2 else [row[:1] for row in rows]

@@ -1,0 +1,136 @@
+"""Gathers the posts of a page: those that look alike, and any that stand among them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from turbohtml import Element, Node
+
+from pagewell.toolkit.nodes import flat_text, outermost
+from pagewell.toolkit.posts import Post
+from pagewell.toolkit.tags import FURNITURE, HEADINGS
+from pagewell.toolkit.threads import checkpoint
+from pagewell_plugins.extract.posts.labels import kind_of, roles_of
+from pagewell_plugins.extract.posts.layout import PARAGRAPH, Layout, around
+from pagewell_plugins.extract.posts.records import Record, Survey, line_of
+
+_REPLY = "[itemtype$=Comment], [itemtype$=Answer]"
+_TEXT = f":is({_REPLY}, [itemtype$=Posting], [itemtype$=Question]) [itemprop~=text]"
+_MEDIA = "img, iframe, video"
+
+
+class Thread:
+    def __init__(self, root: Element, headline: str | None) -> None:
+        self.survey = survey = Survey(root)
+        titles = (each for each in root.select(HEADINGS) if flat_text(each) == headline)
+        self.headline = next(titles, root.select_one("h1")) if headline else None
+        bodies = outermost(root.select(_TEXT))
+        scopes = dict.fromkeys(body.closest("[itemscope]") for body in bodies)
+        stated: list[Record] = [[each] for each in scopes if each and each.matches(_REPLY)]
+        #: The records that look alike, by their first nodes.
+        self.alike = {record[0]: record for record in stated or survey.repeated_records()}
+        records = list(self.alike.values())
+        if len(bodies) < len(records) / 2:
+            bodies = Layout(survey, records, ()).likely_bodies(records) + bodies
+        self.layout = Layout(survey, records, bodies)
+        # An opening post often has a box of its own kind, and a text like the others.
+        kind = next((k for b in bodies[:1] for k in map(kind_of, line_of(b)) if k[1]), None)
+        texts = (e for e in root.iter_elements(kind[0]) if kind_of(e) == kind) if kind else ()
+        free = (e for e in texts if e not in self.layout.spine and survey.prose[e])
+        self.layout = Layout(survey, records, outermost([*bodies, *free]))
+        last = (each for record in records[-1:] for each in islice(line_of(record[0]), 3))
+        #: What the look-alikes are named as, such as comments.
+        self.roles = frozenset[str]().union(*map(roles_of, last))
+
+    def add_others(self) -> None:
+        """Add what stands after the headline, before or among the posts, and is no furniture."""
+        layout, order = self.layout, self.survey.order
+        found, bodies = list(filter(self._is_post, self._gaps())), list(layout.bodies)
+        for record in found:
+            if layout.spine.isdisjoint(record) and layout.bodies.isdisjoint(record):
+                bodies += layout.likely_bodies([record])
+        records = sorted(layout.records + found, key=lambda record: order[record[0]])
+        self.layout = Layout(self.survey, records, bodies)
+
+    def _gaps(self) -> Iterator[Record]:
+        layout, order = self.layout, self.survey.order
+        opened = around([*layout.tops, *filter(None, [self.headline])]) | {self.survey.root}
+        gap: Record = []
+        stack: list[Node] = [self.survey.root]
+        while stack:
+            node = stack.pop()
+            is_text = node in layout.spine or node in layout.bodies
+            if node in opened and node not in layout.tops:
+                stack += reversed(node.children)
+                continue
+            if node in layout.tops or (is_text and not layout.spine.isdisjoint(gap)):
+                yield gap
+                gap = []
+            is_aside = roles_of(node) & {"furniture", "related"} or next(line_of(node)).matches(
+                FURNITURE
+            )
+            is_below = is_text or not self.headline or order[node] > order[self.headline]
+            gap += [node] if node not in layout.tops and is_below and not is_aside else []
+        yield gap
+
+    def _is_post(self, gap: Record) -> bool:
+        checkpoint()
+        layout, order, prose = self.layout, self.survey.order, self.survey.prose_of(gap)
+        byline, places = (
+            layout.byline(gap),
+            [order[r[0]] for r in layout.records[:1] + layout.records[-1:]],
+        )
+        has_text = not (layout.spine.isdisjoint(gap) and layout.bodies.isdisjoint(gap))
+        if not gap or not places or order[gap[0]] > places[-1]:
+            return has_text and bool(byline.author)
+        is_signed = bool(prose and byline.is_sure and byline.date)
+        if has_text or order[gap[0]] > places[0]:
+            return has_text or is_signed or prose >= PARAGRAPH
+        # Before a forum's first post stand its notices, but before replies, what they answer.
+        if self.roles & {"comment", "reply"}:
+            return is_signed or bool(self.headline and prose >= PARAGRAPH / 4)
+        return bool(self.headline) and prose >= 4 * PARAGRAPH
+
+    def posts(self) -> list[Post]:
+        """Return the posts, or none if the records are unsigned, or the teasers of other pages."""
+        posts: dict[Node, Post] = {}
+        titles: set[str] = set()
+        for record in self.layout.records:
+            checkpoint()
+            byline, first = self.layout.byline(record), record[0]
+            body = self.layout.content(record, byline, is_alike=first in self.alike)
+            if not any(n.text.strip() or next(line_of(n)).select_one(_MEDIA) for n in body):
+                continue
+            titles.update(islice(self._titles(record, byline.nodes), 1))
+            parent = next(filter(None, map(posts.get, first.ancestors)), None)
+            box = first if isinstance(first, Element) else Element("div")
+            if box.matches("[itemtype$=Question]:has([itemtype$=Answer]) [itemtype$=Comment]"):
+                parent = parent or next(iter(posts.values()), None)
+            author, date = byline[:2] if byline.is_sure or first in self.alike else ("", "")
+            state = "accepted" if "accepted" in roles_of(first) and posts else ""
+            body = [node for node in body if node != self.headline]
+            posts[first] = Post(body, author, date, byline.score, state, parent, box.attr("id"))
+        signed = sum(bool(post.author) for post in posts.values())
+        return (
+            list(posts.values())
+            if signed > 0.6 * len(posts) and len(titles) <= max(1, signed / 2)
+            else []
+        )
+
+    def _titles(self, record: Record, byline: list[Node]) -> Iterator[str]:
+        for node, _, roles in self.layout.walk(record):
+            is_own = node not in byline and not roles & {
+                "signature",
+                "profile",
+                "date",
+                "furniture",
+            }
+            if is_own and isinstance(node, Element) and node.matches("a[href]"):
+                is_headed = node.closest(
+                    f"{HEADINGS}, strong, [class*=title i]"
+                ) or node.select_one(HEADINGS)
+                least = 12 if is_headed else 25 if self.layout.bodies else 1000
+                if len(text := flat_text(node)) > least and not re.match("Re:|http", text):
+                    yield text

@@ -1,0 +1,1 @@
+"""Plugins for single sites, where the general extractors fall short."""

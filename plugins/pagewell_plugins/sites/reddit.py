@@ -1,0 +1,52 @@
+"""Reads a Reddit thread, whose bylines are in attributes."""
+
+from __future__ import annotations
+
+import re
+
+from turbohtml import Element, Node
+
+from pagewell import Extraction, Page, hookimpl
+from pagewell.toolkit.nodes import make
+from pagewell.toolkit.posts import Post, discussion, text_at
+
+#: The present site's markup, and then the old site's.
+_POSTS = "shreddit-post[post-title], shreddit-comment, .content .thing:is(.link, .comment)"
+_TEXT = "[slot=text-body], [slot=comment], .usertext-body"
+
+
+class Reddit:
+    @hookimpl
+    def extract(self, page: Page) -> Extraction | None:
+        is_thread = re.match(r"https://(?:\w+\.)?reddit\.com/.*/comments/", page.url or "")
+        if not is_thread or not (boxes := page.dom.select(_POSTS)):
+            return None
+        posts: dict[Node, Post] = {}
+        for box in boxes:
+            parent = next(filter(None, map(posts.get, box.ancestors)), None)
+            posts[box] = _post(box, parent)
+        story = boxes[0]
+        if "/comments/" not in (link := _stated(story, "content-href", "data-url") or "/comments/"):
+            posts[story].body.insert(0, Element("p", None, [make("a", link, {"href": link})]))
+        title = story.attr("post-title") or text_at(story, "a.title")
+        replies = int(_stated(story, "comment-count", "data-comments-count") or 0)
+        return discussion(list(posts.values()), title=title, replies=replies)
+
+
+def _stated(box: Element, *names: str) -> str:
+    return next(filter(None, map(box.attr, names)), "")
+
+
+def _post(box: Element, parent: Post | None) -> Post:
+    time, text = box.select_one("time[datetime]"), box.select_one(_TEXT)
+    date = _stated(box, "created-timestamp", "created") or (time and time.attr("datetime"))
+    score = (
+        _stated(box, "score")
+        or text_at(box, ":scope > * > .score.unvoted, :scope > .entry .score.unvoted").partition(
+            " "
+        )[0]
+    )
+    # A deleted comment has no text of its own, and its replies are inside it.
+    body: list[Node] = [text] if text and text.closest(_POSTS) == box else []
+    author, name = _stated(box, "author", "data-author"), _stated(box, "thingid", "id")
+    return Post(body, author, (date or "")[:10], score, parent=parent, id=name)
