@@ -17,7 +17,7 @@ _PAGE = re.compile(
 _COMMENT = ".timeline-comment, .review-comment, .react-issue-comment, [data-testid=issue-body]"
 _AUTHOR = "a.author, a[data-testid=issue-body-header-author], a[data-testid=avatar-link]"
 _STATE = "[data-testid=header-state], [class*=StateLabel], .State"
-_FILE = ".react-directory-row a.Link--primary, .js-navigation-item [role=rowheader] a[title]"
+_FILE = ".react-directory-row a.Link--primary, .js-navigation-item a.js-navigation-open:not([rel])"
 
 
 class GitHub:

@@ -10,6 +10,7 @@ from pagewell import Extraction, Page, hookimpl
 from pagewell.toolkit.nodes import make
 from pagewell.toolkit.posts import Post, discussion, text_at
 
+_THREAD = re.compile(r"https://(?:\w+\.)?reddit\.com/.*/comments/")
 #: The present site's markup, and then the old site's.
 _POSTS = "shreddit-post[post-title], shreddit-comment, .content .thing:is(.link, .comment)"
 _TEXT = "[slot=text-body], [slot=comment], .usertext-body"
@@ -17,9 +18,14 @@ _TEXT = "[slot=text-body], [slot=comment], .usertext-body"
 
 class Reddit:
     @hookimpl
+    def describe(self, page: Page) -> dict[str, str] | None:
+        story = _THREAD.match(page.url or "") and page.dom.select_one(_POSTS)
+        title = story and (story.attr("post-title") or text_at(story, "a.title"))
+        return {"title": title, "headline": title} if title else None
+
+    @hookimpl
     def extract(self, page: Page) -> Extraction | None:
-        is_thread = re.match(r"https://(?:\w+\.)?reddit\.com/.*/comments/", page.url or "")
-        if not is_thread or not (boxes := page.dom.select(_POSTS)):
+        if not _THREAD.match(page.url or "") or not (boxes := page.dom.select(_POSTS)):
             return None
         posts: dict[Node, Post] = {}
         for box in boxes:
@@ -28,9 +34,8 @@ class Reddit:
         story = boxes[0]
         if "/comments/" not in (link := _stated(story, "content-href", "data-url") or "/comments/"):
             posts[story].body.insert(0, Element("p", None, [make("a", link, {"href": link})]))
-        title = story.attr("post-title") or text_at(story, "a.title")
         replies = int(_stated(story, "comment-count", "data-comments-count") or 0)
-        return discussion(list(posts.values()), title=title, replies=replies)
+        return discussion(list(posts.values()), replies=replies)
 
 
 def _stated(box: Element, *names: str) -> str:
@@ -40,13 +45,8 @@ def _stated(box: Element, *names: str) -> str:
 def _post(box: Element, parent: Post | None) -> Post:
     time, text = box.select_one("time[datetime]"), box.select_one(_TEXT)
     date = _stated(box, "created-timestamp", "created") or (time and time.attr("datetime"))
-    score = (
-        _stated(box, "score")
-        or text_at(box, ":scope > * > .score.unvoted, :scope > .entry .score.unvoted").partition(
-            " "
-        )[0]
-    )
+    score = _stated(box, "score") or text_at(box, ":scope > :not(.child) .score.unvoted")
     # A deleted comment has no text of its own, and its replies are inside it.
     body: list[Node] = [text] if text and text.closest(_POSTS) == box else []
     author, name = _stated(box, "author", "data-author"), _stated(box, "thingid", "id")
-    return Post(body, author, (date or "")[:10], score, parent=parent, id=name)
+    return Post(body, author, (date or "")[:10], score.partition(" ")[0], parent=parent, id=name)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import re
 from typing import ClassVar
+from urllib.parse import urlsplit
 
 from turbohtml import Element
 
@@ -17,8 +18,11 @@ from pagewell_plugins.extract.posts.thread import Thread
 _STATED = "[itemtype$=ForumPosting], [itemtype$=QAPage], [itemtype$=Answer] [itemprop=author]"
 _OTHER_TYPE = r'"(?:\w*Article|\w*BlogPosting|Product|Recipe|VideoObject)"'
 _FORUM = r"(?i)for[uo]m|thread|discuss|\b(?:questions|bbs|boards|issues)\b|topics?/\d|show_bug|论坛"
-_MAYBE = r"(?i)topic|communit|question|answer|comment|\b(?:talk|t|lists|faq)\b|/@|社区|форум"
-_NAMES = ":is(a, span):is([class*=user i], [class*=author i]), a[href*='/user'], a[href^='/~']"
+_MAYBE = r"(?i)communit|/(?:topics?|question|comments|talk|t|lists)/|/@|社区"
+_NAMES = (
+    ":is([class*=comment i], [class*=repl i], [class*=message i], [class*=answer i], .post, [id^=post])"
+    " a:is([class*=user i], [class*=author i], [href*='/user'], [href^='/~'], [href*=member])"
+)
 _BLOG = "#respond, .comment-list, .commentlist, .comments-area, [itemtype$=BlogPosting]"
 _COUNT = r'(?:(?:comment|answer)Count|(?:Reply|Comment)Action"[^{}]{0,40}Count)"\W{1,4}(\d{1,6})'
 _MORE = re.compile(
@@ -76,27 +80,29 @@ def _claim_of(page: Page, data: str) -> str | None:
     place = (
         re.sub(r"/(?:\w+-){2}[\w.-]+/?$", "/", page.url or "") + f" {page.metadata['site_name']}"
     )
-    is_other = re.search(_OTHER_TYPE, data)
-    if re.search(_FORUM, place) and not (is_other or re.search(r"\b(?:blog|news|article)", place)):
-        return "hinted"
-    if re.search(_FORUM, f"{place} {page.metadata['title']}") or re.search(_MAYBE, place):
-        return "none"
-    return None if is_other or len({e.text for e in page.select_source(_NAMES)}) < 2 else "none"
+    is_article = re.search(r"\b(?:blogs?|news|articles?)\b", urlsplit(page.url or "").path)
+    is_other = is_article or re.search(_OTHER_TYPE, data)
+    if re.search(_FORUM, place):
+        return "none" if is_other else "hinted"
+    if is_other or len({link.text for link in page.select_source(_NAMES)}) < 2:
+        return "none" if re.search(_MAYBE, place) and not is_other else None
+    return None if page.select_source(_BLOG) else "none"
 
 
 def _is_discussion(thread: Thread, posts: list[Post], claim: str, share: float) -> bool:
     """Whether the posts, with their `share` of the writing, are the content and not beside it."""
     if claim == "stated":
-        return share > 0.2
+        return share > 0.2 and (len(posts) > 1 or bool(thread.layout.bodies))
     is_dated = sum(bool(post.date) for post in posts) > len(posts) / 2
     authors, first = len({post.author for post in posts}), thread.layout.records[0]
     if len(thread.alike) < 2 or thread.survey.root.select_one(_BLOG):
         return False
     if claim == "hinted":
         return share > (0.25 if is_dated and authors > 2 else 0.5) and (is_dated or authors > 1)
-    lead = 0 if first[0] in thread.alike else thread.survey.prose_of(first) / PARAGRAPH
+    is_alike = first[0] in thread.alike and not (thread.headline and first[0] in thread.headline.ancestors)
+    lead = 0 if is_alike else thread.survey.prose_of(first) / PARAGRAPH
     has_article = lead > (2 if "comment" in thread.roles else 50 if "reply" in thread.roles else 6)
-    return share > 0.5 and is_dated and authors > 1 and not has_article
+    return share > 0.5 and bool(thread.layout.bodies) and is_dated and authors > 1 and not has_article
 
 
 def _stated_replies(page: Page, data: str, thread: Thread) -> int:

@@ -73,13 +73,14 @@ def roles_of(node: Node) -> frozenset[str]:
     """Return what an element's tag, class, id and microdata say that it is."""
     if not isinstance(node, Element):
         return frozenset()
-    names = (node.attr("class"), _NUMBER.sub("", node.attr("id") or ""), node.attr("itemprop"))
-    return _roles(" ".join(filter(None, (node.tag, *names)))[:300])
+    own_id = (name := node.attr("id")) and _NUMBER.sub("", name)
+    return _roles(node.tag, node.attr("class"), own_id, node.attr("itemprop"))
 
 
 @functools.lru_cache(maxsize=4096)
-def _roles(names: str) -> frozenset[str]:
-    words = " ".join(re.findall(r"[A-Z]?[a-z]+", _MODIFIER.sub("", names))).lower()
+def _roles(*names: str | None) -> frozenset[str]:
+    line = _MODIFIER.sub("", " ".join(filter(None, names))[:300])
+    words = " ".join(re.findall(r"[A-Z]?[a-z]+", line)).lower()
     return frozenset(role for role, pattern in _ROLES.items() if re.search(pattern, words))
 
 
@@ -90,7 +91,8 @@ def kind_of(element: Element) -> tuple[str, str]:
 
 
 def is_name(element: Element) -> bool:
-    return "author" in roles_of(element) or bool(_PROFILE.search(element.attr("href") or ""))
+    href = element.attr("href")
+    return bool(href and _PROFILE.search(href)) or "author" in roles_of(element)
 
 
 def read_byline(labels: list[Label]) -> Byline:
@@ -112,7 +114,7 @@ def _name(label: Label, text: str, before: str) -> tuple[float, str, list[Node]]
     stated = [each.attr("itemprop") for each in label.line]
     if "author" in stated and "name" in stated:
         return 8, name, [link or label.node]
-    if "edit" in label.roles or not re.search(r"[^\W\d]", name) or DATE.fullmatch(name):
+    if "edit" in label.roles or not re.search(r"[^\W\d]", name) or DATE.search(name):
         return None
     is_named = any(map(is_name, near if link else near[:2]))
     is_bold = any(each.tag in ("b", "strong", "cite") for each in near[:2])
@@ -128,11 +130,12 @@ def _dates(labels: list[Label], texts: list[str]) -> list[tuple[int, str, list[N
     spans = {bisect_right(starts, m.start()) - 1: m.span() for m in [*DATE.finditer(line)][::-1]}
     found = []
     for n, (label, text) in enumerate(zip(labels, texts, strict=True)):
-        is_named = any("date" in roles_of(each) for each in label.line[:2])
-        is_bare = is_named and len(text) < 30 and re.search(r"\d\D", text)
+        is_named = "date" in label.roles and any("date" in roles_of(e) for e in label.line[:2])
+        if n not in spans and not (is_named and len(text) < 30 and re.search(r"\d\D", text)):
+            continue
         start, stop = spans.get(n) or (starts[n], starts[n + 1] - 1)
         is_other = "edit" in label.roles or _OTHER_DATE.search(line[max(0, start - 25) : start])
-        if (n in spans or is_bare) and len(text) < 120 and not is_other:
+        if len(text) < 120 and not is_other:
             shown = line[start:stop].replace(" ,", ",")
             values = " ".join(f"{e.attr('datetime')} {e.attr('title')}" for e in label.line[:3])
             day = re.search(r"\d\d(\d\d)-\d\d-\d\d", values)

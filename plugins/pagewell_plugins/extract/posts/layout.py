@@ -18,7 +18,7 @@ from pagewell_plugins.extract.posts.labels import (
     read_byline,
     roles_of,
 )
-from pagewell_plugins.extract.posts.records import Record, Survey
+from pagewell_plugins.extract.posts.records import Record, Survey, around
 
 #: So much writing is kept wherever in a post it stands.
 PARAGRAPH = 100
@@ -29,15 +29,6 @@ _BOXES = "div, td, article, section, dd, footer, header, aside"
 _SUBSTANCE = "pre, [class*=attach i], [class*=poll i], [rel=tag], th"
 
 
-def around(nodes: Iterable[Node]) -> set[Node]:
-    """Return the ancestors of these nodes."""
-    found: set[Node] = set()
-    for node in nodes:
-        while (parent := node.parent) is not None and parent not in found:
-            found.add(node := parent)
-    return found
-
-
 class Layout:
     """Where some records have their text. A record never reads those that are nested in it."""
 
@@ -45,20 +36,25 @@ class Layout:
         self.survey, self.records, self.bodies = survey, records, set(bodies)
         self.tops = {node for record in records for node in record}
         self.spine = around([*self.tops, *self.bodies])
+        self._walked: dict[tuple[Node, ...], list[Label]] = {}
 
-    def walk(self, record: Record) -> Iterator[Label]:
-        """Yield a record's nodes, but not what its body holds."""
+    def walk(self, record: Record) -> list[Label]:
+        """Return a record's nodes, but not what its body holds."""
+        if (found := self._walked.setdefault(tuple(record), [])):
+            return found
         half = max(self.survey.prose_of(record) // 2, PARAGRAPH)
         stack = [Label(node, (), frozenset()) for node in reversed(record)]
         while stack:
-            yield (label := stack.pop())
-            node, line, roles = label
+            node, line, roles = label = stack.pop()
+            found.append(label)
             if isinstance(node, Element) and node not in self.bodies:
                 # A name on a box that holds the text too describes the post, not its labels.
                 if node not in self.spine and self.survey.prose[node] <= half and [node] != record:
                     roles |= roles_of(node)
-                inner = (c for c in reversed(node.children) if c not in self.tops)
-                stack += [Label(child, (node, *line[:20]), roles) for child in inner]
+                line = (node, *line[:20])
+                inner = (c for c in reversed(node.children) if c in self.survey.shown and c not in self.tops)
+                stack += [Label(child, line, roles) for child in inner]
+        return found
 
     def byline(self, record: Record) -> Byline:
         texts = (e for e in self.walk(record) if isinstance(e.node, Text) and e.node.data.strip())

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, takewhile
 from statistics import mode
 
-from turbohtml import Element, Node, Text
+from turbohtml import Element, Node
 
-from pagewell.toolkit.nodes import child_elements
+from pagewell.toolkit.nodes import child_elements, outermost, text_nodes
 from pagewell.toolkit.threads import checkpoint
 from pagewell_plugins.extract.posts.labels import DATE, is_name, kind_of, roles_of
 
@@ -18,12 +18,24 @@ from pagewell_plugins.extract.posts.labels import DATE, is_name, kind_of, roles_
 Record = list[Node]
 
 _WORDS = re.compile(r"\S \S+ \S|[^\x00-\u2e7f]{2}|\S{25}")
-_MOST_PATTERNS = 30
+_DIGIT = re.compile(r"\d")
+_NAMED_AS_OTHER = ":is(div, section, aside, table, ul, blockquote, p):is([class], [id])"
+_MAY_BE_NAME = ":is(a, [class*=user i], [class*=auth i], [class*=name i], [class*=nick], [class*=poster], [itemprop]):not(nav *)"
+_MOST_PATTERNS = 12
 
 
 def line_of(node: Node) -> Iterator[Element]:
     """Yield a node, if it is an element, and the elements around it."""
     return (each for each in chain([node], node.ancestors) if isinstance(each, Element))
+
+
+def around(nodes: Iterable[Node]) -> set[Node]:
+    """Return the ancestors of these nodes."""
+    found: set[Node] = set()
+    for node in nodes:
+        while (parent := node.parent) is not None and parent not in found:
+            found.add(node := parent)
+    return found
 
 
 class Survey:
@@ -33,22 +45,21 @@ class Survey:
         self.root, self.repeats = root, Counter(root.stripped_strings)
         self.order = {node: n for n, node in enumerate([root, *root.descendants])}
         self.prose: Counter[Node] = Counter()
-        self._marks: list[Element] = []
-        stack = [(node, False) for node in reversed(root.children)]
-        while stack:
-            node, is_quiet = stack.pop()
-            if isinstance(node, Element) and "related" not in (roles := roles_of(node)):
-                self._marks += [node] if is_name(node) else []
-                is_quiet |= node.matches("a[href], button") or "signature" in roles
-                stack += [(child, is_quiet) for child in reversed(node.children)]
-            elif isinstance(node, Text) and (text := node.data.strip()):
-                if len(text) < 60 and re.search(r"\d", text) and DATE.search(text):
-                    self._marks += islice(line_of(node), 1)
-                elif not is_quiet and _WORDS.search(text, 0, 200):
-                    self.prose[node] = len(text.encode()) // (self.repeats[text] or 1) ** 2
-        for node in reversed(self.order):
-            if node in self.prose and node.parent is not None:
-                self.prose[node.parent] += self.prose[node]
+        self._dates: list[Element] = []
+        boxes = root.select(_NAMED_AS_OTHER)
+        unread = {each for each in boxes if roles_of(each) & {"related", "signature"}}
+        quiet = {t for e in outermost([*unread, *root.select("a[href], button")]) for t in text_nodes(e)}
+        texts = [(node, text) for node in text_nodes(root) if (text := node.data.strip())]
+        shown = [*dict(texts), *root.select("img, iframe, video")]
+        #: The nodes that hold anything to see.
+        self.shown = {*shown, *around(shown)}
+        for node, text in texts:
+            if len(text) < 60 and _DIGIT.search(text) and DATE.search(text):
+                self._dates += islice(line_of(node), 1)
+            elif node not in quiet and _WORDS.search(text, 0, 200):
+                self.prose[node] = len(text.encode()) // (self.repeats[text] or 1) ** 2
+        for node in sorted({*around(self.prose), *self.prose} & self.order.keys(), key=self.order.__getitem__)[:0:-1]:
+            self.prose[node.parent or root] += self.prose[node]
 
     def prose_of(self, nodes: Iterable[Node]) -> int:
         return sum(self.prose[node] for node in nodes)
@@ -56,11 +67,11 @@ class Survey:
     def repeated_records(self) -> list[Record]:
         """Return the look-alike boxes, each with a name or a date, that hold the most writing."""
         patterns: defaultdict[object, dict[Element, None]] = defaultdict(dict)
-        for mark in self._marks:
+        for mark in [*filter(is_name, self.root.select(_MAY_BE_NAME)), *self._dates]:
             if not mark.closest("blockquote, pre, h1"):
                 patterns[mark.tag, *map(kind_of, islice(line_of(mark), 1, 3))][mark] = None
         likeliest = sorted(patterns.values(), key=len, reverse=True)[:_MOST_PATTERNS]
-        choices = [self._records_of(marks) for marks in likeliest if len(marks) > 1]
+        choices = [self._records_of(sorted(marks, key=self.order.__getitem__)) for marks in likeliest if len(marks) > 1]
         return max(choices, key=lambda rows: sum(self.prose_of(r) ** 0.5 for r in rows), default=[])
 
     def _records_of(self, marks: Iterable[Element]) -> list[Record]:

@@ -13,8 +13,8 @@ from pagewell.toolkit.posts import Post
 from pagewell.toolkit.tags import FURNITURE, HEADINGS
 from pagewell.toolkit.threads import checkpoint
 from pagewell_plugins.extract.posts.labels import kind_of, roles_of
-from pagewell_plugins.extract.posts.layout import PARAGRAPH, Layout, around
-from pagewell_plugins.extract.posts.records import Record, Survey, line_of
+from pagewell_plugins.extract.posts.layout import PARAGRAPH, Layout
+from pagewell_plugins.extract.posts.records import Record, Survey, around, line_of
 
 _REPLY = "[itemtype$=Comment], [itemtype$=Answer]"
 _TEXT = f":is({_REPLY}, [itemtype$=Posting], [itemtype$=Question]) [itemprop~=text]"
