@@ -8,22 +8,23 @@ from __future__ import annotations
 import argparse
 import html
 import json
+import re
 import zlib
 from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
-import turbohtml
-
 from benchmarks import corpora
 from benchmarks.corpora import Sample
 from benchmarks.corpora.scores import letters
 from benchmarks.folds import FOLD_MODELS, FOLDS, fold_model, fold_of
-from pagewell import Fetch, FetchError, Page
+from pagewell import Fetch, FetchError
 
 #: A post is signed or dated by what stands in so many letters and digits before its opening.
 _REACH = 160
 _OPENING = 30
+# Some pages hold their posts in `noscript`, where a parser would find no links.
+_LINK = re.compile(r"""<a\s[^>]*?href=["']([^"']*)[^>]*>(.*?)</a>""", re.DOTALL | re.IGNORECASE)
 
 
 def half_of(sample: Sample) -> str:
@@ -35,7 +36,7 @@ def count_posts(sample: Sample, text: str) -> Counter[str]:
     total = len(sample.parts)
     counts = Counter(posts=total, kept=total - len(corpora.lost_parts(sample, text)))
     flat, position = letters(text), 0
-    links = Page(sample.url, sample.read(), sample.content_type).source.select("a[href]")
+    links = _LINK.findall(sample.read().decode())
     for post in json.loads(sample.path.read_bytes())["gold_standard_annotation"]:
         opening = letters(post["post_text"]["surface_form"])[:_OPENING]
         if (at := flat.find(opening, position)) < 0:
@@ -50,14 +51,12 @@ def count_posts(sample: Sample, text: str) -> Counter[str]:
     return counts
 
 
-def _names(user: str | None, links: list[turbohtml.Element]) -> list[str | None]:
+def _names(user: str | None, links: list[tuple[str, str]]) -> list[str | None]:
     """Most labels give the address of the writer's profile, so the links to it give the name."""
     address = html.unescape(user or "").lstrip("./")
-    hrefs = ((link, (link.attr("href") or "").lstrip("./")) for link in links)
-    named = (
-        a for a, href in hrefs if "/" in href or "?" in href if address and href.endswith(address)
-    )
-    return [user, *(link.text for link in named)]
+    is_address = re.search("[/?]", user or "")
+    named = (text for href, text in links if is_address and html.unescape(href).endswith(address))
+    return [user, *(html.unescape(re.sub("<[^>]*>", "", text)) for text in named)]
 
 
 def main() -> None:

@@ -64,6 +64,14 @@ def find_anchor(anchors: Mapping[str, Anchor], fragment: str) -> Anchor | None:
     return next((anchor for name, anchor in anchors.items() if name.casefold() == folded), None)
 
 
+def find_line(content: str, fragment: str) -> Anchor | None:
+    """Find the lines of a plain file that `L10` or `L10-L20` names, as on GitHub and GitLab."""
+    if not (match := re.fullmatch(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?", fragment)):
+        return None
+    first, last = int(match[1]), int(match[2] or match[1])
+    return from_lines(content, {fragment: [first - 1, last]}).get(fragment)
+
+
 def find_text(content: str, directives: str) -> Anchor | None:
     """Find the line of a text fragment: `text=[prefix-,]start[,end][,-suffix]`."""
     terms = directives.partition("text=")[2].partition("&")[0].split(",")

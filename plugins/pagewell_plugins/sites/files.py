@@ -26,5 +26,5 @@ class Files:
         for pattern, template in _ROUTES.items():
             if match := re.fullmatch(pattern, address):
                 sheet = re.search(r"[?&#](gid=\d+)", url) if "/spreadsheets/" in address else None
-                return Route(match.expand(template) + (f"&{sheet[1]}" if sheet else ""))
+                return Route(url=match.expand(template) + (f"&{sheet[1]}" if sheet else ""))
         return None

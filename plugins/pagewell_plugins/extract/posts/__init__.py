@@ -18,10 +18,10 @@ from pagewell_plugins.extract.posts.thread import Thread
 _STATED = "[itemtype$=ForumPosting], [itemtype$=QAPage], [itemtype$=Answer] [itemprop=author]"
 _OTHER_TYPE = r'"(?:\w*Article|\w*BlogPosting|Product|Recipe|VideoObject)"'
 _FORUM = r"(?i)for[uo]m|thread|discuss|\b(?:questions|bbs|boards|issues)\b|topics?/\d|show_bug|论坛"
-_MAYBE = r"(?i)communit|/(?:topics?|question|comments|talk|t|lists)/|/@|社区"
+_MAYBE = r"(?i)//(?:community|lists)\.|/(?:question|comments|talk|t/[^/]+|@[^/]+)/|Community$|社区"
 _NAMES = (
-    ":is([class*=comment i], [class*=repl i], [class*=message i], [class*=answer i], .post, [id^=post])"
-    " a:is([class*=user i], [class*=author i], [href*='/user'], [href^='/~'], [href*=member])"
+    ":is([class*=comment i], [class*=repl i], [class*=message i], [class*=answer i], .post, [id^=post], [id*=comment i])"
+    " a:is([class*=user i], [class*=author i], [href*='/user'], [href^='/~'], [href*=member], [href*=profile])"
 )
 _BLOG = "#respond, .comment-list, .commentlist, .comments-area, [itemtype$=BlogPosting]"
 _COUNT = r'(?:(?:comment|answer)Count|(?:Reply|Comment)Action"[^{}]{0,40}Count)"\W{1,4}(\d{1,6})'
@@ -84,7 +84,7 @@ def _claim_of(page: Page, data: str) -> str | None:
     is_other = is_article or re.search(_OTHER_TYPE, data)
     if re.search(_FORUM, place):
         return "none" if is_other else "hinted"
-    if is_other or len({link.text for link in page.select_source(_NAMES)}) < 2:
+    if is_other or len({link.text.strip() for link in page.select_source(_NAMES)} - {""}) < 2:
         return "none" if re.search(_MAYBE, place) and not is_other else None
     return None if page.select_source(_BLOG) else "none"
 
@@ -99,10 +99,14 @@ def _is_discussion(thread: Thread, posts: list[Post], claim: str, share: float) 
         return False
     if claim == "hinted":
         return share > (0.25 if is_dated and authors > 2 else 0.5) and (is_dated or authors > 1)
-    is_alike = first[0] in thread.alike and not (thread.headline and first[0] in thread.headline.ancestors)
+    is_alike = first[0] in thread.alike and not (
+        thread.headline and first[0] in thread.headline.ancestors
+    )
     lead = 0 if is_alike else thread.survey.prose_of(first) / PARAGRAPH
     has_article = lead > (2 if "comment" in thread.roles else 50 if "reply" in thread.roles else 6)
-    return share > 0.5 and bool(thread.layout.bodies) and is_dated and authors > 1 and not has_article
+    return (
+        share > 0.5 and bool(thread.layout.bodies) and is_dated and authors > 1 and not has_article
+    )
 
 
 def _stated_replies(page: Page, data: str, thread: Thread) -> int:

@@ -40,7 +40,7 @@ class Layout:
 
     def walk(self, record: Record) -> list[Label]:
         """Return a record's nodes, but not what its body holds."""
-        if (found := self._walked.setdefault(tuple(record), [])):
+        if found := self._walked.setdefault(tuple(record), []):
             return found
         half = max(self.survey.prose_of(record) // 2, PARAGRAPH)
         stack = [Label(node, (), frozenset()) for node in reversed(record)]
@@ -52,7 +52,11 @@ class Layout:
                 if node not in self.spine and self.survey.prose[node] <= half and [node] != record:
                     roles |= roles_of(node)
                 line = (node, *line[:20])
-                inner = (c for c in reversed(node.children) if c in self.survey.shown and c not in self.tops)
+                inner = (
+                    c
+                    for c in reversed(node.children)
+                    if c in self.survey.shown and c not in self.tops
+                )
                 stack += [Label(child, line, roles) for child in inner]
         return found
 
@@ -78,7 +82,7 @@ class Layout:
                     and node not in self.spine
                     and [node] != record
                 ):
-                    place = len(line), kind_of(node), [*map(kind_of, line[:1])].__repr__()
+                    place = len(line), kind_of(node), tuple(map(kind_of, line[:1]))
                     places[place][node] = prose[node] / (total or 1)
         for place in sorted(places, key=lambda each: -each[0]):
             shares = places[place]
@@ -88,7 +92,9 @@ class Layout:
                 # A box that holds the byline too is more than the text.
                 layout = Layout(self.survey, self.records, shares)
                 pairs = [(layout.byline(each), self.byline(each)) for each in records[:4]]
-                hides = all((a.date < b.date[:1]) or (a.author < b.author[:1]) for a, b in pairs)
+                hides = all(
+                    (b.date and not a.date) or (b.author and not a.author) for a, b in pairs
+                )
                 return [] if hides else outermost(shares)
         return []
 

@@ -48,7 +48,9 @@ class Survey:
         self._dates: list[Element] = []
         boxes = root.select(_NAMED_AS_OTHER)
         unread = {each for each in boxes if roles_of(each) & {"related", "signature"}}
-        quiet = {t for e in outermost([*unread, *root.select("a[href], button")]) for t in text_nodes(e)}
+        quiet = {
+            t for e in outermost([*unread, *root.select("a[href], button")]) for t in text_nodes(e)
+        }
         texts = [(node, text) for node in text_nodes(root) if (text := node.data.strip())]
         shown = [*dict(texts), *root.select("img, iframe, video")]
         #: The nodes that hold anything to see.
@@ -58,7 +60,9 @@ class Survey:
                 self._dates += islice(line_of(node), 1)
             elif node not in quiet and _WORDS.search(text, 0, 200):
                 self.prose[node] = len(text.encode()) // (self.repeats[text] or 1) ** 2
-        for node in sorted({*around(self.prose), *self.prose} & self.order.keys(), key=self.order.__getitem__)[:0:-1]:
+        for node in sorted(
+            {*around(self.prose), *self.prose} & self.order.keys(), key=self.order.__getitem__
+        )[:0:-1]:
             self.prose[node.parent or root] += self.prose[node]
 
     def prose_of(self, nodes: Iterable[Node]) -> int:
@@ -69,9 +73,15 @@ class Survey:
         patterns: defaultdict[object, dict[Element, None]] = defaultdict(dict)
         for mark in [*filter(is_name, self.root.select(_MAY_BE_NAME)), *self._dates]:
             if not mark.closest("blockquote, pre, h1"):
-                patterns[mark.tag, *map(kind_of, islice(line_of(mark), 1, 3))][mark] = None
+                patterns[is_name(mark), mark.tag, *map(kind_of, islice(line_of(mark), 1, 3))][
+                    mark
+                ] = None
         likeliest = sorted(patterns.values(), key=len, reverse=True)[:_MOST_PATTERNS]
-        choices = [self._records_of(sorted(marks, key=self.order.__getitem__)) for marks in likeliest if len(marks) > 1]
+        choices = [
+            self._records_of(sorted(marks, key=self.order.__getitem__))
+            for marks in likeliest
+            if len(marks) > 1
+        ]
         return max(choices, key=lambda rows: sum(self.prose_of(r) ** 0.5 for r in rows), default=[])
 
     def _records_of(self, marks: Iterable[Element]) -> list[Record]:
