@@ -17,13 +17,14 @@ from pagewell_plugins.extract.posts.thread import Thread
 
 _STATED = "[itemtype$=ForumPosting], [itemtype$=QAPage], [itemtype$=Answer] [itemprop=author]"
 _OTHER_TYPE = r'"(?:\w*Article|\w*BlogPosting|Product|Recipe|VideoObject)"'
-_FORUM = r"(?i)for[uo]m|thread|discuss|\b(?:questions|bbs|boards|issues)\b|topics?/\d|show_bug|论坛"
-_MAYBE = r"(?i)//(?:community|lists)\.|/(?:question|comments|talk|t/[^/]+|@[^/]+)/|Community$|社区"
+_FORUM = r"(?i)for[uo]m|thread|discuss|\b(?:questions|bbs|boards|issues)\b|topics?/\d|wtopic|show_bug|论坛"
+_MAYBE = r"(?i)//(?:community|lists)\.|/(?:question|comments|talk|topic|t/[^/]+|@[^/]+)/|Community$|社区"
 _NAMES = (
     ":is([class*=comment i], [class*=repl i], [class*=message i], [class*=answer i], .post, [id^=post], [id*=comment i])"
     " a:is([class*=user i], [class*=author i], [href*='/user'], [href^='/~'], [href*=member], [href*=profile])"
 )
 _BLOG = "#respond, .comment-list, .commentlist, .comments-area, [itemtype$=BlogPosting]"
+_ANSWERS = frozenset({"comment", "reply"})
 _COUNT = r'(?:(?:comment|answer)Count|(?:Reply|Comment)Action"[^{}]{0,40}Count)"\W{1,4}(\d{1,6})'
 _MORE = re.compile(
     r"(?i)(?:(?:load|show|view|see) (?:\d+ )?(?:more|older|earlier|previous)|\d+ (?:more|hidden)) "
@@ -42,11 +43,15 @@ class Posts:
         if (claim := _claim_of(page, data)) is None:
             return None
         thread = Thread(page.dom, page.headline)
+        if claim == "none" and not thread.layout.bodies:
+            return None
         thread.add_others()
         posts, survey, tops = thread.posts(), thread.survey, thread.layout.tops
         held = survey.prose_of(top for top in tops if tops.isdisjoint(top.ancestors))
         kept = survey.prose_of(node for post in posts for node in post.body) / (held or 1)
         if kept < 0.6 or not _is_discussion(thread, posts, claim, held / survey.prose[survey.root]):
+            return None
+        if _loses_opening(page, thread, posts):
             return None
         has_more = any(_MORE.match(flat_text(each)) for each in page.dom.select("a, button"))
         replies = _stated_replies(page, data, thread)
@@ -61,7 +66,7 @@ class Posts:
         if isinstance(kept, Element) and kept.tag == "body" and not extraction.exact:
             thread = Thread(copy.deepcopy(page.dom), page.headline)
             names = {_name(top) for top in thread.layout.tops if isinstance(top, Element)}
-            is_named = thread.roles & {"comment", "reply"} and all(any(n[1:]) for n in names)
+            is_named = thread.roles & _ANSWERS and all(any(n[1:]) for n in names)
             if is_named and (posts := thread.posts()):
                 for element in [each for each in kept.select("*") if _name(each) in names]:
                     element.extract()
@@ -99,14 +104,20 @@ def _is_discussion(thread: Thread, posts: list[Post], claim: str, share: float) 
         return False
     if claim == "hinted":
         return share > (0.25 if is_dated and authors > 2 else 0.5) and (is_dated or authors > 1)
-    is_alike = first[0] in thread.alike and not (
-        thread.headline and first[0] in thread.headline.ancestors
-    )
-    lead = 0 if is_alike else thread.survey.prose_of(first) / PARAGRAPH
-    has_article = lead > (2 if "comment" in thread.roles else 50 if "reply" in thread.roles else 6)
-    return (
-        share > 0.5 and bool(thread.layout.bodies) and is_dated and authors > 1 and not has_article
-    )
+    is_headed = thread.headline and first[0] in thread.headline.ancestors
+    lead = thread.survey.prose_of(first) if is_headed or first[0] not in thread.alike else 0
+    # Before comments, a few paragraphs are an article, unless they are set as the comments are.
+    most = 15 if thread.has_alike_opening else 2 if "comment" in thread.roles else 6
+    is_article = lead > most * PARAGRAPH and (is_headed or thread.roles & _ANSWERS != {"reply"})
+    return share > 0.5 and is_dated and authors > 1 and not is_article
+
+
+def _loses_opening(page: Page, thread: Thread, posts: list[Post]) -> bool:
+    """A page's description mostly quotes its opening post, so that text must be in a post."""
+    description, kept = page.metadata["description"] or "", {n for p in posts for n in p.body}
+    texts = (node for node, size in thread.survey.prose.items() if size > 60 and not len(node))
+    quoted = [node for node in texts if node.text.strip()[:20] in description]
+    return bool(quoted) and all(kept.isdisjoint([node, *node.ancestors]) for node in quoted)
 
 
 def _stated_replies(page: Page, data: str, thread: Thread) -> int:

@@ -17,8 +17,8 @@ _ROLES = {
     "accepted": r"accepted|best ?answer|\b(?:is|post|message) solution\b",
     "comment": r"comment|kommentar|comentario|\breview",
     "reply": r"repl[yi]|answer",
-    "edit": r"edit(?:ed|or)\b|last ?edit|modified|post edit",
-    "profile": r"profile|user ?(?:info|details|stats|extra|title)|author (?:stat|info|col)|avatar"
+    "edit": r"edit(?:ed|or)\b|last ?edit|(?<!date )modified|post edit",
+    "profile": r"profile|user ?(?:info|details|stats|extra|title)|author (?:stat|info|col|pane)|^aside|avatar"
     r"|join|regist|reputation|karma|badge|\b(?:rank|pls)\b",
     "furniture": r"\b(?:ads?|nav|menu|share|sharing|social|tools|actions?|notices?)\b|toolbar|login"
     r"|button|control|reaction|thank|popup|popover|tooltip|dropdown|advert|sponsor|sidebar|pagina",
@@ -33,7 +33,7 @@ _NUMBER = re.compile(r"\d.*")
 _CLOCK, _DAY, _YEAR = r"\d\d?[:h]\d\d(?::\d\d)?(?: ?[ap]m)?", r"\d\d?(?:[a-z]{2}|\.)?", r"'?\d{2,4}"
 _MONTH = r"(?:jan|f[eé]b|m[aä][riy]|a[pbv]r|ju[inl]|a[uo][gû]|sep|o[ck]t|nov|d[eéi][cz])[^\W\d]*\.?"
 DATE = re.compile(
-    rf"(?<![a-z\d])(?:{_CLOCK},? (?:on |- )?)?(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:"
+    rf"(?<![a-z\d#])(?:{_CLOCK},? (?:on |- )?)?(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:"
     r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?(?: ?日)?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)\b"
     rf"|{_DAY}[ -](?:de )?(?:{_MONTH}|[^\W\d]{{3,}}\.?(?=,? (?:de )?20\d\d))"
     rf"(?: ?,?[ -](?:de )?{_YEAR}\b(?!:))?|{_MONTH} (?:\d{{4}}|{_DAY}\b(?: ?,? {_YEAR}\b(?!:))?)"

@@ -49,7 +49,8 @@ class Layout:
             found.append(label)
             if isinstance(node, Element) and node not in self.bodies:
                 # A name on a box that holds the text too describes the post, not its labels.
-                if node not in self.spine and self.survey.prose[node] <= half and [node] != record:
+                is_part = self.survey.prose[node] <= half or node.tag == "aside"
+                if is_part and node not in self.spine and [node] != record:
                     roles |= roles_of(node)
                 line = (node, *line[:20])
                 inner = (
@@ -61,17 +62,19 @@ class Layout:
         return found
 
     def byline(self, record: Record) -> Byline:
-        texts = (e for e in self.walk(record) if isinstance(e.node, Text) and e.node.data.strip())
-        return read_byline(
-            [e for e in texts if not e.line or not e.line[0].closest("h1, blockquote")]
-        )
+        nodes = self.walk(record)
+        texts = (e for e in nodes if isinstance(e.node, Text) and e.line)
+        found = read_byline([e for e in texts if not e.line[0].closest("h1, blockquote")])
+        # A script may be left to write the date into its element.
+        times = (e.node.attr("datetime") for e in nodes if isinstance(e.node, Element))
+        return found._replace(date=found.date or next(filter(None, times), "")[:10])
 
     def likely_bodies(self, records: list[Record]) -> list[Element]:
         """Return the innermost kind of element that has most of the writing of most posts."""
         prose, voters = self.survey.prose, 0
         places: defaultdict[tuple[int, object, object], dict[Element, float]] = defaultdict(dict)
         for record in records:
-            own = [each for each in self.walk(record) if "profile" not in each.roles]
+            own = [e for e in self.walk(record) if "profile" not in e.roles | roles_of(e.node)]
             total = sum(prose[node] for node, _, _ in own if isinstance(node, Text))
             voters += bool(total)
             for node, line, _ in own:
@@ -101,44 +104,45 @@ class Layout:
     def content(self, record: Record, byline: Byline, *, is_alike: bool) -> list[Node]:
         """Return a post's text, and whatever else in its record is not plainly furniture."""
         signed, prose = around(byline.nodes), self.survey.prose
-        has_body = any(each.node in self.bodies for each in self.walk(record))
+        bodies = [each.node for each in self.walk(record) if each.node in self.bodies]
+        enough = min(PARAGRAPH, self.survey.prose_of(bodies) + 1)
         # Without a body to go by, no name outweighs most of the record's writing.
-        most = self.survey.prose_of(record) / (1 if has_body else 2)
+        most = self.survey.prose_of(record) / 2
         kept: list[Node] = []
         # A node is near if no byline stands between it and the post's text.
-        stack = [(node, not has_body) for node in reversed(record)]
+        stack = [(node, not bodies) for node in reversed(record)]
         while stack:
             node, is_near = stack.pop()
             if node in self.bodies:
                 kept.append(node)
             elif node in byline.nodes:
                 continue
-            elif node in self.spine or (node in signed and not has_body):
-                is_near = not has_body or node not in signed
-                stack += [(c, is_near) for c in reversed(node.children) if c not in self.tops]
-            elif _is_furniture(node) and prose[node] <= most:
+            elif node not in self.spine and _is_furniture(node) and (bodies or prose[node] < most + (node not in signed)):
                 continue
-            elif node in signed or (has_body and _is_wrapper(node)):
+            elif node in self.spine or (node in signed and not bodies):
+                is_near = not bodies or node not in signed
+                stack += [(c, is_near) for c in reversed(node.children) if c not in self.tops]
+            elif node in signed or (bodies and _is_wrapper(node)):
                 stack += [(c, is_near and node not in signed) for c in reversed(node.children)]
-            elif self._is_content(node, is_near, may_be_menu=has_body or not is_alike):
+            elif self._is_content(node, is_near or prose[node] >= enough, bool(bodies) or not is_alike):
                 # Punctuation and the post's number stand between the parts of a byline.
                 is_mark = re.fullmatch(r"[·•|»,.:–-]|#\d+", node.text.strip())
-                kept += [] if is_mark and (has_body or node.parent in signed) else [node]
+                kept += [] if is_mark and (bodies or node.parent in signed) else [node]
         return kept
 
-    def _is_content(self, node: Node, is_near: bool, *, may_be_menu: bool) -> bool:
+    def _is_content(self, node: Node, is_near: bool, may_be_menu: bool) -> bool:
         box = node if isinstance(node, Element) else make("span", node.text)
         prose, text, link = self.survey.prose[node], flat_text(box), "a, input"
         if box.matches(_SUBSTANCE) or box.select_one(_SUBSTANCE):
             return True
         is_linked = box.matches(link) or box.select_one(link)
-        is_menu = is_linked and box.tag != "p" and prose < len(text) / 2
+        is_menu = is_linked and box.tag != "p" and prose < min(len(text) / 2, 2 * PARAGRAPH)
         if may_be_menu and (is_menu or (not prose and DATE.search(text[:50]))):
             return False
         counts = [self.survey.repeats[t] for t in box.stripped_strings if re.search(r"[^\W\d]", t)]
         if counts and min(counts) >= max(2 if is_linked else 3, len(self.records) / 2):
             return False
-        return is_near or prose >= PARAGRAPH or bool(prose and box.matches(HEADINGS))
+        return is_near or bool(prose and box.matches(HEADINGS))
 
 
 def _is_furniture(node: Node) -> bool:

@@ -52,7 +52,7 @@ class Survey:
             t for e in outermost([*unread, *root.select("a[href], button")]) for t in text_nodes(e)
         }
         texts = [(node, text) for node in text_nodes(root) if (text := node.data.strip())]
-        shown = [*dict(texts), *root.select("img, iframe, video")]
+        shown = [*dict(texts), *root.select("img, iframe, video, time")]
         #: The nodes that hold anything to see.
         self.shown = {*shown, *around(shown)}
         for node, text in texts:

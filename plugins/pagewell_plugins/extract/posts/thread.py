@@ -12,7 +12,7 @@ from pagewell.toolkit.nodes import flat_text, outermost
 from pagewell.toolkit.posts import Post
 from pagewell.toolkit.tags import FURNITURE, HEADINGS
 from pagewell.toolkit.threads import checkpoint
-from pagewell_plugins.extract.posts.labels import kind_of, roles_of
+from pagewell_plugins.extract.posts.labels import DATE, kind_of, roles_of
 from pagewell_plugins.extract.posts.layout import PARAGRAPH, Layout
 from pagewell_plugins.extract.posts.records import Record, Survey, around, line_of
 
@@ -38,8 +38,10 @@ class Thread:
         # An opening post often has a box of its own kind, and a text like the others.
         kind = next((k for b in bodies[:1] for k in map(kind_of, line_of(b)) if k[1]), None)
         texts = (e for e in root.iter_elements(kind[0]) if kind_of(e) == kind) if kind else ()
-        free = (e for e in texts if e not in self.layout.spine and survey.prose[e])
+        free = [e for e in texts if e not in self.layout.spine and survey.prose[e]]
         self.layout = Layout(survey, records, outermost([*bodies, *free]))
+        first = min(self.layout.bodies, key=survey.order.__getitem__, default=None)
+        self.has_alike_opening = bool(first and self.layout.tops.isdisjoint(line_of(first)))
         last = (each for record in records[-1:] for each in islice(line_of(record[0]), 3))
         #: What the look-alikes are named as, such as comments.
         self.roles = frozenset[str]().union(*map(roles_of, last))
@@ -89,8 +91,9 @@ class Thread:
         if has_text or order[gap[0]] > places[0]:
             return has_text or is_signed or prose >= PARAGRAPH
         # Before a forum's first post stand its notices, but before replies, what they answer.
-        if self.roles & {"comment", "reply"}:
-            return is_signed or bool(self.headline and prose >= PARAGRAPH / 4)
+        if self.roles & {"comment", "reply"} and not self.has_alike_opening:
+            has_facts = any(each.select_one("th") for each in gap if isinstance(each, Element))
+            return is_signed or bool(self.headline and (prose >= PARAGRAPH / 4 or has_facts))
         return bool(self.headline) and prose >= 4 * PARAGRAPH
 
     def posts(self) -> list[Post]:
@@ -132,5 +135,5 @@ class Thread:
                     f"{HEADINGS}, strong, [class*=title i]"
                 ) or node.select_one(HEADINGS)
                 least = 12 if is_headed else 25 if self.layout.bodies else 1000
-                if len(text := flat_text(node)) > least and not re.match("Re:|http", text):
+                if len(text := flat_text(node)) > least and not (re.match("Re:|http", text) or DATE.search(text)):
                     yield text
