@@ -169,15 +169,12 @@ class Document:
 
     def _anchor(self, fragment: str) -> Anchor | None:
         name, _, directives = fragment.partition(":~:")
+        is_plain = self._result.get("content_type") == "text/plain"
         return (
             find_text(self.content, directives)
             or find_anchor(self._anchors, name)
             or find_anchor(self._slugs, name)
-            or (
-                find_line(self.content, name)
-                if self._result.get("content_type") == "text/plain"
-                else None
-            )
+            or (find_line(self.content, name) if is_plain else None)
             or (Anchor(0) if fragment.lower() in ("", "top") else None)
         )
 

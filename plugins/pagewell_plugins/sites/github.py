@@ -11,13 +11,12 @@ from pagewell import Extraction, Page, hookimpl
 from pagewell.toolkit.nodes import attribute, flat_text, make
 from pagewell.toolkit.posts import Post, discussion, text_at
 
-_PAGE = re.compile(
-    r"https://github\.com/([^/?]+/[^/?]+)(?:/(issues|pull)/\d+|/tree/[^?]+)?/?(\?|$)"
-)
+_PAGE = re.compile(r"https://github\.com/([^/?]+/[^/?]+)(/(?:issues|pull)/\d+)?(?:/tree/|/?\?|/?$)")
+_BRANCHES = "[class*=PageHeader-Description] span.fgColor-muted, .gh-header-meta .flex-auto"
 _COMMENT = ".timeline-comment, .review-comment, .react-issue-comment, [data-testid=issue-body]"
 _AUTHOR = "a.author, a[data-testid=issue-body-header-author], a[data-testid=avatar-link]"
 _STATE = "[data-testid=header-state], [class*=StateLabel], .State"
-_FILE = ".react-directory-row a.Link--primary, .js-navigation-item a.js-navigation-open:not([rel])"
+_FILE = ".react-directory-row a.Link--primary, a.js-navigation-open:not([rel])"
 
 
 class GitHub:
@@ -55,41 +54,22 @@ def _conversation(page: Page) -> Extraction | None:
         return None
     replies, has_more = _embedded_comments(page)
     has_more |= page.dom.select_one(".ajax-pagination-btn, [data-testid*=load-more]") is not None
-    merge = page.dom.select(
-        "[class*=PageHeader-Description] span.fgColor-muted, .gh-header-meta .flex-auto"
-    )[:1]
-    posts[0].body[:0] = [each.remove("[class*=Tooltip]") for each in merge]
+    posts[0].body[:0] = [e.remove("[class*=Tooltip]") for e in page.dom.select(_BRANCHES)[:1]]
     return discussion(posts + replies if len(posts) == 1 else posts, has_more=has_more)
 
 
 def _embedded_comments(page: Page) -> tuple[list[Post], bool]:
     """Until its scripts run, an issue has its comments only as data. Say too if more follow."""
-    for script in page.select_source("script[data-target='react-app.embeddedData']"):
-        match json.loads(script.text):
-            case {
-                "payload": {
-                    "preloadedQueries": [
-                        {
-                            "result": {
-                                "data": {
-                                    "repository": {"issue": {"frontTimelineItems": front} as issue}
-                                }
-                            }
-                        },
-                        *_,
-                    ]
-                }
-            }:
-                edges = front["edges"] + issue.get("backTimelineItems", {}).get("edges", [])
-                nodes = [edge["node"] for edge in edges if "bodyHTML" in (edge["node"] or {})]
-                posts = [
-                    Post(
-                        list(page.derive(node["bodyHTML"]).dom.children),
-                        author=(node["author"] or {}).get("login", ""),
-                        date=node["createdAt"][:10],
-                        id=f"issuecomment-{node['databaseId']}",
-                    )
-                    for node in nodes
-                ]
-                return posts, front["totalCount"] > len(edges)
-    return [], False
+    scripts = page.select_source("script[data-target='react-app.embeddedData']")
+    if not scripts or '"frontTimelineItems"' not in scripts[0].text:
+        return [], False
+    query = json.loads(scripts[0].text)["payload"]["preloadedQueries"][0]
+    issue = query["result"]["data"]["repository"]["issue"]
+    front = issue["frontTimelineItems"]
+    events = front["edges"] + issue.get("backTimelineItems", {}).get("edges", [])
+    posts = []
+    for node in (event["node"] for event in events if "bodyHTML" in (event["node"] or {})):
+        body, author = page.derive(node["bodyHTML"]).dom, (node["author"] or {}).get("login", "")
+        name = f"issuecomment-{node['databaseId']}"
+        posts.append(Post(list(body.children), author, node["createdAt"][:10], id=name))
+    return posts, front["totalCount"] > len(events)

@@ -25,8 +25,10 @@ SIGNATURE = "Throwing pots in the rain since the last century"
 
 SHAPES = {
     "phpBB": """<div id="p{n}" class="post has-profile bg{n}"><div class="inner">
-        <dl class="postprofile"><dt><a href="memberlist.php?u={who}" class="username">{who}</a></dt>
-        <dd><strong>Posts:</strong> 4{n}</dd><dd><strong>Joined:</strong> Mon Oct 08, 2007 1:34 am</dd>
+        <dl class="postprofile"><dt>
+        <a href="memberlist.php?u={who}" class="username">{who}</a></dt>
+        <dd><strong>Posts:</strong> 4{n}</dd><dd>
+        <strong>Joined:</strong> Mon Oct 08, 2007 1:34 am</dd>
         </dl><div class="postbody"><h3><a href="#p{n}">Re: Kiln stalls</a></h3>
         <ul class="post-buttons"><li><a href="posting.php?p={n}">Quote</a></li></ul>
         <p class="author">by <a href="memberlist.php?u={who}">{who}</a> » {date}</p>
@@ -36,7 +38,8 @@ SHAPES = {
     "vBulletin": """<table id="post{n}" class="tborder"><tr><td class="thead">{date}</td>
         <td class="thead"><a href="showpost.php?p={n}">#{n}</a></td></tr><tr><td class="alt2">
         <div><a class="bigusername" href="member.php?u={who}">{who}</a></div>
-        <div class="smallfont">Join Date: Mar 2011</div><div class="smallfont">Posts: 4{n}</div></td>
+        <div class="smallfont">Join Date: Mar 2011</div>
+        <div class="smallfont">Posts: 4{n}</div></td>
         <td class="alt1"><div id="post_message_{n}">{text}</div>
         <div>__________________<br>{signature}</div></td></tr>
         <tr><td></td><td><a href="newreply.php?p={n}">Quote</a></td></tr></table>""",
@@ -46,27 +49,34 @@ SHAPES = {
         <span itemprop="name">{who}</span></a></h4><dl><dt>Joined</dt><dd>Dec 8, 2009</dd></dl>
         </section><div class="message-main"><header><time>{date}</time></header>
         <div itemprop="text">{text}</div><aside class="message-signature">{signature}</aside>
-        <footer><div class="actionBar"><a href="/reply">Quote</a></div></footer></div></article>""",
+        <footer><div class="actionBar"><a href="/reply">Quote</a></div></footer></div>
+        </article>""",
     "Discuz": """<div id="post_{n}"><table id="pid{n}" class="plhin"><tr><td class="pls">
         <div class="authi"><a href="space-uid-{who}.html" class="xw1">{who}</a></div>
         <dl class="pil"><dt>Posts</dt><dd>4{n}</dd></dl></td><td class="plc"><div class="pi">
-        <div class="authi"><em id="authorposton{n}">发表于 {date}</em> <a href="f?a={n}">Quote</a></div>
-        </div><div class="pct"><table><tr><td class="t_f" id="postmessage_{n}">{text}</td></tr></table>
-        </div></td></tr><tr><td class="plc"><div class="sign">{signature}</div></td></tr></table></div>""",
+        <div class="authi">
+        <em id="authorposton{n}">发表于 {date}</em> <a href="f?a={n}">Quote</a></div>
+        </div><div class="pct"><table><tr>
+        <td class="t_f" id="postmessage_{n}">{text}</td></tr></table>
+        </div></td></tr><tr><td class="plc"><div class="sign">{signature}</div></td></tr>
+        </table></div>""",
     "Invision": """<article class="cPost" id="elComment_{n}"><aside class="cAuthorPane">
         <h3 class="cAuthorPane_author"><a href="/profile/{who}/">{who}</a></h3>
         <ul class="cAuthorPane_info"><li>Posts: 4{n}</li></ul></aside><div class="ipsColumn">
-        <div class="ipsComment_meta">Posted <time>{date}</time></div><div class="cPost_contentWrap">
+        <div class="ipsComment_meta">Posted <time>{date}</time></div>
+        <div class="cPost_contentWrap">
         <div class="ipsType_richText">{text}</div><ul class="ipsComment_controls">
         <li><a href="#q">Quote</a></li></ul></div></div></article>""",
     "Vanilla": """<li class="Item ItemComment" id="Comment_{n}"><div class="Comment">
         <div class="Item-Header"><a class="Username" href="/profile/{who}">{who}</a>
         <span class="DateCreated"><time>{date}</time></span></div><div class="Item-Body">
-        <div class="Message">{text}</div><div class="Reactions"><a href="#q">Quote</a></div></div>
+        <div class="Message">{text}</div><div class="Reactions"><a href="#q">Quote</a>
+        </div></div>
         </div></li>""",
     "Bugzilla": """<div id="c{n}" class="bz_comment"><div class="bz_comment_head">
         <span class="bz_comment_number"><a href="#c{n}">Comment {n}</a></span>
-        <span class="bz_comment_user"><span class="vcard"><span class="fn">{who}</span></span></span>
+        <span class="bz_comment_user"><span class="vcard"><span class="fn">{who}</span>
+        </span></span>
         <span class="bz_comment_time">{date}</span></div>
         <pre class="bz_comment_text">{text}</pre></div>""",
     "a mailing list": """<div class="email"><div class="email-header">
@@ -154,8 +164,23 @@ def test_a_question_in_its_own_kind_of_box_opens_the_thread():
         '<div class="Discussion"><a class="Username" href="/profile/ash">ash</a> '
         '<time>Jan 30, 2025</time><div class="Message">Why will it not get hotter?</div></div>'
     )
-    lines = lines_of(read(question + posts_in("Vanilla")))
+    lines = lines_of(
+        read(f"<b>Pinned</b> <a class=name href=/>Pots</a>{question}{posts_in('Vanilla')}")
+    )
     assert lines[1:4] == ["## ash · Jan 30, 2025", "Why will it not get hotter?", expected()[1]]
+
+
+def test_a_line_that_mentions_a_date_stays_in_the_text():
+    posts = [*POSTS, ("ash", "I rewired it on Feb 9, 2024 and it works.")]
+    assert lines_of(read(posts_in("no boxes", posts))) == expected(posts)
+
+
+def test_a_last_post_of_another_shape_is_kept():
+    last = '<p><a href="/user/ash">ash</a> <time>Feb 5, 2025</time> Mine does that too.</p></div>'
+    content = read(posts_in("phpBB").removesuffix("</div>") + last + "<p>Who is online now</p>")[
+        "content"
+    ]
+    assert content.endswith("## ash · Feb 5, 2025\n\nMine does that too.")
 
 
 def test_a_bug_keeps_its_fields():
@@ -206,7 +231,8 @@ def test_an_answer_has_its_writer_score_and_mark_and_not_its_editor():
             f'<div itemprop="upvoteCount">{votes}</div><div><div itemprop="text">{text}</div>'
             '<div class="user-info">edited <span class="time">Mar 5, 2025</span> '
             '<a href="/users/1">tidy</a></div><div class="user-info">wrote <span class="time">'
-            f'Feb 1, 2025</span><div itemprop="author"><a href="/users/2">{who}</a></div></div></div>'
+            f'Feb 1, 2025</span><div itemprop="author"><a href="/users/2">{who}</a></div>'
+            "</div></div>"
         )
 
     scope = 'itemscope itemtype="https://schema.org/{}"'.format
@@ -249,8 +275,13 @@ STORY = f"<article>{ARTICLE}</article><section class='comments'>{TREE}</section>
 
 @pytest.mark.parametrize(
     "url",
-    [None, "https://pots.example/2025/firing", "https://pots.example/a-thread-on-forum-firing"]
-    + ["https://community.example/blog/firing", "https://forum.example/news/4"],
+    [
+        None,
+        "https://pots.example/2025/firing",
+        "https://pots.example/a-thread-on-forum-firing",
+        "https://community.example/blog/firing",
+        "https://forum.example/news/4",
+    ],
 )
 def test_an_article_with_comments_is_no_thread(url):
     result = read(STORY, url)
@@ -267,7 +298,7 @@ def test_comments_that_are_asked_for_come_as_posts():
 @pytest.mark.parametrize("title", ["<h3>{}</h3>", '<div class="topic-title">{}</div>', "{}"])
 def test_a_list_of_topics_is_no_thread(title):
     rows = (
-        f"<li class='topic'>{title.format(f'<a href=/t/{n}>Shelves warping in firing number {n}</a>')}"
+        f"<li class='topic'>{title.format(f'<a href=/t/{n}>Shelves warp in kiln number {n}</a>')}"
         f"<a class='username' href='/user/{who}'>{who}</a> <time>Feb {n}, 2025</time>"
         f"<div class='excerpt'>{text}</div></li>"
         for n, (who, text) in enumerate(POSTS, 1)

@@ -76,8 +76,13 @@ def test_the_page_is_read_if_its_source_fails_or_a_selector_is_given():
 
 @pytest.mark.parametrize(
     ("plugin", "url"),
-    [(GitHub, REPOSITORY), (GitHub, f"{REPOSITORY}/pull/4"), (HackerNews, STORY)]
-    + [(Reddit, THREAD), (YouTube, VIDEO)],
+    [
+        (GitHub, REPOSITORY),
+        (GitHub, f"{REPOSITORY}/pull/4"),
+        (HackerNews, STORY),
+        (Reddit, THREAD),
+        (YouTube, VIDEO),
+    ],
 )
 def test_a_plugin_declines_markup_that_it_does_not_know(plugin, url):
     assert run_extractor(plugin, article(), url) is None
@@ -122,9 +127,10 @@ def test_an_issue_as_served_has_its_comments_from_its_data():
     edges = [{"node": {**node, "author": {"login": "bo"}}}, {"node": {"__typename": "Event"}}]
     issue = {"frontTimelineItems": {"totalCount": 2, "edges": edges}}
     query = {"result": {"data": {"repository": {"issue": issue}}}}
+    data = json.dumps({"payload": {"preloadedQueries": [query]}})
     html = f"""<div data-testid="issue-body"><a data-testid="issue-body-header-author">ash</a>
         <div class="markdown-body">It cracks.</div></div><script type="application/json"
-        data-target="react-app.embeddedData">{json.dumps({"payload": {"preloadedQueries": [query]}})}
+        data-target="react-app.embeddedData">{data}
         </script>"""
     result = read(html, f"{REPOSITORY}/issues/4")
     assert lines_of(result) == ["## ash", "It cracks.", "## bo · 2025-05-03", "Agreed."]
@@ -134,9 +140,11 @@ def test_an_issue_as_served_has_its_comments_from_its_data():
 def test_hacker_news_has_its_title_link_and_nesting():
     row = """<tr class="comtr"><td class="ind"><img width="{}"></td><td><a class="hnuser">{}</a>
         <span class="age" title="2025-01-15T10:00">1 hour ago</span><div class="comment">
-        <div class="commtext">Hot.</div><div class="reply"><a href="r">reply</a></div></div></td></tr>"""
+        <div class="commtext">Hot.</div><div class="reply"><a href="r">reply</a></div>
+        </div></td></tr>"""
     rows = "".join(row.format(*each) for each in [(0, "bo"), (40, "cy"), (80, "di"), (40, "ed")])
-    html = f"""<table class="fatitem"><tr><td class="titleline"><a href="https://pots.example/k">A kiln</a>
+    html = f"""<table class="fatitem"><tr><td class="titleline">
+        <a href="https://pots.example/k">A kiln</a>
         </td><td class="subtext"><span class="score">9 points</span> <a class="hnuser">ash</a>
         <a>12&nbsp;comments</a></td></tr></table><table>{rows}</table>"""
     result = read(html, STORY)
@@ -161,7 +169,8 @@ def test_hacker_news_has_its_title_link_and_nesting():
         </shreddit-comment>""",
         """<div class="content"><div class="thing link" data-author="ash" data-comments-count="5">
         <div><div class="score unvoted">9</div></div><a class="title">A kiln</a>
-        <div class="usertext-body">It stalls.</div></div><div class="thing comment" data-author="bo">
+        <div class="usertext-body">It stalls.</div></div>
+        <div class="thing comment" data-author="bo">
         <div class="child"><div class="thing comment" data-author="cy">
         <div class="usertext-body">Rewire it.</div></div></div></div></div>""",
     ],

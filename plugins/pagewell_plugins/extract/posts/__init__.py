@@ -17,13 +17,18 @@ from pagewell_plugins.extract.posts.thread import Thread
 
 _STATED = "[itemtype$=ForumPosting], [itemtype$=QAPage], [itemtype$=Answer] [itemprop=author]"
 _OTHER_TYPE = r'"(?:\w*Article|\w*BlogPosting|Product|Recipe|VideoObject)"'
-_FORUM = r"(?i)for[uo]m|thread|discuss|\b(?:questions|bbs|boards|issues)\b|topics?/\d|wtopic|show_bug|论坛"
-_MAYBE = r"(?i)//(?:community|lists)\.|/(?:question|comments|talk|topic|t/[^/]+|@[^/]+)/|Community$|社区"
+_FORUM = r"for[uo]m|thread|discuss|\b(?:questions|bbs|boards|issues)\b|topics?/\d|wtopic|bug\.|论坛"
+_MAYBE = (
+    r"//(?:community|lists)\.|/(?:question|comments|talk|topic|t/[^/]+|@[^/]+)/|community$|社区"
+)
 _NAMES = (
-    ":is([class*=comment i], [class*=repl i], [class*=message i], [class*=answer i], .post, [id^=post], [id*=comment i])"
-    " a:is([class*=user i], [class*=author i], [href*='/user'], [href^='/~'], [href*=member], [href*=profile])"
+    ":is([class*=comment i], [id*=comment i], [class*=repl i], [class*=message i], [class*=answer],"
+    " .post, [id^=post]) a:is([class*=user i], [class*=author], [href*='/user'], [href^='/~'],"
+    " [href*=member], [href*=profile])"
 )
 _BLOG = "#respond, .comment-list, .commentlist, .comments-area, [itemtype$=BlogPosting]"
+#: With less of the records' writing in the posts, the pattern does not fit.
+_LEAST_KEPT = 0.6
 _ANSWERS = frozenset({"comment", "reply"})
 _COUNT = r'(?:(?:comment|answer)Count|(?:Reply|Comment)Action"[^{}]{0,40}Count)"\W{1,4}(\d{1,6})'
 _MORE = re.compile(
@@ -49,7 +54,8 @@ class Posts:
         posts, survey, tops = thread.posts(), thread.survey, thread.layout.tops
         held = survey.prose_of(top for top in tops if tops.isdisjoint(top.ancestors))
         kept = survey.prose_of(node for post in posts for node in post.body) / (held or 1)
-        if kept < 0.6 or not _is_discussion(thread, posts, claim, held / survey.prose[survey.root]):
+        share = held / (survey.prose[survey.root] or 1)
+        if kept < _LEAST_KEPT or not _is_discussion(thread, posts, claim, share):
             return None
         if _loses_opening(page, thread, posts):
             return None
@@ -82,9 +88,8 @@ def _claim_of(page: Page, data: str) -> str | None:
     if re.search('"(?:DiscussionForumPosting|QAPage)"', data) or page.select_source(_STATED):
         return "stated"
     # The last step of a path may be a headline, with any words in it.
-    place = (
-        re.sub(r"/(?:\w+-){2}[\w.-]+/?$", "/", page.url or "") + f" {page.metadata['site_name']}"
-    )
+    path = re.sub(r"/(?:\w+-){2}[\w.-]+/?$", "/", page.url or "")
+    place = f"{path} {page.metadata['site_name']}".lower()
     is_article = re.search(r"\b(?:blogs?|news|articles?)\b", urlsplit(page.url or "").path)
     is_other = is_article or re.search(_OTHER_TYPE, data)
     if re.search(_FORUM, place):
@@ -104,10 +109,11 @@ def _is_discussion(thread: Thread, posts: list[Post], claim: str, share: float) 
         return False
     if claim == "hinted":
         return share > (0.25 if is_dated and authors > 2 else 0.5) and (is_dated or authors > 1)
-    is_headed = thread.headline and first[0] in thread.headline.ancestors
+    is_headed = thread.headline and first[0] in set(thread.headline.ancestors)
     lead = thread.survey.prose_of(first) if is_headed or first[0] not in thread.alike else 0
     # Before comments, a few paragraphs are an article, unless they are set as the comments are.
-    most = 15 if thread.has_alike_opening else 2 if "comment" in thread.roles else 6
+    takes_part = any(post.author == posts[0].author for post in posts[1:])
+    most = 15 if thread.has_alike_opening or takes_part else 2 if "comment" in thread.roles else 6
     is_article = lead > most * PARAGRAPH and (is_headed or thread.roles & _ANSWERS != {"reply"})
     return share > 0.5 and is_dated and authors > 1 and not is_article
 
@@ -116,8 +122,8 @@ def _loses_opening(page: Page, thread: Thread, posts: list[Post]) -> bool:
     """A page's description mostly quotes its opening post, so that text must be in a post."""
     description, kept = page.metadata["description"] or "", {n for p in posts for n in p.body}
     texts = (node for node, size in thread.survey.prose.items() if size > 60 and not len(node))
-    quoted = [node for node in texts if node.text.strip()[:20] in description]
-    return bool(quoted) and all(kept.isdisjoint([node, *node.ancestors]) for node in quoted)
+    quoted = next((node for node in texts if node.text.strip()[:20] in description), None)
+    return quoted is not None and kept.isdisjoint([quoted, *quoted.ancestors])
 
 
 def _stated_replies(page: Page, data: str, thread: Thread) -> int:

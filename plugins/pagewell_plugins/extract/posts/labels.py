@@ -18,8 +18,8 @@ _ROLES = {
     "comment": r"comment|kommentar|comentario|\breview",
     "reply": r"repl[yi]|answer",
     "edit": r"edit(?:ed|or)\b|last ?edit|(?<!date )modified|post edit",
-    "profile": r"profile|user ?(?:info|details|stats|extra|title)|author (?:stat|info|col|pane)|^aside|avatar"
-    r"|join|regist|reputation|karma|badge|\b(?:rank|pls)\b",
+    "profile": r"profile|user ?(?:info|details|stats|extra|title)|author (?:stat|info|col|pane)"
+    r"|^aside|avatar|join|regist|reputation|karma|badge|\b(?:rank|pls)\b",
     "furniture": r"\b(?:ads?|nav|menu|share|sharing|social|tools|actions?|notices?)\b|toolbar|login"
     r"|button|control|reaction|thank|popup|popover|tooltip|dropdown|advert|sponsor|sidebar|pagina",
     "signature": r"signatur|\bsig\b|^div sign$",
@@ -31,7 +31,8 @@ _MODIFIER = re.compile(r"\S*[:\[]\S*|\b(?:has|with|no|not|from|user-select)[-_]\
 _NUMBER = re.compile(r"\d.*")
 
 _CLOCK, _DAY, _YEAR = r"\d\d?[:h]\d\d(?::\d\d)?(?: ?[ap]m)?", r"\d\d?(?:[a-z]{2}|\.)?", r"'?\d{2,4}"
-_MONTH = r"(?:jan|f[eé]b|m[aä][riy]|a[pbv]r|ju[inl]|a[uo][gû]|sep|o[ck]t|nov|d[eéi][cz])[^\W\d]*\.?"
+_STEM = r"jan|f[eé]b|m[aä][riy]|a[pbv]r|ju[inl]|a[uo][gû]|sep|o[ck]t|nov|d[eéi][cz]"
+_MONTH = rf"(?:{_STEM})(?:r?uary?|ch|il|ust|t?[eo]m?b[er]{{2}}|[eiytz])?\b\.?"
 DATE = re.compile(
     rf"(?<![a-z\d#])(?:{_CLOCK},? (?:on |- )?)?(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:"
     r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?(?: ?日)?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)\b"
@@ -49,6 +50,8 @@ _OTHER_DATE = re.compile(rf"(?:{_EDITED}|join|regist|since|seit|seen|inscri|注�
 _AROUND_NAME = re.compile(r"^(?:(?:posted )?by|von|[–—-]) |\s*(?:says|said|wrote)?[:·•|,]$", re.I)
 _NO_NAME = re.compile(r"(?:\w+ )?(?:by|on)|von|from|op|author|(?:original|thread) \w+|#\d+", re.I)
 _SCORE = re.compile(r"([-+]?\d[\d.,]*k?)(?: (?:points?|votes?|likes?))?", re.IGNORECASE)
+#: How plainly a value was given, the value, and its nodes.
+_Reading = tuple[float, str, list[Node]]
 
 
 class Label(NamedTuple):
@@ -95,18 +98,18 @@ def is_name(element: Element) -> bool:
     return bool(href and _PROFILE.search(href)) or "author" in roles_of(element)
 
 
-def read_byline(labels: list[Label]) -> Byline:
+def read_byline(labels: list[Label], has_body: bool) -> Byline:
     """Read the texts outside a post's body. Of the plainest names and dates, the first stands."""
     texts = [" ".join(label.node.text.split()) for label in labels]
     names = (_name(*each) for each in zip(labels, texts, ["", *texts], strict=False))
     rank, author, signed = max(filter(None, names), key=lambda n: n[0], default=(0, "", []))
-    _, date, dated = max(_dates(labels, texts), key=lambda d: d[0], default=(0, "", []))
+    _, date, dated = max(_dates(labels, texts, has_body), key=lambda d: d[0], default=(0, "", []))
     pairs = zip(labels, texts, strict=True)
     votes = (_SCORE.fullmatch(t) for e, t in pairs if e.roles & {"score", "profile"} == {"score"})
     return Byline(author, date, next((v[1] for v in votes if v), ""), rank > 2, signed + dated)
 
 
-def _name(label: Label, text: str, before: str) -> tuple[float, str, list[Node]] | None:
+def _name(label: Label, text: str, before: str) -> _Reading | None:
     name, near = _AROUND_NAME.sub("", text), label.line[:4]
     if not 1 < len(name) < 50 or _NO_NAME.fullmatch(name) or _OTHER_PERSON.search(before):
         return None
@@ -124,18 +127,19 @@ def _name(label: Label, text: str, before: str) -> tuple[float, str, list[Node]]
     return (rank - doubt, whole, [link or label.node]) if rank else None
 
 
-def _dates(labels: list[Label], texts: list[str]) -> list[tuple[int, str, list[Node]]]:
+def _dates(labels: list[Label], texts: list[str], has_body: bool) -> list[_Reading]:
     """Return each date, with its rank, but for those of an edit or of the writer's joining."""
     line, starts = " ".join(texts), [0, *accumulate(len(text) + 1 for text in texts)]
     spans = {bisect_right(starts, m.start()) - 1: m.span() for m in [*DATE.finditer(line)][::-1]}
-    found = []
+    found: list[_Reading] = []
     for n, (label, text) in enumerate(zip(labels, texts, strict=True)):
         is_named = "date" in label.roles and any("date" in roles_of(e) for e in label.line[:2])
         if n not in spans and not (is_named and len(text) < 30 and re.search(r"\d\D", text)):
             continue
         start, stop = spans.get(n) or (starts[n], starts[n + 1] - 1)
         is_other = "edit" in label.roles or _OTHER_DATE.search(line[max(0, start - 25) : start])
-        if len(text) < 120 and not is_other:
+        # A line that only mentions a date belongs to the text.
+        if len(text) - (stop - start) < (60 if is_named or has_body else 12) and not is_other:
             shown = line[start:stop].replace(" ,", ",")
             values = " ".join(f"{e.attr('datetime')} {e.attr('title')}" for e in label.line[:3])
             day = re.search(r"\d\d(\d\d)-\d\d-\d\d", values)

@@ -4,20 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from typing import Any
 
 from turbohtml import Element, Node, Text
 
 from pagewell.toolkit.nodes import flat_text, is_blank, make, outermost
 from pagewell.toolkit.tags import BLOCK_TAGS, HEADINGS
-from pagewell_plugins.extract.posts.labels import (
-    DATE,
-    Byline,
-    Label,
-    kind_of,
-    read_byline,
-    roles_of,
-)
+from pagewell_plugins.extract.posts import labels
+from pagewell_plugins.extract.posts.labels import Byline, Label, kind_of, roles_of
 from pagewell_plugins.extract.posts.records import Record, Survey, around
 
 #: So much writing is kept wherever in a post it stands.
@@ -53,18 +48,15 @@ class Layout:
                 if is_part and node not in self.spine and [node] != record:
                     roles |= roles_of(node)
                 line = (node, *line[:20])
-                inner = (
-                    c
-                    for c in reversed(node.children)
-                    if c in self.survey.shown and c not in self.tops
-                )
-                stack += [Label(child, line, roles) for child in inner]
+                inner = filter(self.survey.shown.__contains__, reversed(node.children))
+                stack += [Label(child, line, roles) for child in inner if child not in self.tops]
         return found
 
     def byline(self, record: Record) -> Byline:
         nodes = self.walk(record)
         texts = (e for e in nodes if isinstance(e.node, Text) and e.line)
-        found = read_byline([e for e in texts if not e.line[0].closest("h1, blockquote")])
+        own = [each for each in texts if not each.line[0].closest("h1, blockquote")]
+        found = labels.read_byline(own, any(each.node in self.bodies for each in nodes))
         # A script may be left to write the date into its element.
         times = (e.node.attr("datetime") for e in nodes if isinstance(e.node, Element))
         return found._replace(date=found.date or next(filter(None, times), "")[:10])
@@ -72,33 +64,23 @@ class Layout:
     def likely_bodies(self, records: list[Record]) -> list[Element]:
         """Return the innermost kind of element that has most of the writing of most posts."""
         prose, voters = self.survey.prose, 0
-        places: defaultdict[tuple[int, object, object], dict[Element, float]] = defaultdict(dict)
+        places: defaultdict[tuple[Any, ...], dict[Element, float]] = defaultdict(dict)
         for record in records:
             own = [e for e in self.walk(record) if "profile" not in e.roles | roles_of(e.node)]
             total = sum(prose[node] for node, _, _ in own if isinstance(node, Text))
             voters += bool(total)
-            for node, line, _ in own:
-                is_box = isinstance(node, Element) and (node.matches(_BOXES) or kind_of(node)[1])
-                if (
-                    isinstance(node, Element)
-                    and is_box
-                    and node not in self.spine
-                    and [node] != record
-                ):
-                    place = len(line), kind_of(node), tuple(map(kind_of, line[:1]))
-                    places[place][node] = prose[node] / (total or 1)
-        for place in sorted(places, key=lambda each: -each[0]):
-            shares = places[place]
-            if sum(shares.values()) >= _BODY_SHARE * voters > 0 and len(shares) < 1.3 * len(
-                records
-            ):
+            for node, line, _ in own[len(record) == 1 :]:
+                if isinstance(node, Element) and (node.matches(_BOXES) or kind_of(node)[1]):
+                    place = len(line), kind_of(node), *map(kind_of, line[:1])
+                    places[place][node] = min(prose[node], total) / (total or 1)
+        for _, shares in sorted(places.items(), key=lambda each: -each[0][0]):
+            is_one_each = len(shares) < 1.3 * len(records) and self.spine.isdisjoint(shares)
+            if is_one_each and sum(shares.values()) >= _BODY_SHARE * voters > 0:
                 # A box that holds the byline too is more than the text.
                 layout = Layout(self.survey, self.records, shares)
-                pairs = [(layout.byline(each), self.byline(each)) for each in records[:4]]
-                hides = all(
-                    (b.date and not a.date) or (b.author and not a.author) for a, b in pairs
-                )
-                return [] if hides else outermost(shares)
+                pairs = ((layout.byline(each), self.byline(each)) for each in records[:4])
+                hides = ((b.date and not a.date) or (b.author and not a.author) for a, b in pairs)
+                return [] if all(hides) else outermost(shares)
         return []
 
     def content(self, record: Record, byline: Byline, *, is_alike: bool) -> list[Node]:
@@ -113,21 +95,24 @@ class Layout:
         stack = [(node, not bodies) for node in reversed(record)]
         while stack:
             node, is_near = stack.pop()
+            is_minor = bodies or prose[node] < most or (prose[node] == most and node not in signed)
             if node in self.bodies:
                 kept.append(node)
-            elif node in byline.nodes:
-                continue
-            elif node not in self.spine and _is_furniture(node) and (bodies or prose[node] < most + (node not in signed)):
+            elif node in byline.nodes or (
+                is_minor and node not in self.spine and _is_furniture(node)
+            ):
                 continue
             elif node in self.spine or (node in signed and not bodies):
                 is_near = not bodies or node not in signed
                 stack += [(c, is_near) for c in reversed(node.children) if c not in self.tops]
             elif node in signed or (bodies and _is_wrapper(node)):
                 stack += [(c, is_near and node not in signed) for c in reversed(node.children)]
-            elif self._is_content(node, is_near or prose[node] >= enough, bool(bodies) or not is_alike):
+            elif not (bodies and not prose[node] and labels.DATE.search(node.text.strip()[:50])):
                 # Punctuation and the post's number stand between the parts of a byline.
                 is_mark = re.fullmatch(r"[·•|»,.:–-]|#\d+", node.text.strip())
-                kept += [] if is_mark and (bodies or node.parent in signed) else [node]
+                if not (is_mark and (bodies or node.parent in signed)):
+                    is_near |= prose[node] >= enough
+                    kept += [node] * self._is_content(node, is_near, bool(bodies) or not is_alike)
         return kept
 
     def _is_content(self, node: Node, is_near: bool, may_be_menu: bool) -> bool:
@@ -137,7 +122,7 @@ class Layout:
             return True
         is_linked = box.matches(link) or box.select_one(link)
         is_menu = is_linked and box.tag != "p" and prose < min(len(text) / 2, 2 * PARAGRAPH)
-        if may_be_menu and (is_menu or (not prose and DATE.search(text[:50]))):
+        if may_be_menu and is_menu:
             return False
         counts = [self.survey.repeats[t] for t in box.stripped_strings if re.search(r"[^\W\d]", t)]
         if counts and min(counts) >= max(2 if is_linked else 3, len(self.records) / 2):

@@ -6,7 +6,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, takewhile
-from statistics import mode
 
 from turbohtml import Element, Node
 
@@ -19,8 +18,8 @@ Record = list[Node]
 
 _WORDS = re.compile(r"\S \S+ \S|[^\x00-\u2e7f]{2}|\S{25}")
 _DIGIT = re.compile(r"\d")
-_NAMED_AS_OTHER = ":is(div, section, aside, table, ul, blockquote, p):is([class], [id])"
-_MAY_BE_NAME = ":is(a, [class*=user i], [class*=auth i], [class*=name i], [class*=nick], [class*=poster], [itemprop]):not(nav *)"
+_BOXES = ":is(div, section, aside, table, ul, blockquote, p):is([class], [id])"
+_NAMES = "a, [itemprop], [class*=user i], [class*=auth i], [class*=name i], [class*=nick i]"
 _MOST_PATTERNS = 12
 
 
@@ -46,11 +45,9 @@ class Survey:
         self.order = {node: n for n, node in enumerate([root, *root.descendants])}
         self.prose: Counter[Node] = Counter()
         self._dates: list[Element] = []
-        boxes = root.select(_NAMED_AS_OTHER)
-        unread = {each for each in boxes if roles_of(each) & {"related", "signature"}}
-        quiet = {
-            t for e in outermost([*unread, *root.select("a[href], button")]) for t in text_nodes(e)
-        }
+        aside = [e for e in root.select(_BOXES) if roles_of(e) & {"related", "signature"}]
+        aside += root.select("a[href], button")
+        quiet = {node for each in outermost(aside) for node in text_nodes(each)}
         texts = [(node, text) for node in text_nodes(root) if (text := node.data.strip())]
         shown = [*dict(texts), *root.select("img, iframe, video, time")]
         #: The nodes that hold anything to see.
@@ -60,10 +57,9 @@ class Survey:
                 self._dates += islice(line_of(node), 1)
             elif node not in quiet and _WORDS.search(text, 0, 200):
                 self.prose[node] = len(text.encode()) // (self.repeats[text] or 1) ** 2
-        for node in sorted(
-            {*around(self.prose), *self.prose} & self.order.keys(), key=self.order.__getitem__
-        )[:0:-1]:
-            self.prose[node.parent or root] += self.prose[node]
+        for each in filter(self.shown.__contains__, reversed(self.order)):
+            if each != root:
+                self.prose[each.parent or root] += self.prose[each]
 
     def prose_of(self, nodes: Iterable[Node]) -> int:
         return sum(self.prose[node] for node in nodes)
@@ -71,17 +67,12 @@ class Survey:
     def repeated_records(self) -> list[Record]:
         """Return the look-alike boxes, each with a name or a date, that hold the most writing."""
         patterns: defaultdict[object, dict[Element, None]] = defaultdict(dict)
-        for mark in [*filter(is_name, self.root.select(_MAY_BE_NAME)), *self._dates]:
-            if not mark.closest("blockquote, pre, h1"):
-                patterns[is_name(mark), mark.tag, *map(kind_of, islice(line_of(mark), 1, 3))][
-                    mark
-                ] = None
+        for mark in [*filter(is_name, self.root.select(_NAMES)), *self._dates]:
+            if not mark.closest("blockquote, pre, h1, nav"):
+                place = is_name(mark), mark.tag, *map(kind_of, islice(line_of(mark), 1, 3))
+                patterns[place][mark] = None
         likeliest = sorted(patterns.values(), key=len, reverse=True)[:_MOST_PATTERNS]
-        choices = [
-            self._records_of(sorted(marks, key=self.order.__getitem__))
-            for marks in likeliest
-            if len(marks) > 1
-        ]
+        choices = [self._records_of(marks) for marks in likeliest if len(marks) > 1]
         return max(choices, key=lambda rows: sum(self.prose_of(r) ** 0.5 for r in rows), default=[])
 
     def _records_of(self, marks: Iterable[Element]) -> list[Record]:
@@ -89,11 +80,14 @@ class Survey:
         checkpoint()
         seen: set[Element] = set()
         lines = []
-        for mark in marks:
+        for mark in sorted(marks, key=self.order.__getitem__):
             lines.append(list(takewhile(lambda each: each not in seen, line_of(mark))))
             seen.update(lines[-1])
-        height = mode(sorted(map(len, lines[1:])))
+        [(height, _)] = Counter(sorted(map(len, lines[1:]))).most_common(1)
         boxes = {line[height - 1] for line in lines if len(line) >= height > 0}
+        # A stray mark, such as the date under the title, leads to a box around all the others.
+        counts = Counter(map(kind_of, boxes))
+        boxes -= {box for box in boxes & around(boxes) if counts[kind_of(box)] == 1}
         # A guest's post has no link to a profile, but looks like its neighbours.
         kinds = {kind for box in boxes if (kind := kind_of(box))[1]}
         for parent in {box.parent for box in boxes if box.parent is not None}:

@@ -18,10 +18,14 @@ from pagewell_plugins.extract.posts.records import Record, Survey, around, line_
 
 _REPLY = "[itemtype$=Comment], [itemtype$=Answer]"
 _TEXT = f":is({_REPLY}, [itemtype$=Posting], [itemtype$=Question]) [itemprop~=text]"
+_ASIDE = frozenset({"furniture", "related"})
+_NO_TITLE = frozenset({"signature", "profile", "date", "furniture"})
 _MEDIA = "img, iframe, video"
 
 
 class Thread:
+    """The records of a page that may be posts. The page is not changed."""
+
     def __init__(self, root: Element, headline: str | None) -> None:
         self.survey = survey = Survey(root)
         titles = (each for each in root.select(HEADINGS) if flat_text(each) == headline)
@@ -44,12 +48,15 @@ class Thread:
         self.has_alike_opening = bool(first and self.layout.tops.isdisjoint(line_of(first)))
         last = (each for record in records[-1:] for each in islice(line_of(record[0]), 3))
         #: What the look-alikes are named as, such as comments.
-        self.roles = frozenset[str]().union(*map(roles_of, last))
+        self.roles = frozenset(["comment"] if stated else []).union(*map(roles_of, last))
 
     def add_others(self) -> None:
         """Add what stands after the headline, before or among the posts, and is no furniture."""
         layout, order = self.layout, self.survey.order
-        found, bodies = list(filter(self._is_post, self._gaps())), list(layout.bodies)
+        found, bodies = (
+            [self._narrowed(g) for g in self._gaps() if self._is_post(g)],
+            [*layout.bodies],
+        )
         for record in found:
             if layout.spine.isdisjoint(record) and layout.bodies.isdisjoint(record):
                 bodies += layout.likely_bodies([record])
@@ -59,6 +66,7 @@ class Thread:
     def _gaps(self) -> Iterator[Record]:
         layout, order = self.layout, self.survey.order
         opened = around([*layout.tops, *filter(None, [self.headline])]) | {self.survey.root}
+        final = layout.records[-1][-1] if layout.records else self.survey.root
         gap: Record = []
         stack: list[Node] = [self.survey.root]
         while stack:
@@ -67,39 +75,48 @@ class Thread:
             if node in opened and node not in layout.tops:
                 stack += reversed(node.children)
                 continue
-            if node in layout.tops or (is_text and not layout.spine.isdisjoint(gap)):
+            # A gap ends at a post, at a second text, and where the list of posts ends.
+            is_over = order[node] > order[final] and gap and gap[-1].parent == final.parent
+            is_over = is_over and node.parent != final.parent
+            if node in layout.tops or is_over or (is_text and not layout.spine.isdisjoint(gap)):
                 yield gap
                 gap = []
-            is_aside = roles_of(node) & {"furniture", "related"} or next(line_of(node)).matches(
-                FURNITURE
-            )
+            is_aside = roles_of(node) & _ASIDE or next(line_of(node)).matches(FURNITURE)
             is_below = is_text or not self.headline or order[node] > order[self.headline]
             gap += [node] if node not in layout.tops and is_below and not is_aside else []
         yield gap
 
+    def _narrowed(self, gap: Record) -> Record:
+        """Before a box with its own text and author, keep only a score or a paragraph."""
+        layout, prose = self.layout, self.survey.prose
+        at = next((n for n, node in enumerate(gap) if node in layout.spine), 0)
+        if not layout.byline(gap[at:]).author:
+            return gap
+        scored = {n for n in gap[:at] if "score" in roles_of(n) or layout.byline([n]).score}
+        return [n for n in gap[:at] if n in scored or prose[n] >= PARAGRAPH] + gap[at:]
+
     def _is_post(self, gap: Record) -> bool:
         checkpoint()
         layout, order, prose = self.layout, self.survey.order, self.survey.prose_of(gap)
-        byline, places = (
-            layout.byline(gap),
-            [order[r[0]] for r in layout.records[:1] + layout.records[-1:]],
-        )
+        byline, ends = layout.byline(gap), layout.records[:1] + layout.records[-1:]
         has_text = not (layout.spine.isdisjoint(gap) and layout.bodies.isdisjoint(gap))
-        if not gap or not places or order[gap[0]] > places[-1]:
-            return has_text and bool(byline.author)
         is_signed = bool(prose and byline.is_sure and byline.date)
-        if has_text or order[gap[0]] > places[0]:
+        if not gap or not ends or order[gap[0]] > order[ends[-1][0]]:
+            is_next = is_signed and ends and {n.parent for n in gap} == {ends[-1][0].parent}
+            return bool(byline.author and (has_text or is_next))
+        if has_text or order[gap[0]] > order[ends[0][0]]:
             return has_text or is_signed or prose >= PARAGRAPH
         # Before a forum's first post stand its notices, but before replies, what they answer.
         if self.roles & {"comment", "reply"} and not self.has_alike_opening:
             has_facts = any(each.select_one("th") for each in gap if isinstance(each, Element))
             return is_signed or bool(self.headline and (prose >= PARAGRAPH / 4 or has_facts))
-        return bool(self.headline) and prose >= 4 * PARAGRAPH
+        return bool(self.headline) and prose >= (1 if is_signed else 4) * PARAGRAPH
 
     def posts(self) -> list[Post]:
         """Return the posts, or none if the records are unsigned, or the teasers of other pages."""
         posts: dict[Node, Post] = {}
         titles: set[str] = set()
+        has_answers = self.survey.root.select_one("[itemtype$=Answer]")
         for record in self.layout.records:
             checkpoint()
             byline, first = self.layout.byline(record), record[0]
@@ -109,31 +126,24 @@ class Thread:
             titles.update(islice(self._titles(record, byline.nodes), 1))
             parent = next(filter(None, map(posts.get, first.ancestors)), None)
             box = first if isinstance(first, Element) else Element("div")
-            if box.matches("[itemtype$=Question]:has([itemtype$=Answer]) [itemtype$=Comment]"):
+            if has_answers and box.matches("[itemtype$=Comment]"):
                 parent = parent or next(iter(posts.values()), None)
-            author, date = byline[:2] if byline.is_sure or first in self.alike else ("", "")
+            is_alike = first in self.alike or (self.has_alike_opening and not posts)
+            author, date = byline[:2] if is_alike or byline.is_sure else ("", "")
             state = "accepted" if "accepted" in roles_of(first) and posts else ""
             body = [node for node in body if node != self.headline]
             posts[first] = Post(body, author, date, byline.score, state, parent, box.attr("id"))
         signed = sum(bool(post.author) for post in posts.values())
-        return (
-            list(posts.values())
-            if signed > 0.6 * len(posts) and len(titles) <= max(1, signed / 2)
-            else []
-        )
+        is_thread = signed > 0.6 * len(posts) and len(titles) <= max(1, signed / 2)
+        return list(posts.values()) if is_thread else []
 
     def _titles(self, record: Record, byline: list[Node]) -> Iterator[str]:
         for node, _, roles in self.layout.walk(record):
-            is_own = node not in byline and not roles & {
-                "signature",
-                "profile",
-                "date",
-                "furniture",
-            }
-            if is_own and isinstance(node, Element) and node.matches("a[href]"):
-                is_headed = node.closest(
-                    f"{HEADINGS}, strong, [class*=title i]"
-                ) or node.select_one(HEADINGS)
-                least = 12 if is_headed else 25 if self.layout.bodies else 1000
-                if len(text := flat_text(node)) > least and not (re.match("Re:|http", text) or DATE.search(text)):
+            if isinstance(node, Element) and node.matches("a[href]") and not roles & _NO_TITLE:
+                is_headed = node.closest(f"{HEADINGS}, strong, [class*=title i]")
+                is_headed = is_headed or node.select_one(HEADINGS)
+                text = flat_text(node)
+                is_own = node in byline or re.match("Re:|http", text) or DATE.search(text)
+                is_long = len(text) > 25 and self.layout.bodies
+                if not is_own and (is_long or (is_headed and len(text) > 12)):
                     yield text
