@@ -10,7 +10,14 @@ import attrs
 
 from pagewell import ConfigError, FetchResult
 from pagewell.reading.addresses import Stripper
-from pagewell.reading.anchors import Anchor, find_anchor, find_text, from_headings, from_lines
+from pagewell.reading.anchors import (
+    Anchor,
+    find_anchor,
+    find_line,
+    find_text,
+    from_headings,
+    from_lines,
+)
 from pagewell.reading.blocks import Blocks, find_blocks
 from pagewell.reading.chunks import Chunk, Chunker
 from pagewell.reading.cutting import Cutter, Part
@@ -162,10 +169,12 @@ class Document:
 
     def _anchor(self, fragment: str) -> Anchor | None:
         name, _, directives = fragment.partition(":~:")
+        is_plain = self._result.get("content_type") == "text/plain"
         return (
             find_text(self.content, directives)
             or find_anchor(self._anchors, name)
             or find_anchor(self._slugs, name)
+            or (find_line(self.content, name) if is_plain else None)
             or (Anchor(0) if fragment.lower() in ("", "top") else None)
         )
 

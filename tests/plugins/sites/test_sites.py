@@ -4,6 +4,7 @@ import httpx
 import pytest
 
 from pagewell import Fetch
+from pagewell.reading import Document
 from pagewell.testing import SavedSite, run_extractor
 from pagewell_plugins.sites.github import GitHub
 from pagewell_plugins.sites.hacker_news import HackerNews
@@ -53,6 +54,17 @@ def fetch(url, pages, **options):
 )
 def test_a_file_is_read_from_its_source(url, source):
     assert fetch(url, {source: httpx.Response(200, text=CODE)})["content"].strip() == CODE.strip()
+
+
+@pytest.mark.parametrize(
+    ("fragment", "lines"), [("L10-L12", [10, 11, 12]), ("L1", [1]), ("L4-5", [4, 5])]
+)
+def test_a_fragment_names_the_lines_of_a_file(fragment, lines):
+    pages = {f"{REPOSITORY}/raw/main/b.py": httpx.Response(200, text=f"\n{CODE[11:]}")}
+    document = Document(fetch(f"{REPOSITORY}/blob/main/b.py#{fragment}", pages))
+    wanted = [f"line_{n} = {n}" if n > 1 else "" for n in lines]
+    assert document.section(f"#{fragment}").text.splitlines() == wanted
+    assert document.locate("#L99") is None
 
 
 def test_the_page_is_read_if_its_source_fails_or_a_selector_is_given():
