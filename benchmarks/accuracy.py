@@ -138,10 +138,12 @@ def _wholeness(outcomes: Sequence[Outcome]) -> dict[str, float]:
     general = _of(outcomes, "wcxb")
     cut = [each.answer for each in general if each.sample.text and each.score.recall < 0.8]
     unsaid = [each for each in cut if each.quality != "low" and not each.lists_omitted]
+    listings = [each.score for each in general if each.sample.page_type == "listing"]
     priced = [each for each in _of(outcomes, "products") if each.sample.prices]
     return {
         "documentation pages that are whole": fmean(each.score.misses == 0 for each in manuals),
         "harvest posts that are kept": 1 - lost / sum(len(each.sample.parts) for each in threads),
+        "wcxb listings' words that are kept": fmean(score.recall for score in listings),
         "products whose price is kept": fmean(
             corpora.has_price(each.sample, each.answer.content) for each in priced
         ),
@@ -181,9 +183,9 @@ def times(outcomes: Sequence[Outcome], corpus: str) -> list[float]:
 def print_speed(outcomes: dict[str, list[Outcome]]) -> None:
     rows = []
     for corpus in corpora.CORPORA:
-        ours, theirs = (times(found, corpus) for found in outcomes.values())
-        cells = [f"{fmean(spent):.1f} ({median(spent):.1f})" for spent in (ours, theirs)]
-        rows.append([corpus, *cells, f"{fmean(theirs) / fmean(ours):.1f}×"])
+        costs = [times(found, corpus) for found in outcomes.values()]
+        cells = [f"{fmean(spent):.1f} ({median(spent):.1f})" for spent in costs]
+        rows.append([corpus, *cells, f"{fmean(costs[-1]) / fmean(costs[0]):.1f}×"])
     _print_table(["Mean (median) CPU ms a page", *outcomes, "Ratio of means"], rows)
 
 
@@ -204,15 +206,15 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, help="the folder that holds the corpora")
     parser.add_argument("--folds", type=Path, default=FOLD_MODELS, help="the fold models' folder")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth page")
+    parser.add_argument("--no-peer", action="store_true", help="skip trafilatura, to save time")
     parser.add_argument("--chart", type=Path, help="draw F1 against time into this SVG or PNG")
     arguments = parser.parse_args()
     if not fold_model(arguments.folds, 0).exists():
         parser.error(f"no models in {arguments.folds}: run python -m benchmarks.training first")
 
-    systems = {
-        "Pagewell": held_out_pagewell(arguments.folds),
-        f"trafilatura {version('trafilatura')}": trafilatura_system,
-    }
+    systems = {"Pagewell": held_out_pagewell(arguments.folds)}
+    if not arguments.no_peer:
+        systems[f"trafilatura {version('trafilatura')}"] = trafilatura_system
     names = (*corpora.LABELLED, "products", "formasaurus")
     samples = [each for name in names for each in corpora.load(arguments.corpora, name)]
     # One model after another, since a program that has only one keeps it in the processor's cache.

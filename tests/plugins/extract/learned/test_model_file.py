@@ -12,7 +12,7 @@ from pagewell_plugins.extract.learned.measuring import measure
 from pagewell_plugins.extract.learned.model import FORMAT, load_model
 
 HERE = Path(__file__).parent
-#: Written by the first release's trainer, from the files in `pages`. Never write it again.
+#: Each file in `models` is from a release's trainer and the files in `pages`. Never write it again.
 RELEASED_MODEL = HERE / "models" / "format-1.npz"
 ARTICLE = (
     "<h1>Tides</h1>" + "<p>The tide leaves the flats twice a day, and birds follow it.</p>" * 3
@@ -53,13 +53,18 @@ def test_a_model_that_the_first_release_trained_still_works():
     assert "Lifeboat" not in result["content"]
 
 
-def test_a_model_of_the_first_format_gives_the_chances_that_it_gave():
+@pytest.mark.parametrize(
+    ("name", "chances"),
+    [("format-1", [0.00002, 0, 0.937, 0, 0]), ("format-2", [0.988103, 0, 0.99887, 0.000056, 0])],
+)
+def test_a_model_of_an_earlier_release_gives_the_chances_that_it_gave(name, chances):
     html = """<h1>Tides</h1><nav><a href="/">Home</a></nav><p>The tide leaves the flats twice a
         day.</p><p>Share this story</p><footer>Copyright 2024</footer>"""
 
-    prediction = load_model(RELEASED_MODEL, "").predict(measure(Page(None, html)).features)
+    model = load_model(RELEASED_MODEL.with_stem(name), "")
 
-    np.testing.assert_allclose(prediction.chances, [0.00002, 0, 0.937, 0, 0], atol=1e-5)
+    prediction = model.predict(measure(Page(None, html)).features)
+    np.testing.assert_allclose(prediction.chances, chances, atol=1e-5)
 
 
 def test_the_version_and_the_results_follow_the_model_file(tmp_path):
