@@ -37,7 +37,7 @@ def trials(model: Model, examples: Iterable[Example]) -> list[Trial]:
             continue
         prediction = boost_plain_text(page, model.predict(page.features))
         chosen = choose_blocks(page, prediction)
-        f1 = _grade(example, refine(page, prediction, chosen, comments=False))
+        f1 = _grade(example, refine(page, prediction, chosen, comments=False)[0])
         if f1 is not None:
             weight = _CORPUS_WEIGHTS.get(sample.corpus, _OTHER_WEIGHT)
             weight *= _VARIANT_WEIGHT if example.is_variant else 1

@@ -56,6 +56,7 @@ class Learned:
 
     @hookimpl
     def extract(self, page: Page, options: Options) -> Extraction | None:
+        from pagewell_plugins.extract.learned.entries import compact
         from pagewell_plugins.extract.learned.measuring import measure
         from pagewell_plugins.extract.learned.model import confidence_inputs, load_model
         from pagewell_plugins.extract.learned.omitted import omissions
@@ -74,11 +75,14 @@ class Learned:
         checkpoint()
         chosen = choose_blocks(measured, prediction)
         confidence = round(model.confidence(confidence_inputs(measured, prediction, chosen)), 3)
-        kept = refine(measured, prediction, chosen, comments=options.comments)
+        kept, lists = refine(
+            measured, prediction, chosen, comments=options.comments, confidence=confidence
+        )
         # A page of nothing but furniture still gets an answer, and its low confidence.
         kept = kept if kept.any() else chosen
         omitted = omissions(page, measured, prediction.chances, kept)
         prune(measured.tree, kept)
+        compact(measured, lists, kept)
         is_unsure = confidence < self.min_confidence
         return Extraction(
             page.dom,

@@ -7,20 +7,29 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import attrs
+import numpy as np
 from turbohtml import Element
 
 from pagewell import Page
 from pagewell_plugins.extract.learned.arrays import Flags, Floats, Ints, span_sums, where
 from pagewell_plugins.extract.learned.blocks import Blocks
 from pagewell_plugins.extract.learned.features import Features, features_of
+from pagewell_plugins.extract.learned.tokens import COMMENT_NAMES, FURNITURE_NAMES
 from pagewell_plugins.extract.learned.units import Nodes, UnitTree, tag_table
 
 _SCHEMA_TYPE = re.compile(r'"@type"\s{0,9}:[\s\[]{0,9}"(\w{1,40})"')
+_SCHEMA_PRICE = re.compile(r'"(?:price|lowPrice)"\s{0,9}:[\s"]{0,9}([\d.,]{1,20})')
+_NUMBER = re.compile(r"\d+(?:\s?[.,]\s?\d+|\s\d{3}\b)*")
+_DECLARATIONS = (
+    'meta:is([property="og:type"], [property$="price:amount"], [itemprop=price]), '
+    'script[type="application/ld+json"]'
+)
 _USEFUL_TYPES = re.compile(r"Article|Post|Product|Offer|Collection|ItemList|QA|FAQ|Service|Recipe")
 
 _HEADERS_AND_FOOTERS = "header, footer, [role=contentinfo]"
 _MENUS = "nav, [role=navigation], [role=menu]"
 _LIST, _BUTTON = tag_table("ul"), tag_table("button")
+_FURNITURE, _UNWANTED_NAMES = tag_table("nav footer aside"), FURNITURE_NAMES | COMMENT_NAMES
 _MIN_LINKS, _LINKS_LEFT = 8, 3
 _MAX_LETTERS_A_LINK = 40
 #: On a page with less other text than this, a `nav` may be the content.
@@ -38,6 +47,8 @@ class MeasuredPage:
     types: str
     #: The units that stand for menus which were cut short, and so must not be kept.
     cut_menus: Ints
+    #: The prices that the page states for machines, as `amounts` gives them.
+    prices: frozenset[str]
 
     @cached_property
     def block_style(self) -> Ints:
@@ -54,6 +65,17 @@ class MeasuredPage:
     @cached_property
     def unit_length(self) -> Floats:
         return self.sums(self.blocks.length)
+
+    @cached_property
+    def holds_headline(self) -> Flags:
+        return (self.tree.first <= self.blocks.headline) & (self.blocks.headline < self.tree.stop)
+
+    @cached_property
+    def is_furniture(self) -> Flags:
+        """The blocks whose markup says that they are not content, unless it says so of the page."""
+        marked = np.concatenate([self.tagged(_FURNITURE), self.named(_UNWANTED_NAMES)])
+        is_part = self.unit_length[marked] < 0.6 * self.unit_length[0]
+        return self.blocks_of(marked[is_part & ~self.holds_headline[marked]]) | self.is_button
 
     def declares(self, *types: str) -> bool:
         return any(each in self.types for each in types)
@@ -80,25 +102,33 @@ def measure(page: Page) -> MeasuredPage | None:
     nodes = Nodes(page.dom)
     if not len(nodes.pieces):
         return None
-    tree, types = UnitTree(nodes), _declared_types(page)
+    tree, (types, prices) = UnitTree(nodes), _declarations(page)
     if tree.size > _MOST_UNITS:
         return None
     blocks = Blocks(tree, {**page.metadata, "title": page.headline or page.metadata.get("title")})
     lists = where(_LIST[tree.element_tag])
     cut = tree.element_unit[lists][[nodes.all[n] in stubs for n in tree.elements[lists].tolist()]]
-    return MeasuredPage(tree, blocks, features_of(tree, blocks, types), types.lower(), cut)
+    return MeasuredPage(tree, blocks, features_of(tree, blocks, types), types.lower(), cut, prices)
 
 
-def _declared_types(page: Page) -> str:
+def amounts(text: str) -> frozenset[str]:
+    """Return the significant digits of each number, so that "1.299,00" equals "1299"."""
+    return frozenset(re.sub(r"\D", "", each).strip("0") for each in _NUMBER.findall(text)) - {""}
+
+
+def _declarations(page: Page) -> tuple[str, frozenset[str]]:
+    """Return the types and the prices that the page states."""
     types: list[str] = []
-    for element in page.select_source(
-        'meta[property="og:type"], script[type="application/ld+json"]'
-    ):
+    prices: list[str] = []
+    for element in page.select_source(_DECLARATIONS):
         if element.tag == "meta":
-            types.append(element.attr("content") or "")
+            stated = types if element.attr("property") == "og:type" else prices
+            stated.append(element.attr("content") or "")
         else:
-            types += filter(_USEFUL_TYPES.search, set(_SCHEMA_TYPE.findall(element.text)))
-    return " ".join(sorted(set(types)))
+            types += filter(_USEFUL_TYPES.search, set(_SCHEMA_TYPE.findall(text := element.text)))
+            prices += _SCHEMA_PRICE.findall(text)
+    # Later prices may be those of other products.
+    return " ".join(sorted(set(types))), amounts(";".join(prices[:2]))
 
 
 def _shorten_menus(body: Element) -> Iterator[Element]:

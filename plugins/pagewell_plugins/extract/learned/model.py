@@ -11,7 +11,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from pagewell_plugins.extract.learned import network, roles
+from pagewell_plugins.extract.learned import facts, network
 from pagewell_plugins.extract.learned.arrays import Flags, Floats, Ints, dot, sigmoid, where
 from pagewell_plugins.extract.learned.features import Features
 from pagewell_plugins.extract.learned.measuring import MeasuredPage
@@ -144,7 +144,7 @@ def confidence_inputs(page: MeasuredPage, prediction: Prediction, kept: Flags) -
     kept_prose = dot(kept, blocks.prose)
     by_style = np.bincount(page.block_style, chosen)
     doubtful = dot(np.sqrt(chances), length - chosen)
-    has_price = prediction.chance_of("product") > _MIN_PRODUCT_CHANCE and roles.price(page).any()
+    has_price = prediction.chance_of("product") > _MIN_PRODUCT_CHANCE and facts.has_price(page)
     return np.array(
         [
             # What the network expects, and how unsure it is.

@@ -13,7 +13,7 @@ from pagewell_plugins.extract.learned.cues import PROMOTION_CUES
 from pagewell_plugins.extract.learned.measuring import MeasuredPage
 from pagewell_plugins.extract.learned.model import Prediction
 from pagewell_plugins.extract.learned.tokens import FURNITURE_NAMES
-from pagewell_plugins.extract.learned.units import BLOCK_LEVEL
+from pagewell_plugins.extract.learned.units import BLOCK_LEVEL, tag_table
 
 _MIN_REGION_SHARE = 0.7
 #: The bars: at a region's edge, between kept blocks, and for their look-alikes. A manual has next
@@ -21,7 +21,8 @@ _MIN_REGION_SHARE = 0.7
 _MANUAL_BARS, _BARS = (0.05, 0.003, 0.0), (0.5, 0.45, 0.2)
 _MIN_MANUAL_CHANCE = 0.2
 _MAX_PROMOTION = 200
-_MIN_UNCLOSED = 15
+_MIN_UNCLOSED, _MIN_SECTIONS = 15, 2
+_OTHER_PARTS = tag_table("h1 form")
 
 
 def whole_regions(page: MeasuredPage, prediction: Prediction, kept: Flags) -> Flags:
@@ -48,6 +49,21 @@ def whole_regions(page: MeasuredPage, prediction: Prediction, kept: Flags) -> Fl
     bar = np.select([alike, marked, hole, in_region], [alike_bar, 1, hole_bar, edge_bar], 1)
     found: Flags = (chances > bar) & ~page.is_button
     return kept | found | _unclosed(page, kept)
+
+
+def later_sections(page: MeasuredPage, kept: Flags) -> Flags:
+    """Plain sections that look like the one with the headline, as a page builder's rows do."""
+    blocks, tree, style = page.blocks, page.tree, page.features.style
+    held = page.sums(blocks.length * kept)
+    openings = where(page.holds_headline & (held > 0.7 * page.unit_length))
+    like = np.isin(style * tree.size + tree.parent, (style * tree.size + tree.parent)[openings])
+    like &= tree.first > blocks.headline
+    if like.sum() < _MIN_SECTIONS:
+        return kept
+    other = page.is_furniture | (blocks.within["link"] > 0.5) | tree.blocks_inside(_OTHER_PARTS)
+    other |= blocks.has_cue(*PROMOTION_CUES, "legal", "disclaimer", "comment")
+    found = page.blocks_of(where(like & (page.sums(other) == 0)))
+    return found if blocks.within["heading"][found].any() else kept
 
 
 def _entries(page: MeasuredPage, kept: Flags) -> Flags:

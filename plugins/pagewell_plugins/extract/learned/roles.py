@@ -1,4 +1,4 @@
-"""Finds authors, prices, captions and comments, which the corpora label unevenly."""
+"""Finds authors, captions and comments, which the corpora label unevenly."""
 
 from __future__ import annotations
 
@@ -12,14 +12,16 @@ from pagewell_plugins.extract.learned.units import tag_table
 from pagewell_plugins.extract.learned.words import Kind, Words
 
 _AUTHOR = tokens_of("author username user poster creator nickname hnuser")
-_PRICE = tokens_of("price prices preis prix precio")
+_ADVERT, _NAVIGATION = tokens_of("ad ads advert"), tokens_of("navigation")
 _SHARING = tokens_of("share sharing social")
 _REVIEWS = tokens_of("review reviews")
-_FORM = tag_table("form")
+_FORM, _NAV = tag_table("form"), tag_table("nav")
 _FIGURE, _CAPTION = tag_table("figure"), tag_table("figcaption")
-_MAX_LABEL = 80
-#: How many blocks may lie between a name and its post, or a headline and its price.
-_AUTHOR_REACH, _PRICE_REACH = 15, 30
+_H1, _ARTICLE = tag_table("h1"), tag_table("article")
+_BYLINE, _NEXT = tokens_of("byline author"), tokens_of("next more infinite autoload")
+_MAX_LABEL, _MIN_STORY = 80, 150
+#: How many blocks may lie between a name and its post.
+_AUTHOR_REACH = 15
 
 
 def authors(page: MeasuredPage, kept: Flags) -> Flags:
@@ -72,21 +74,6 @@ def _one_for_each_post(page: MeasuredPage, kept: Flags, name_score: Ints) -> Fla
     return _flags_at(candidates[best_first[chosen]], len(kept))
 
 
-def price(page: MeasuredPage) -> Flags:
-    """The price nearest to the product's name."""
-    blocks = page.blocks
-    named = page.blocks_of(page.named(_PRICE))
-    currency = blocks.kinds[:, Kind.CURRENCY] > 0
-    figures = (blocks.kinds[:, Kind.DIGIT] > 0) & (blocks.length < _MAX_LABEL)
-    distance = np.arange(blocks.size) - blocks.headline
-    reach = _PRICE_REACH * np.where(named & currency, 2, 1)
-    near = (distance > -reach / 8) & (distance < reach)
-    candidates = where(figures & (named | currency) & near)
-    # "Free shipping over $50" has a currency too, but more words and no such name.
-    cost = np.abs(distance) + 2 * blocks.word_count - 15 * named - 10 * currency
-    return _flags_at(candidates[np.argsort(cost[candidates], kind="stable")[:1]], blocks.size)
-
-
 def reviews(page: MeasuredPage) -> Flags:
     """What customers wrote under a product."""
     named = page.named(_REVIEWS)
@@ -104,14 +91,6 @@ def captions(page: MeasuredPage, kept: Flags) -> Flags:
     credit = blocks.has_cue("credit") | (blocks.kinds[:, Kind.COPYRIGHT] > 0)
     plain = blocks.within["link"] + blocks.within["control"] < 0.5
     found: Flags = page.blocks_of(figures) & page.tree.blocks_inside(_CAPTION) & plain & ~credit
-    return found
-
-
-def doubtful_captions(page: MeasuredPage, chances: Floats) -> Flags:
-    """Captions that the network is unsure of. In news they are seldom part of the story."""
-    within = page.blocks.within
-    plain = within["cell"] + within["code"] + within["item"] + within["quotation"] == 0
-    found: Flags = (within["figure"] > 0.5) & plain & (chances < 0.9)
     return found
 
 
@@ -133,8 +112,20 @@ def advert_labels(page: MeasuredPage) -> Flags:
     """The word that stands where a script would put an advertisement."""
     blocks, within = page.blocks, page.blocks.within
     plain = within["heading"] + within["item"] + within["cell"] + within["code"] == 0
-    found: Flags = (blocks.word_count == 1) & blocks.has_cue("advert") & plain
+    named = page.named(_ADVERT)
+    marked = blocks.has_cue("advert") | page.blocks_of(named[page.unit_length[named] < 20])
+    found: Flags = (blocks.word_count == 1) & marked & plain
     return found
+
+
+def navigation(page: MeasuredPage, kept: Flags) -> Flags:
+    """Boxes of links to other pages that call themselves navigation, beside much other content."""
+    blocks, boxes = page.blocks, np.concatenate([page.tagged(_NAV), page.named(_NAVIGATION)])
+    held = page.sums(blocks.length * kept)
+    if not len(boxes := boxes[(held[boxes] > 0) & (held[boxes] < 0.3 * held[0])]):
+        return np.zeros(len(kept), bool)
+    away = page.sums(blocks.length * blocks.within["link"] * ~blocks.links.within_page)
+    return page.blocks_of(boxes[away[boxes] > 0.4 * page.unit_length[boxes]])
 
 
 def widgets(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
@@ -151,6 +142,25 @@ def comment_sections(page: MeasuredPage, kept: Flags) -> Flags:
     tree, named = page.tree, page.named(COMMENT_NAMES)
     opening = max(int((kept & (page.blocks.prose > 0)).argmax()), page.blocks.headline)
     return page.blocks_of(named[tree.first[named] > opening])
+
+
+def next_stories(page: MeasuredPage, kept: Flags) -> Flags:
+    """Later boxes that open with a heading, and have two signs of being a story of their own."""
+    blocks, tree = page.blocks, page.tree
+    opening = np.minimum(tree.first + 1, tree.stop - 1)
+    is_heading = (blocks.within["heading"] > 0.5) & (blocks.word_count > 2)
+    boxes = (is_heading[tree.first] | is_heading[opening]) & (tree.first > blocks.headline)
+    boxes &= (page.sums(blocks.prose * kept) > _MIN_STORY) & (tree.stop - tree.first > 2)
+    boxes &= (blocks.prose * kept).cumsum()[tree.first - 1] > _MIN_STORY
+    if not boxes.any() or page.declares("liveblog"):
+        return np.zeros(len(kept), bool)
+    signed = page.blocks_of(page.named(_BYLINE)) & (blocks.length < 2 * _MAX_LABEL)
+    signs = (span_sums(signed, tree.first, np.minimum(tree.first + 4, tree.stop)) > 0).astype(int)
+    signs += span_sums(tree.blocks_inside(_H1), tree.first, opening + 1) > 0
+    signs[np.concatenate([page.tagged(_ARTICLE), page.named(_NEXT)])] += 1
+    # Many such boxes are the entries of one report.
+    found = where(boxes & (signs > 1))
+    return page.blocks_of(found if len(distinct(tree.stop[found])) <= 3 else found[:0])
 
 
 def written_by_readers(page: MeasuredPage, sections: Flags) -> Flags:

@@ -6,19 +6,23 @@ import attrs
 import numpy as np
 
 from pagewell.toolkit.words import FURNITURE_WORDS
-from pagewell_plugins.extract.learned import roles, structure
+from pagewell_plugins.extract.learned import entries, facts, roles, structure
 from pagewell_plugins.extract.learned.arrays import Flags, Floats, dot, sigmoid
 from pagewell_plugins.extract.learned.measuring import MeasuredPage
 from pagewell_plugins.extract.learned.model import Prediction
-from pagewell_plugins.extract.learned.regions import whole_regions
+from pagewell_plugins.extract.learned.regions import later_sections, whole_regions
 from pagewell_plugins.extract.learned.tokens import tokens_of
 from pagewell_plugins.extract.learned.units import tag_table
+from pagewell_plugins.extract.learned.words import Kind
 
 #: A page type's rules apply from this chance of it: they do little harm on other types.
 _MIN_TYPE_CHANCE, _MIN_DECLARED_TYPE_CHANCE = 0.25, 0.02
 #: A page with less text has no furniture to take away.
 _TINY_PAGE = 60
 _MIN_CONTENT = 150
+#: With less confidence, large lists are kept whole. With still less, so is all that is not
+#: furniture, unless the network rules it out.
+_UNSURE_OF_LISTS, _UNSURE, _RULED_OUT = 0.7, 0.55, 0.003
 _LIST_SOFTENING, _LIST_BIAS = 0.7, 0.4
 
 _LINK = tag_table("a")
@@ -43,44 +47,86 @@ def choose_blocks(page: MeasuredPage, prediction: Prediction) -> Flags:
     return chosen
 
 
-def refine(page: MeasuredPage, prediction: Prediction, kept: Flags, *, comments: bool) -> Flags:
-    """Apply the rules for the page's type, and those that keep regions and structure whole."""
-    is_article = prediction.page_type == "article"
+def refine(
+    page: MeasuredPage,
+    prediction: Prediction,
+    kept: Flags,
+    *,
+    comments: bool,
+    confidence: float = 1,
+) -> tuple[Flags, entries.Lists]:
+    """Apply the rules for the page's type, and those that keep regions and structure whole.
+
+    Return the blocks to keep, and their lists of entries if the page is an index.
+    """
+    chances, is_article = prediction.chances, prediction.page_type == "article"
     may_be_thread = _may_be(prediction, "forum", page.declares("qapage", "forum"))
     may_be_product = _may_be(prediction, "product", page.declares("product"))
+    is_product = may_be_product and (page.declares("product") or not is_article)
+    is_story = page.declares("article", "blogposting")
     # Forums call their replies comments too, so the page itself must agree that it is an article.
-    is_post = is_article and not may_be_thread and page.declares("article", "blogposting")
+    is_post = is_article and is_story and not may_be_thread
 
     from_readers = (
         roles.comment_sections(page, kept) if comments or is_post else np.zeros_like(kept)
     )
     kept = whole_regions(page, prediction, _with_headline(page, kept))
+    if not is_story and not may_be_thread:
+        kept = kept | later_sections(page, kept) | facts.labelled(page, chances)
+    if is_article:
+        kept = kept & ~roles.next_stories(page, kept)
+    lists = [] if is_post and confidence > _UNSURE else entries.lists_of(page)
+    if confidence < _UNSURE_OF_LISTS or prediction.chance_of("listing", "collection") > 0.2:
+        kept = kept | entries.whole(page, lists, chances, kept)
+    # Around a thread or a product lies much that no markup tells from it.
+    if confidence < _UNSURE and prediction.chance_of("forum", "product") < 0.4:
+        kept = kept | (~page.is_furniture & (chances > _RULED_OUT))
     if may_be_thread:
         kept = kept | roles.authors(page, kept)
-    if may_be_product and (page.declares("product") or not is_article):
+    if is_product:
         reviews = roles.reviews(page)
         kept, from_readers = _without(page, kept, reviews), from_readers | reviews
     elif is_post:
         kept = _without(page, kept, from_readers)
     if may_be_product:
-        kept = kept | roles.price(page)
+        kept = _one_product(page, prediction, lists, kept)
+
+    kept = structure.keep_whole(page, kept, chances)
     # Songs, threads and manuals repeat themselves on purpose.
     if (
         prediction.chance_of("article", "forum", "documentation") < 0.5
         and not page.blocks.is_repetitive
     ):
         kept = kept & ~structure.duplicate_passages(page, kept)
-
-    kept = structure.keep_whole(page, kept, prediction.chances)
-    if page.declares("newsarticle"):
-        kept &= ~roles.doubtful_captions(page, prediction.chances)
-    elif prediction.chance_of("forum", "listing", "collection") < 0.5:
+    if prediction.chance_of("forum", "listing", "collection") < 0.5:
         kept |= roles.captions(page, kept)
+    if prediction.chance_of("listing", "collection") < 0.5:
+        kept &= ~roles.navigation(page, kept)
     if is_article:
         kept &= ~roles.read_more_lines(page) & ~roles.advert_labels(page)
         kept &= ~structure.dangling_labels(page, kept)
-    kept &= ~page.blocks_of(page.cut_menus) & ~roles.widgets(page, kept, prediction.chances)
-    return kept | roles.written_by_readers(page, from_readers) if comments else kept
+    kept &= ~page.blocks_of(page.cut_menus) & ~roles.widgets(page, kept, chances)
+    kept = kept | roles.written_by_readers(page, from_readers) if comments else kept
+    if not lists or prediction.chance_of("documentation") > 0.2:
+        return kept, []
+    min_share = 0.4 + 0.4 * prediction.chance_of("article", "forum")
+    return kept, entries.of_an_index(page, lists, kept, min_share)
+
+
+def _one_product(
+    page: MeasuredPage, prediction: Prediction, lists: entries.Lists, kept: Flags
+) -> Flags:
+    """Add the product's price and stock, and drop the other products around it."""
+    units = np.array([unit for units, _ in lists for unit in units.tolist()], np.intp)
+    others = page.blocks_of(units[~page.holds_headline[units]])
+    price, stock = facts.offer(page, others)
+    if prediction.page_type == "product" or page.prices:
+        # A shop's shelf may pass for a product, but has no price of its own.
+        priced = units[page.sums(page.blocks.kinds[:, Kind.CURRENCY])[units] > 0]
+        unwanted = others & page.blocks_of(priced) & bool(price)
+        kept = _without(page, kept, unwanted | (page.is_furniture & (prediction.chances < 0.6)))
+    kept[price + stock] = True
+    return kept
 
 
 def _with_headline(page: MeasuredPage, kept: Flags) -> Flags:
@@ -133,6 +179,7 @@ def _bare_page(page: MeasuredPage, chances: Floats) -> Flags:
     named = page.named(_FURNITURE)
     named = named[page.unit_length[named] < 0.5 * blocks.length.sum()]
     marked = page.blocks_of(named) | (within["aside"] + within["control"] > 0.5)
+    marked[: blocks.headline] |= within["header"][: blocks.headline] > 0.5
     notice = (blocks.length < 200) & blocks.has_cue("advert", "legal", "share", "subscribe")
     found: Flags = ~marked & ~notice & (within["link"] <= 0.7)
     return found

@@ -17,16 +17,18 @@ _QUOTATION, _LABEL = tag_table("blockquote"), tag_table("summary dt caption lege
 _TAB, _LABELLED = tokens_of("tab"), tokens_of("label")
 #: A table with a longer cell lays out a page rather than data.
 _MAX_CELL = 600
-_MAX_HEADING = 200
-#: No rule brings back a block that the network gives a lower chance.
+_MAX_HEADING, _MAX_BODY = 200, 300
+#: A heading that the network gives a lower chance is not brought back.
 _MIN_CHANCE = 0.02
+_SHORT_LINE_CHANCE, _BODY_CHANCE = 0.002, 0.05
 _FALSE = np.zeros(1, bool)
 
 
 def keep_whole(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
     kept = _whole_tables(page, kept)
     kept = kept | _whole_lists(page, kept, chances)
-    return kept | _section_headings(page, kept, chances)
+    kept = kept | _section_headings(page, kept, chances)
+    return kept | _section_bodies(page, kept, chances)
 
 
 def duplicate_passages(page: MeasuredPage, kept: Flags) -> Flags:
@@ -103,6 +105,23 @@ def _section_headings(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags
     found = headings & _precedes(kept)
     # A subheading or a dropped caption may come between.
     return found | (headings & _precedes(_precedes(kept)) & (chances > 0.2))
+
+
+def _section_bodies(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
+    """The opening text under a kept heading that would otherwise stand over nothing."""
+    blocks = page.blocks
+    is_heading = blocks.within["heading"] > 0.5
+    section = is_heading.cumsum()
+    bare = (np.bincount(section, kept & is_heading) > 0) & (np.bincount(section, kept) == 1)
+    bare[section[blocks.headline]] = False
+    if not bare.any():
+        return kept
+    through = blocks.length.cumsum()
+    before = through - blocks.length - np.maximum.accumulate(through * is_heading)
+    # The heading vouches for a short line right under it.
+    likely = chances > np.where(before + blocks.length < 100, _SHORT_LINE_CHANCE, _BODY_CHANCE)
+    found: Flags = bare[section] & (before < _MAX_BODY) & likely & ~page.is_furniture
+    return found & (blocks.within["link"] + blocks.within["control"] < 0.5)
 
 
 def _precedes(flags: Flags) -> Flags:

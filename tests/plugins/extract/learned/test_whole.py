@@ -130,6 +130,91 @@ KINDS = {
         ["second of May", "should do well"],
         ["swarm", "stung"],
     ),
+    "next story under another wrapper": (
+        "Frost takes the pears",
+        f"<article class=story><h1>Frost takes the pears</h1>{STORY}</article><div class=scroll>"
+        f"<section class=more-news><h1>Bees halt the market</h1>{OTHER}</section></div>",
+        ["second of May", "should do well"],
+        ["swarm", "stung"],
+    ),
+    "next story with a byline and a lesser heading": (
+        "Frost takes the pears",
+        "<div class=lead><h1>Frost takes the pears</h1><p class=byline>By Ida Fenn, <time>3 May"
+        f"</time></p><div class=text>{STORY}</div></div><div class=after><p>Up next</p><article>"
+        "<h2><a href=/bees>Bees halt the market</a></h2><p class=byline>By Tom Reed, <time>1 May"
+        f"</time></p><div class=text>{OTHER}</div></article></div>",
+        ["second of May", "should do well"],
+        ["swarm", "stung"],
+    ),
+    "chapters that each have a first-level heading": (
+        "The orchard's year",
+        f"<div class=opening><h1>The orchard's year</h1>{STORY}</div>"
+        f"<section><h1>Summer</h1>{OTHER}</section>",
+        ["second of May", "Summer", "swarm", "stung"],
+        [],
+    ),
+    "short sections of a page builder": (
+        "Who we are",
+        each(
+            "<div class=row><div class=col><div class=module>{}</div></div></div>",
+            "<h1>Who we are</h1>" + STORY,
+            "<h2>In figures</h2>",
+            "<div class=stat><b>412</b><div>Trees in our care</div></div>"
+            "<div class=stat><b>38</b><div>Old varieties</div></div>",
+            "<h2>Lend a hand</h2><p>Come on any Sunday.</p>",
+        ),
+        ["In figures", "412", "Old varieties", "Lend a hand", "any Sunday"],
+        [],
+    ),
+    "box of navigation in the body": (
+        "Black Worcester",
+        f"<h1>Black Worcester</h1><div class=text>{STORY}{OTHER}<nav class=series><table><tr>"
+        "<th colspan=2>Pears of England<tr><th>Cooking<td><a href=/c>Catillac</a>, <a href=/u>"
+        "Uvedale</a><tr><th>Dessert<td><a href=/o>Onward</a>, <a href=/b>Beth</a></table></nav>"
+        "</div>",
+        ["second of May", "stung"],
+        ["Catillac", "Pears of England"],
+    ),
+    "label of an advertisement in any language": (
+        "Frost takes the pears",
+        f"<article><h1>Frost takes the pears</h1>{STORY}<p class=ad-slot>Διαφήμιση</p>{OTHER}"
+        "</article>",
+        ["second of May", "stung"],
+        ["Διαφήμιση"],
+    ),
+    "pay under its heading": (
+        "Orchard hand",
+        "<h1>Orchard hand</h1><div class=top><div class=place>Wisbech, Cambridgeshire</div>"
+        "<div class=kind>Full-time</div><a href=/apply>Apply now</a></div><div class=box><h2>Pay"
+        "</h2><div class=chips><span>£12.60 an hour</span></div></div><div class=box><h2>Shift"
+        "</h2><div class=chips><span>Weekends</span></div></div>"
+        f"<div class=text><h2>About the job</h2>{STORY}{OTHER}</div>",
+        ["Pay", "£12.60 an hour", "Weekends", "Wisbech", "stung"],
+        ["Apply now"],
+    ),
+    "labelled facts by the headline": (
+        "Grafting day",
+        "<div class=head><h1>Grafting day</h1><dl class=meta><dt>Where<dd>The long barn<dt>Fee"
+        "<dd>£15<dt>Status<dd>Fully booked</dl><div class=share><a href=/s>Share</a></div></div>"
+        f"<div class=text>{STORY}{OTHER}</div>",
+        ["Where", "The long barn", "£15", "Fully booked"],
+        ["Share"],
+    ),
+    "facts in a column beside the text": (
+        "Orchard hand",
+        f"<h1>Orchard hand</h1><div class=cols><div class=text>{STORY}{OTHER}</div><aside><ul>"
+        "<li>Salary: £24,000 a year<li>Location: Wisbech<li>Closes: 9 June</ul></aside></div>",
+        ["£24,000", "Location: Wisbech"],
+        [],
+    ),
+    "link of a story": (
+        "Counting codling moths",
+        '<div class=entry><span class=link><a href="https://moth.example/count">Counting codling '
+        "moths</a></span><div class=by>via <a href=/u/wren>wren</a> 2 hours ago</div></div>"
+        f"<div class=text>{STORY}{OTHER}</div>",
+        ["https://moth.example/count"],
+        [],
+    ),
     "comments under a short post": (
         "Gate mended",
         "<article><h1>Gate mended</h1><p>The gate to the lower field shuts again, so please stop "

@@ -1,0 +1,89 @@
+"""Finds the entries of an index, an archive or a shop's shelf, and makes each a list item."""
+
+from __future__ import annotations
+
+import numpy as np
+from turbohtml import Element, Text
+
+from pagewell.toolkit.tags import BLOCKS
+from pagewell_plugins.extract.learned.arrays import Flags, Floats, Ints, dot, group, where
+from pagewell_plugins.extract.learned.measuring import MeasuredPage
+from pagewell_plugins.extract.learned.tokens import tokens_of
+
+#: For each list, the units of its entries, and the linked block that is the title of each.
+Lists = list[tuple[Ints, Ints]]
+
+_TITLE = tokens_of("title headline subject name")
+_STRUCTURED = "tr, td, th, tbody, dt, dd, li:has(> ul, > ol), :has(pre, table)"
+_MIN_ENTRIES, _MAX_LISTS, _MIN_CHANCE = 3, 8, 0.02
+_MIN_TITLE, _FULL_TITLE, _MAX_ENTRY = 15, 60, 1200
+
+
+def lists_of(page: MeasuredPage) -> Lists:
+    """Return the page's largest lists. An entry is the largest unit around just one title."""
+    blocks, style = page.blocks, page.block_style
+    linked = (blocks.within["link"] > 0.5) & ~page.is_furniture
+    titled = (blocks.within["heading"] > 0.5) | page.blocks_of(page.named(_TITLE))
+    # "Read more" is no title, but a page may show each entry twice.
+    copies, _ = group(blocks.fingerprints() + style.astype(np.uint64))
+    apt = linked & ~blocks.links.to_profile & ~blocks.links.within_page
+    apt &= np.bincount(copies)[copies] < 3
+    worth = np.bincount(style, apt * np.minimum(blocks.length, _FULL_TITLE) * (1 + 3 * titled))
+    count = np.bincount(style, apt)
+    worth *= (worth > _MIN_TITLE * count) & (count > np.maximum(0.6 * np.bincount(style), 2))
+    found, taken = [], np.zeros(blocks.size, bool)
+    for best in np.argsort(-worth)[: min(_MAX_LISTS, np.count_nonzero(worth))]:
+        held = page.sums(is_title := (style == best) & linked & ~taken)
+        units = where((held == 1) & (held[page.tree.parent] > 1))
+        fits = (page.unit_length[units] < _MAX_ENTRY) & (page.sums(taken)[units] == 0)
+        if fits.sum() >= max(_MIN_ENTRIES, 0.7 * len(units)):
+            found.append((units[fits], where(is_title)[fits]))
+            taken |= page.blocks_of(units[fits])
+    return found
+
+
+def whole(page: MeasuredPage, lists: Lists, chances: Floats, kept: Flags) -> Flags:
+    """The lists that are partly kept, or large beside the kept text, unless they are ruled out."""
+    length, found = page.blocks.length, np.zeros_like(kept)
+    for units, titles in lists:
+        inside = page.blocks_of(units) & ~page.is_furniture
+        is_large = dot(length, inside) > 0.3 * dot(length, kept)
+        if chances[titles].mean() > _MIN_CHANCE and (is_large or kept[titles].mean() > 0.3):
+            found |= inside & (is_large | (chances > _MIN_CHANCE))
+    return found
+
+
+def of_an_index(page: MeasuredPage, lists: Lists, kept: Flags, min_share: float) -> Lists:
+    """The kept entries that sum up other pages, as posts do not, if they are enough of the text."""
+    blocks = page.blocks
+    passages, held = page.sums(blocks.prose > 40), page.sums(blocks.length * kept)
+    is_title = (blocks.word_count >= 3) & ~blocks.has_cue("time") | (blocks.within["heading"] > 0.5)
+    found = [
+        (units[kept[titles]], titles[kept[titles]])
+        for units, titles in lists
+        if passages[units].mean() < 1.3 and is_title[titles].mean() > 0.5
+    ]
+    return found if sum(held[units].sum() for units, _ in found) > min_share * held[0] else []
+
+
+def compact(page: MeasuredPage, lists: Lists, kept: Flags) -> None:
+    """Rewrite each entry as its linked title, then its other text. Call it after pruning."""
+    tree, nodes = page.tree, page.tree.nodes
+    for unit, title in (entry for each in lists for entry in zip(*each, strict=True)):
+        entry, first = nodes.all[tree.unit_node[unit]], tree.first[unit]
+        if not isinstance(entry, Element) or entry.matches(_STRUCTURED):
+            continue
+        if tree.stop[unit] - first == 1 and not entry.select_one("img"):
+            continue
+        pieces = [nodes.all[n] for n in nodes.pieces[slice(*tree.block_pieces[title : title + 2])]]
+        link = max(filter(None, (each.closest("a") for each in pieces)), key=lambda a: len(a.text))
+        words = [piece for piece in pieces if piece.closest("a") == link]
+        others = [block for block in first + where(kept[first : tree.stop[unit]]) if block != title]
+        openings = [nodes.all[n] for n in nodes.pieces[tree.block_pieces[others]]]
+        for opening in openings + [piece for piece in pieces if piece not in words][:1]:
+            opening.insert_before(Text(" · "))
+        name = Text(" ".join(piece.extract().text for piece in words))
+        entry.remove("img, picture, video, iframe, hr")
+        for inner in (entry, *entry.select(f"{BLOCKS}, a, b, strong, i, em, br")):
+            inner.tag = "span"
+        entry.wrap(Element("li", children=[Element("a", {"href": link.attr("href")}, [name])]))
