@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 from turbohtml import Element, Text
 
+from pagewell.toolkit.nodes import flat_text
 from pagewell.toolkit.tags import BLOCKS
 from pagewell_plugins.extract.learned.arrays import Flags, Floats, Ints, dot, group, where
 from pagewell_plugins.extract.learned.measuring import MeasuredPage
@@ -15,22 +18,23 @@ Lists = list[tuple[Ints, Ints]]
 
 _TITLE = tokens_of("title headline subject name")
 _STRUCTURED = "tr, td, th, tbody, dt, dd, li:has(> ul, > ol), :has(pre, table)"
-_MIN_ENTRIES, _MAX_LISTS, _MIN_CHANCE = 3, 8, 0.02
+#: A second link to the entry with so little text only says "Read more".
+_PROMPT = re.compile(r"\D{0,24}")
+_MIN_ENTRIES, _MAX_LISTS = 3, 8
 _MIN_TITLE, _FULL_TITLE, _MAX_ENTRY = 15, 60, 1200
 
 
 def lists_of(page: MeasuredPage) -> Lists:
     """Return the page's largest lists. An entry is the largest unit around just one title."""
     blocks, style = page.blocks, page.block_style
-    linked = (blocks.within["link"] > 0.5) & ~page.is_furniture
+    linked = (blocks.within["link"] > 0.5) & ~page.is_furniture & ~blocks.links.to_profile
     titled = (blocks.within["heading"] > 0.5) | page.blocks_of(page.named(_TITLE))
     # "Read more" is no title, but a page may show each entry twice.
     copies, _ = group(blocks.fingerprints() + style.astype(np.uint64))
-    apt = linked & ~blocks.links.to_profile & ~blocks.links.within_page
-    apt &= np.bincount(copies)[copies] < 3
+    apt = linked & ~blocks.links.within_page & (np.bincount(copies)[copies] < 3)
     worth = np.bincount(style, apt * np.minimum(blocks.length, _FULL_TITLE) * (1 + 3 * titled))
     count = np.bincount(style, apt)
-    worth *= (worth > _MIN_TITLE * count) & (count > np.maximum(0.6 * np.bincount(style), 2))
+    worth *= (worth > _MIN_TITLE * count) & (count > np.maximum(0.24 * np.bincount(style), 2))
     found, taken = [], np.zeros(blocks.size, bool)
     for best in np.argsort(-worth)[: min(_MAX_LISTS, np.count_nonzero(worth))]:
         held = page.sums(is_title := (style == best) & linked & ~taken)
@@ -42,21 +46,24 @@ def lists_of(page: MeasuredPage) -> Lists:
     return found
 
 
-def whole(page: MeasuredPage, lists: Lists, chances: Floats, kept: Flags) -> Flags:
-    """The lists that are partly kept, or large beside the kept text, unless they are ruled out."""
+def whole(page: MeasuredPage, lists: Lists, chances: Floats, kept: Flags, bar: float) -> Flags:
+    """The lists that are partly kept, or large beside the kept text, if they pass the bar."""
     length, found = page.blocks.length, np.zeros_like(kept)
     for units, titles in lists:
         inside = page.blocks_of(units) & ~page.is_furniture
         is_large = dot(length, inside) > 0.3 * dot(length, kept)
-        if chances[titles].mean() > _MIN_CHANCE and (is_large or kept[titles].mean() > 0.3):
-            found |= inside & (is_large | (chances > _MIN_CHANCE))
+        if chances[titles].mean() > bar and (is_large or kept[titles].mean() > 0.3):
+            found |= inside & (is_large | (chances > bar))
     return found
 
 
 def of_an_index(page: MeasuredPage, lists: Lists, kept: Flags, min_share: float) -> Lists:
     """The kept entries that sum up other pages, as posts do not, if they are enough of the text."""
     blocks = page.blocks
-    passages, held = page.sums(blocks.prose > 40), page.sums(blocks.length * kept)
+    passages, held = (
+        page.sums((blocks.prose > 40) + 2 * blocks.within["code"]),
+        page.sums(blocks.length * kept),
+    )
     is_title = (blocks.word_count >= 3) & ~blocks.has_cue("time") | (blocks.within["heading"] > 0.5)
     found = [
         (units[kept[titles]], titles[kept[titles]])
@@ -77,13 +84,20 @@ def compact(page: MeasuredPage, lists: Lists, kept: Flags) -> None:
             continue
         pieces = [nodes.all[n] for n in nodes.pieces[slice(*tree.block_pieces[title : title + 2])]]
         link = max(filter(None, (each.closest("a") for each in pieces)), key=lambda a: len(a.text))
-        words = [piece for piece in pieces if piece.closest("a") == link]
+        words, target = [each for each in pieces if each.closest("a") == link], link.attr("href")
         others = [block for block in first + where(kept[first : tree.stop[unit]]) if block != title]
         openings = [nodes.all[n] for n in nodes.pieces[tree.block_pieces[others]]]
         for opening in openings + [piece for piece in pieces if piece not in words][:1]:
             opening.insert_before(Text(" · "))
         name = Text(" ".join(piece.extract().text for piece in words))
+        for again in entry.select("a"):
+            if (
+                again != link
+                and again.attr("href") == target
+                and _PROMPT.fullmatch(flat_text(again))
+            ):
+                again.extract()
         entry.remove("img, picture, video, iframe, hr")
         for inner in (entry, *entry.select(f"{BLOCKS}, a, b, strong, i, em, br")):
             inner.tag = "span"
-        entry.wrap(Element("li", children=[Element("a", {"href": link.attr("href")}, [name])]))
+        entry.wrap(Element("li", children=[Element("a", {"href": target}, [name])]))

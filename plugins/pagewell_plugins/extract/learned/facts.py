@@ -15,7 +15,7 @@ from pagewell_plugins.extract.learned.units import tag_table
 from pagewell_plugins.extract.learned.words import Kind
 
 _PRICE, _BADGE = tokens_of("price prices preis prix precio"), tokens_of("badge")
-_FACT, _TERM = tokens_of("salary pay location venue status state rating version"), tag_table("dt")
+_FACT, _TERM = tokens_of("salary pay location venue status state rating reviews"), tag_table("dt")
 _CURRENCY = re.compile(r"[元円원]|\b(?:EUR|USD|GBP|CHF|[ACN]\wD|kr|zł|Kč|Kn|Ft|lei|Rs|руб|грн)\b")
 _STOCK = re.compile(
     r"(?i)\b(?:(?:in|out of|en|de) stock|sold out|currently unavailable|no longer available"
@@ -28,20 +28,25 @@ _MAX_FACT, _MIN_CHANCE = 100, 0.01
 _REACH, _FAR_REACH = 20, 100
 
 
-def labelled(page: MeasuredPage, chances: Floats) -> Flags:
-    """Short lines under the headline that have a label, a telling name or a currency."""
+def labelled(page: MeasuredPage, chances: Floats, *, sums: bool) -> Flags:
+    """Short lines under the headline with a label or a telling name, and perhaps sums of money."""
     blocks, named = page.blocks, page.named(_FACT)
     fits = (blocks.length < _MAX_FACT) & (chances > _MIN_CHANCE) & ~page.is_furniture
     fits[: blocks.headline + 1] = fits[blocks.headline + _REACH :] = False
     plain = fits & ~blocks.has_cue(*_NOT_FACTS) & (blocks.within["link"] < 0.7)
-    found = page.blocks_of(named[page.unit_length[named] < _MAX_FACT])
-    found |= (blocks.kinds[:, Kind.CURRENCY] > 0) & (blocks.kinds[:, Kind.DIGIT] > 0)
+    is_sum = (blocks.kinds[:, Kind.CURRENCY] > 0) & (blocks.kinds[:, Kind.DIGIT] > 0)
+    found = (plain & is_sum) | (fits & page.blocks_of(named[page.unit_length[named] < _MAX_FACT]))
     found[[b for b in where(plain).tolist() if _LABELLED.match(page.tree.block_text(b))]] = True
-    found &= plain
     is_label = plain & ((blocks.last_kind == Kind.COLON) | page.blocks_of(page.tagged(_TERM)))
     labels = where(is_label[:-1] & fits[1:])
     found[labels] = found[labels + 1] = True
-    return found
+    return found if sums else found & ~is_sum
+
+
+def citation(page: MeasuredPage, chances: Floats) -> Flags:
+    """The lines around a scholarly paper's title, which give its authors, date and DOI."""
+    near = np.abs(np.arange(page.blocks.size) - page.blocks.headline) <= 3
+    return near & (chances > 3 * _MIN_CHANCE) & (page.blocks.within["heading"] < 0.5)
 
 
 def offer(page: MeasuredPage, others: Flags) -> tuple[list[int], list[int]]:

@@ -21,8 +21,8 @@ _SCHEMA_TYPE = re.compile(r'"@type"\s{0,9}:[\s\[]{0,9}"(\w{1,40})"')
 _SCHEMA_PRICE = re.compile(r'"(?:price|lowPrice)"\s{0,9}:[\s"]{0,9}([\d.,]{1,20})')
 _NUMBER = re.compile(r"\d+(?:\s?[.,]\s?\d+|\s\d{3}\b)*")
 _DECLARATIONS = (
-    'meta:is([property="og:type"], [property$="price:amount"], [itemprop=price]), '
-    'script[type="application/ld+json"]'
+    'meta:is([property="og:type"], [property$="price:amount"], [itemprop=price], '
+    '[name=citation_title]), script[type="application/ld+json"]'
 )
 _USEFUL_TYPES = re.compile(r"Article|Post|Product|Offer|Collection|ItemList|QA|FAQ|Service|Recipe")
 
@@ -102,13 +102,17 @@ def measure(page: Page) -> MeasuredPage | None:
     nodes = Nodes(page.dom)
     if not len(nodes.pieces):
         return None
-    tree, (types, prices) = UnitTree(nodes), _declarations(page)
+    stated = page.select_source(_DECLARATIONS)
+    tree, (types, prices) = UnitTree(nodes), _types_and_prices(stated)
     if tree.size > _MOST_UNITS:
         return None
     blocks = Blocks(tree, {**page.metadata, "title": page.headline or page.metadata.get("title")})
     lists = where(_LIST[tree.element_tag])
     cut = tree.element_unit[lists][[nodes.all[n] in stubs for n in tree.elements[lists].tolist()]]
-    return MeasuredPage(tree, blocks, features_of(tree, blocks, types), types.lower(), cut, prices)
+    # The network was not taught this type, so only the rules read it.
+    paper = " paper" * any(each.attr("name") == "citation_title" for each in stated)
+    features = features_of(tree, blocks, types)
+    return MeasuredPage(tree, blocks, features, types.lower() + paper, cut, prices)
 
 
 def amounts(text: str) -> frozenset[str]:
@@ -116,14 +120,13 @@ def amounts(text: str) -> frozenset[str]:
     return frozenset(re.sub(r"\D", "", each).strip("0") for each in _NUMBER.findall(text)) - {""}
 
 
-def _declarations(page: Page) -> tuple[str, frozenset[str]]:
-    """Return the types and the prices that the page states."""
+def _types_and_prices(stated: list[Element]) -> tuple[str, frozenset[str]]:
     types: list[str] = []
     prices: list[str] = []
-    for element in page.select_source(_DECLARATIONS):
-        if element.tag == "meta":
-            stated = types if element.attr("property") == "og:type" else prices
-            stated.append(element.attr("content") or "")
+    for element in stated:
+        if element.tag == "meta" and element.attr("name") != "citation_title":
+            found = types if element.attr("property") == "og:type" else prices
+            found.append(element.attr("content") or "")
         else:
             types += filter(_USEFUL_TYPES.search, set(_SCHEMA_TYPE.findall(text := element.text)))
             prices += _SCHEMA_PRICE.findall(text)

@@ -77,6 +77,7 @@ def _one_for_each_post(page: MeasuredPage, kept: Flags, name_score: Ints) -> Fla
 def reviews(page: MeasuredPage) -> Flags:
     """What customers wrote under a product."""
     named = page.named(_REVIEWS)
+    named = named[page.unit_length[named] > _MAX_LABEL]
     return page.blocks_of(named[page.tree.first[named] > page.blocks.headline])
 
 

@@ -20,9 +20,11 @@ _MIN_TYPE_CHANCE, _MIN_DECLARED_TYPE_CHANCE = 0.25, 0.02
 #: A page with less text has no furniture to take away.
 _TINY_PAGE = 60
 _MIN_CONTENT = 150
-#: With less confidence, large lists are kept whole. With still less, so is all that is not
-#: furniture, unless the network rules it out.
 _UNSURE_OF_LISTS, _UNSURE, _RULED_OUT = 0.7, 0.55, 0.003
+#: The least chance of a list that is kept whole: where all seems well, and where there is doubt.
+_LIST_BARS = (0.07, 0.02)
+#: An article with more prose than this is no index.
+_LONG_TEXT = 2000
 _LIST_SOFTENING, _LIST_BIAS = 0.7, 0.4
 
 _LINK = tag_table("a")
@@ -72,15 +74,15 @@ def refine(
     )
     kept = whole_regions(page, prediction, _with_headline(page, kept))
     if not is_story and not may_be_thread:
-        kept = kept | later_sections(page, kept) | facts.labelled(page, chances)
+        kept |= later_sections(page, kept) | facts.labelled(page, chances, sums=not may_be_product)
+    if page.declares("paper"):
+        kept |= facts.citation(page, chances)
     if is_article:
-        kept = kept & ~roles.next_stories(page, kept)
-    lists = [] if is_post and confidence > _UNSURE else entries.lists_of(page)
-    if confidence < _UNSURE_OF_LISTS or prediction.chance_of("listing", "collection") > 0.2:
-        kept = kept | entries.whole(page, lists, chances, kept)
-    # Around a thread or a product lies much that no markup tells from it.
-    if confidence < _UNSURE and prediction.chance_of("forum", "product") < 0.4:
-        kept = kept | (~page.is_furniture & (chances > _RULED_OUT))
+        kept &= ~roles.next_stories(page, kept)
+    is_text = page.declares("newsarticle") or dot(page.blocks.prose, kept) > _LONG_TEXT
+    is_no_index = is_text and prediction.chance_of("article", "documentation") > 0.9
+    lists = [] if is_no_index and confidence > _UNSURE else entries.lists_of(page)
+    kept = _with_doubtful(page, prediction, lists, kept, confidence)
     if may_be_thread:
         kept = kept | roles.authors(page, kept)
     if is_product:
@@ -107,26 +109,38 @@ def refine(
         kept &= ~structure.dangling_labels(page, kept)
     kept &= ~page.blocks_of(page.cut_menus) & ~roles.widgets(page, kept, chances)
     kept = kept | roles.written_by_readers(page, from_readers) if comments else kept
-    if not lists or prediction.chance_of("documentation") > 0.2:
-        return kept, []
     min_share = 0.4 + 0.4 * prediction.chance_of("article", "forum")
-    return kept, entries.of_an_index(page, lists, kept, min_share)
+    return kept, entries.of_an_index(page, lists, kept, min_share) if lists else []
+
+
+def _with_doubtful(
+    page: MeasuredPage, prediction: Prediction, lists: entries.Lists, kept: Flags, confidence: float
+) -> Flags:
+    """Give more, the less confidence there is: whole lists, then all that is not ruled out."""
+    chances = prediction.chances
+    is_open = confidence < _UNSURE_OF_LISTS or prediction.chance_of("listing", "collection") > 0.2
+    if is_open or prediction.page_type != "forum":
+        kept = kept | entries.whole(page, lists, chances, kept, _LIST_BARS[is_open])
+    # Around a thread or a product lies much that no markup tells from it.
+    if confidence < _UNSURE and prediction.chance_of("forum", "product") < 0.4:
+        kept = kept | (~page.is_furniture & (chances > _RULED_OUT))
+    return kept
 
 
 def _one_product(
     page: MeasuredPage, prediction: Prediction, lists: entries.Lists, kept: Flags
 ) -> Flags:
     """Add the product's price and stock, and drop the other products around it."""
-    units = np.array([unit for units, _ in lists for unit in units.tolist()], np.intp)
+    units, titles = np.hstack([np.zeros((2, 0), np.intp), *lists])
     others = page.blocks_of(units[~page.holds_headline[units]])
     price, stock = facts.offer(page, others)
-    if prediction.page_type == "product" or page.prices:
-        # A shop's shelf may pass for a product, but has no price of its own.
-        priced = units[page.sums(page.blocks.kinds[:, Kind.CURRENCY])[units] > 0]
-        unwanted = others & page.blocks_of(priced) & bool(price)
-        kept = _without(page, kept, unwanted | (page.is_furniture & (prediction.chances < 0.6)))
-    kept[price + stock] = True
-    return kept
+    is_sure = prediction.page_type == "product" or bool(page.prices)
+    has_own = bool(price and is_sure and (page.prices or page.declares("product")))
+    # A shop's shelf may pass for a product, but it has no price of its own, and names its goods.
+    priced = page.sums(page.blocks.kinds[:, Kind.CURRENCY])[units] > 0
+    unwanted = others & page.blocks_of(units[priced & (~kept[titles] | has_own)])
+    unwanted |= page.is_furniture & (prediction.chances < 0.6) & is_sure
+    return _without(page, kept, unwanted) | np.isin(np.arange(len(kept)), price + stock)
 
 
 def _with_headline(page: MeasuredPage, kept: Flags) -> Flags:

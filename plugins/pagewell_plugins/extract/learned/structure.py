@@ -28,7 +28,7 @@ def keep_whole(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
     kept = _whole_tables(page, kept)
     kept = kept | _whole_lists(page, kept, chances)
     kept = kept | _section_headings(page, kept, chances)
-    return kept | _section_bodies(page, kept, chances)
+    return _without_bare_headings(page, kept, chances)
 
 
 def duplicate_passages(page: MeasuredPage, kept: Flags) -> Flags:
@@ -107,21 +107,27 @@ def _section_headings(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags
     return found | (headings & _precedes(_precedes(kept)) & (chances > 0.2))
 
 
-def _section_bodies(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
-    """The opening text under a kept heading that would otherwise stand over nothing."""
+def _without_bare_headings(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
+    """A heading over nothing but dropped text gets the opening of that text back, or goes too."""
     blocks = page.blocks
     is_heading = blocks.within["heading"] > 0.5
-    section = is_heading.cumsum()
-    bare = (np.bincount(section, kept & is_heading) > 0) & (np.bincount(section, kept) == 1)
-    bare[section[blocks.headline]] = False
-    if not bare.any():
+    order = np.arange(blocks.size)
+    section = np.maximum.accumulate(order * is_heading)
+    bare = kept & is_heading & (np.bincount(section, kept, blocks.size) == 1)
+    bare[blocks.headline] = False
+    body = bare[section] & ~is_heading & (order < page.tree.stop[page.block_parent[section]])
+    if not body.any():
         return kept
     through = blocks.length.cumsum()
-    before = through - blocks.length - np.maximum.accumulate(through * is_heading)
+    through -= through[section]
     # The heading vouches for a short line right under it.
-    likely = chances > np.where(before + blocks.length < 100, _SHORT_LINE_CHANCE, _BODY_CHANCE)
-    found: Flags = bare[section] & (before < _MAX_BODY) & likely & ~page.is_furniture
-    return found & (blocks.within["link"] + blocks.within["control"] < 0.5)
+    likely = chances > np.where(through < 100, _SHORT_LINE_CHANCE, _BODY_CHANCE)
+    plain = (blocks.within["link"] + blocks.within["control"] < 0.5) & ~page.is_furniture
+    back = body & likely & plain & (through - blocks.length < _MAX_BODY)
+    doubtful = (chances < 0.9) & (blocks.within["link"] < 0.5) & ~_precedes(_precedes(kept))
+    goes = is_heading & _precedes(body) & doubtful & (np.bincount(section, back, len(kept)) == 0)
+    found: Flags = (kept | back) & ~goes
+    return found
 
 
 def _precedes(flags: Flags) -> Flags:
