@@ -64,14 +64,14 @@ def _run_starts(ordered: Ints) -> Flags:
 def prefix_sums(values: NDArray[Any]) -> NDArray[Any]:
     """Return totals, so that `totals[b] - totals[a]` is the sum of `values[a:b]`."""
     dtype = np.float64 if values.dtype.kind == "f" else np.intp
-    totals = np.zeros((len(values) + 1, *values.shape[1:]), dtype)
-    np.add.accumulate(values, 0, dtype, totals[1:])
-    return totals
+    totals = np.zeros(len(values) + 1, dtype)
+    totals[1:] = values
+    return np.add.accumulate(totals, out=totals)
 
 
 def span_sums(values: NDArray[Any], starts: Ints, stops: Ints) -> NDArray[Any]:
     totals = prefix_sums(values)
-    sums: NDArray[Any] = totals.take(stops, axis=0) - totals.take(starts, axis=0)
+    sums: NDArray[Any] = totals[stops] - totals[starts]
     return sums
 
 

@@ -72,6 +72,7 @@ class Blocks:
         self.prose: Floats = np.maximum(self.length * (1 - self.within["link"]) - 40, 0)
         cues = self.word_block * (len(CUES) + 1) + cue_numbers(words.keys)
         self.cues: Ints = np.bincount(cues, minlength=size * (len(CUES) + 1)).reshape(size, -1)
+        self._cue_bits: Ints = (self.cues > 0) @ (1 << np.arange(len(CUES) + 1))
 
         self.links = links_of(tree)
 
@@ -91,7 +92,7 @@ class Blocks:
         self.headline_likeness = float(rank[self.headline])
 
     def has_cue(self, *names: str) -> Flags:
-        found: Flags = self.cues.take([NUMBERS[name] for name in names], axis=1).sum(axis=1) > 0
+        found: Flags = self._cue_bits & sum(1 << NUMBERS[name] for name in names) > 0
         return found
 
     def share(self, counts: Floats) -> Floats:

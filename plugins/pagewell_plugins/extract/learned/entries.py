@@ -98,6 +98,7 @@ def compact(page: MeasuredPage, lists: Lists, kept: Flags) -> None:
             ):
                 again.extract()
         entry.remove("img, picture, video, iframe, hr")
-        for inner in (entry, *entry.select(f"{BLOCKS}, a, b, strong, i, em, br")):
+        entry.strip_tags(BLOCKS)
+        for inner in (entry, *entry.select("a, b, strong, i, em, br")):
             inner.tag = "span"
         entry.wrap(Element("li", children=[Element("a", {"href": target}, [name])]))

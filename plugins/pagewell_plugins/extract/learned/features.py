@@ -88,8 +88,8 @@ def features_of(tree: UnitTree, blocks: Blocks, types: str) -> Features:
 def _unit_sums(tree: UnitTree, rows: Floats) -> Floats:
     totals = np.zeros((len(rows), tree.block_count + 1))
     rows.cumsum(axis=1, out=totals[:, 1:])
-    sums: Floats = totals.take(tree.stop, axis=1) - totals.take(tree.first, axis=1)
-    return sums
+    sums: Floats = totals.take(tree.stop, axis=1)
+    return np.subtract(sums, totals.take(tree.first, axis=1), out=sums)
 
 
 def _text_shares(tree: UnitTree, blocks: Blocks, length: Floats) -> Floats:
@@ -236,7 +236,7 @@ def _position(tree: UnitTree, blocks: Blocks, length: Floats, prose: Floats) -> 
             length[common] / length[0],
             tree.depth[common] / len(around),
             np.log1p(tree.depth - tree.depth[common]),
-            np.clip(tree.depth[common] - tree.depth[body], -3, 1),
+            np.minimum(np.maximum(tree.depth[common] - tree.depth[body], -3), 1),
             np.full(tree.size, blocks.headline_likeness),
         ]
     )

@@ -39,7 +39,7 @@ class Prediction:
         return network.PAGE_TYPES[int(self.types.argmax())]
 
     def chance_of(self, *page_types: str) -> float:
-        return sum(float(self.types[network.PAGE_TYPES.index(name)]) for name in page_types)
+        return float(sum(map(self.types.item, map(network.PAGE_TYPES.index, page_types))))
 
 
 class Vocabulary:
@@ -75,21 +75,25 @@ class Model:
             }
             for number in range(len(arrays["network/input"]))
         ]
+        # Scaling the weights once spares scaling each page's numbers.
+        mean, scale = self._arrays["mean"], self._arrays["scale"]
+        for weights in self._networks:
+            weights["input"][: len(scale)] *= scale[:, None]
+            weights["input_bias"] -= mean @ weights["input"][: len(scale)]
         self._names, self._words = Vocabulary(arrays["names"]), Vocabulary(arrays["words"])
 
     def predict(self, page: Features) -> Prediction:
         size = len(page.parent)
         # A page far larger than any in training is read as one of the largest.
         highest = self._arrays["highest"]
-        numbers = np.minimum(page.numbers[:, : len(highest)], highest)
-        numbers -= self._arrays["mean"]
-        numbers *= self._arrays["scale"]
+        inputs = np.empty((size, len(self._networks[0]["input"])), np.float32)
+        np.minimum(page.numbers[:, : len(highest)], highest, out=inputs[:, : len(highest)])
         bags = {"names": self._names.known(page.names), "words": self._words.known(page.words)}
         relations = relations_of(page)
         outputs = []
         for weights in self._networks:
             embedded = [_embed(bag, weights[name], size) for name, bag in bags.items()]
-            inputs = np.concatenate([numbers, *embedded], axis=1)
+            np.concatenate(embedded, axis=1, out=inputs[:, len(highest) :])
             outputs.append(network.run(weights, page, relations, inputs))
             chances = sigmoid(outputs[0].final)
             if dot(chances * (1 - chances), page.length) < _MAX_UNSURE_SHARE * dot(

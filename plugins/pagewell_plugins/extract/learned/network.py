@@ -124,7 +124,8 @@ class Pool(NamedTuple):
         # Read as complex numbers, columns are added up two at a time.
         paired = totals.view(np.complex64)
         paired.cumsum(axis=0, out=paired)
-        sums: Floats = totals.take(self.stops, axis=0) - totals.take(self.starts, axis=0)
+        sums: Floats = totals.take(self.stops, axis=0)
+        sums -= totals.take(self.starts, axis=0)
         sums *= self.scale
         return sums
 

@@ -46,7 +46,8 @@ def whole_regions(page: MeasuredPage, prediction: Prediction, kept: Flags) -> Fl
     alike = alike | (_entries(page, kept | alike) & ~marked) if is_manual else alike & ~marked
     alike |= hole & ((blocks.within["code"] > 0.9) | (blocks.word_count == 0))
 
-    bar = np.select([alike, marked, hole, in_region], [alike_bar, 1, hole_bar, edge_bar], 1)
+    bar = np.where(in_region & ~marked, np.where(hole, hole_bar, edge_bar), 1)
+    bar[alike] = alike_bar
     found: Flags = (chances > bar) & ~page.is_button
     return kept | found | _unclosed(page, kept)
 
@@ -56,8 +57,9 @@ def later_sections(page: MeasuredPage, kept: Flags) -> Flags:
     blocks, tree, style = page.blocks, page.tree, page.features.style
     held = page.sums(blocks.length * kept)
     openings = where(page.holds_headline & (held > 0.7 * page.unit_length))
-    like = np.isin(style * tree.size + tree.parent, (style * tree.size + tree.parent)[openings])
-    like &= tree.first > blocks.headline
+    wanted = np.full(tree.size, -1)
+    wanted[tree.parent[openings]] = style[openings]
+    like = (style == wanted[tree.parent]) & (tree.first > blocks.headline)
     if like.sum() < _MIN_SECTIONS:
         return kept
     other = page.is_furniture | (blocks.within["link"] > 0.5) | tree.blocks_inside(_OTHER_PARTS)

@@ -98,7 +98,9 @@ def _section_headings(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags
     """The heading or label right above kept text. The headline is placed by the renderer."""
     headings = (page.blocks.within["heading"] > 0.5) | page.blocks_of(page.tagged(_LABEL))
     if len(tabs := page.named(_TAB)):
-        headings |= page.blocks_of(np.intersect1d(tabs, page.named(_LABELLED)))
+        headings |= page.blocks_of(
+            tabs[np.bincount(page.named(_LABELLED), minlength=page.tree.size)[tabs] > 0]
+        )
     headings &= (chances > _MIN_CHANCE) & (page.blocks.length < _MAX_HEADING)
     headings &= (chances > 0.2) | ~page.blocks.has_cue(*PROMOTION_CUES)
     headings[: page.blocks.headline + 1] &= kept.cumsum()[: page.blocks.headline + 1] > 0
