@@ -20,6 +20,7 @@ _MIN_TYPE_CHANCE, _MIN_DECLARED_TYPE_CHANCE = 0.25, 0.02
 #: A page with less text has no furniture to take away.
 _TINY_PAGE = 60
 _MIN_CONTENT = 150
+#: With less confidence, lists are kept more readily; with still less, so is all above this chance.
 _UNSURE_OF_LISTS, _UNSURE, _RULED_OUT = 0.7, 0.55, 0.003
 #: The least chance of a list that is kept whole: where all seems well, and where there is doubt.
 _LIST_BARS = (0.07, 0.02)
@@ -137,7 +138,7 @@ def _one_product(
     is_sure = prediction.page_type == "product" or bool(page.prices)
     has_own = bool(price and is_sure and (page.prices or page.declares("product")))
     # A shop's shelf may pass for a product, but it has no price of its own, and names its goods.
-    priced = page.sums(page.blocks.kinds[:, Kind.CURRENCY])[units] > 0
+    priced = page.sums(page.blocks.kinds[:, Kind.CURRENCY] > 0)[units] > 0
     unwanted = others & page.blocks_of(units[priced & (~kept[titles] | has_own)])
     unwanted |= page.is_furniture & (prediction.chances < 0.6) & is_sure
     return _without(page, kept, unwanted) | np.isin(np.arange(len(kept)), price + stock)
