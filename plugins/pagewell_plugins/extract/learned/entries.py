@@ -64,11 +64,15 @@ def of_an_index(page: MeasuredPage, lists: Lists, kept: Flags, min_share: float)
         page.sums((blocks.prose > 40) + 2 * blocks.within["code"]),
         page.sums(blocks.length * kept),
     )
-    is_title = (blocks.word_count >= 3) & ~blocks.has_cue("time") | (blocks.within["heading"] > 0.5)
+    is_heading = blocks.within["heading"] > 0.5
+    is_phrase = (blocks.word_count >= 3) & ~blocks.has_cue("time")
+    # Under a heading of its own, a link such as "Learn more" is no title.
+    headed = page.sums(is_heading) > 0
     found = [
         (units[kept[titles]], titles[kept[titles]])
         for units, titles in lists
-        if passages[units].mean() < 1.3 and is_title[titles].mean() > 0.5
+        if passages[units].mean() < 1.3
+        if (is_heading[titles] | (is_phrase[titles] & ~headed[units])).mean() > 0.5
     ]
     return found if sum(held[units].sum() for units, _ in found) > min_share * held[0] else []
 

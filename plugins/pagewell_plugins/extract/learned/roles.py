@@ -159,9 +159,9 @@ def next_stories(page: MeasuredPage, kept: Flags) -> Flags:
     signs = (span_sums(signed, tree.first, np.minimum(tree.first + 4, tree.stop)) > 0).astype(int)
     signs += span_sums(tree.blocks_inside(_H1), tree.first, opening + 1) > 0
     signs[np.concatenate([page.tagged(_ARTICLE), page.named(_NEXT)])] += 1
-    # Many such boxes are the entries of one report.
-    found = where(boxes & (signs > 1))
-    return page.blocks_of(found if len(distinct(tree.stop[found])) <= 3 else found[:0])
+    # Many boxes that look alike are the entries of one report.
+    is_rare = np.bincount(page.features.style)[page.features.style] <= 2
+    return page.blocks_of(where(boxes & is_rare & (signs > 1)))
 
 
 def written_by_readers(page: MeasuredPage, sections: Flags) -> Flags:

@@ -99,3 +99,9 @@ def test_a_table_of_threads_stays_a_table():
     page = rendered(f"{WELCOME}<table><tr><th>Topic<th>Replies<th>By{listed(row)}</table>")
 
     assert [cell.text_content() for cell in page.xpath("//tr/td[1]")] == TITLES
+
+
+def test_a_link_under_a_heading_does_not_become_its_title():
+    box = '<div><h2>{title}</h2><p>See row {n}.</p><p><a href="/p/{n}">More on {title}</a></div>'
+
+    assert [heading.text for heading in rendered(listed(box)).iter("h2")] == TITLES

@@ -140,3 +140,11 @@ def test_a_doubtful_index_gives_its_entries_and_not_just_its_welcome():
     text = kept_text(f"{STORY}<div>{PRODUCTS}</div>", "forum", confidence=0.6)
 
     assert all(title in text for title in TITLES)
+
+
+def test_a_long_signed_entry_of_a_live_report_is_no_other_story():
+    entry = "<article><h2>Bees halt the market</h2><p class=author>Tom Reed</p>{}</article>"
+    texts = ["<p>Nobody moves.</p>", OTHER * 2, "<p>Nobody minds.</p>"]
+    main = f"<div>{STORY}</div>{''.join(map(entry.format, texts))}"
+
+    assert "swarm" in kept_text(main, sure=["Bees", "A swarm", "A keeper", "Nobody"])
