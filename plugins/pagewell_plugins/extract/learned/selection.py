@@ -82,6 +82,7 @@ def refine(
         kept &= ~roles.next_stories(page, kept)
     is_text = page.declares("newsarticle") or dot(page.blocks.prose, kept) > _LONG_TEXT
     is_no_index = is_text and prediction.chance_of("article", "documentation") > 0.9
+    is_no_index |= page.declares("recipe") and not page.declares("itemlist", "collection")
     lists = [] if is_no_index and confidence > _UNSURE else entries.lists_of(page)
     kept = _with_doubtful(page, prediction, lists, kept, confidence)
     if may_be_thread:

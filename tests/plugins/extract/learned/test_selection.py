@@ -148,3 +148,9 @@ def test_a_long_signed_entry_of_a_live_report_is_no_other_story():
     main = f"<div>{STORY}</div>{''.join(map(entry.format, texts))}"
 
     assert "swarm" in kept_text(main, sure=["Bees", "A swarm", "A keeper", "Nobody"])
+
+
+def test_a_recipe_does_not_gain_the_list_of_other_recipes():
+    head = '<script type="application/ld+json">{"@type": "Recipe"}</script>'
+
+    assert TITLES[0] not in kept_text(f"{STORY}<div>{PRODUCTS}</div>", confidence=0.6, head=head)
