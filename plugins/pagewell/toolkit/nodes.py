@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Set
+import re
+from collections.abc import Iterable, Iterator, Set
 from itertools import compress, islice
+from typing import TypeGuard
 
 from turbohtml import Element, Node, NodeIterator, Text
 
@@ -14,6 +16,7 @@ from pagewell.toolkit.text import has_invisible, strip_invisible
 _MOST_BLANKS = 30
 _SHOW_TEXT, _SHOW_COMMENT = 0x4, 0x80
 _PLAIN_ASCII = bytes([*b"\t\n", *range(0x20, 0x7F)])
+_CLASS_IN_SELECTOR = re.compile(r"(?:\.|\[class\W?='?)([\w-]+)")
 
 
 def attribute(element: Element, name: str) -> str:
@@ -21,7 +24,7 @@ def attribute(element: Element, name: str) -> str:
 
 
 def names_of(element: Element) -> str:
-    """The element's class and id, in lower case."""
+    """Return the element's class and id, in lower case."""
     return f"{element.attr('class') or ''} {element.attr('id') or ''}".lower()
 
 
@@ -46,24 +49,29 @@ def is_blank(node: Node | None) -> bool:
     return isinstance(node, Text) and not node.data.strip()
 
 
+def has_text(node: Node) -> bool:
+    return next(node.stripped_strings, None) is not None
+
+
+def matches(node: Node | None, selector: str) -> TypeGuard[Element]:
+    return node is not None and node.matches(selector)
+
+
 def node_before(node: Node) -> Node | None:
-    """The previous sibling that is more than white space."""
-    sibling = node.previous_sibling
-    for _ in range(_MOST_BLANKS):
-        if sibling is None or not is_blank(sibling):
-            break
-        sibling = sibling.previous_sibling
-    return sibling
+    """Return the previous sibling that is more than white space."""
+    return _past_blanks(node.previous_siblings)
 
 
 def node_after(node: Node) -> Node | None:
-    """The next sibling that is more than white space."""
-    sibling = node.next_sibling
-    for _ in range(_MOST_BLANKS):
-        if sibling is None or not is_blank(sibling):
-            break
-        sibling = sibling.next_sibling
-    return sibling
+    """Return the next sibling that is more than white space."""
+    return _past_blanks(node.next_siblings)
+
+
+def _past_blanks(siblings: Iterator[Node]) -> Node | None:
+    for sibling in islice(siblings, _MOST_BLANKS):
+        if not isinstance(sibling, Text) or sibling.data.strip():
+            return sibling
+    return next(siblings, None)
 
 
 def is_alone(node: Node) -> bool:
@@ -71,7 +79,7 @@ def is_alone(node: Node) -> bool:
 
 
 def is_crowded(node: Node, most: int) -> bool:
-    """Whether more than so many siblings stand on either side. It does not count them all."""
+    """Say whether more than so many siblings stand on either side. It does not count them all."""
     sides = (node.previous_siblings, node.next_siblings)
     return any(next(islice(side, most, None), None) is not None for side in sides)
 
@@ -86,6 +94,11 @@ def outermost(elements: Iterable[Element]) -> list[Element]:
 
 def text_nodes(root: Node) -> list[Text]:
     return list(NodeIterator(root, _SHOW_TEXT))  # type: ignore[arg-type]
+
+
+def first_text(root: Node) -> Text | None:
+    """Return the first text node that is more than white space."""
+    return next((n for n in root.descendants if isinstance(n, Text) and n.data.strip()), None)
 
 
 def comments(root: Node) -> list[Node]:
@@ -123,19 +136,29 @@ def drop_invisible_characters(root: Element) -> None:
 
 
 class ClassIndex:
-    """The classes of a tree as it was when indexed. Later edits do not show."""
+    """The classes of a tree as it was when indexed. Later edits do not show.
+
+    Each `[class*=...]` in a selector reads every class of the page, and the index does so once.
+    """
 
     def __init__(self, root: Element, among: str = "[class]") -> None:
+        self._root = root
         self._elements = root.select(among)
-        self._values = [element.attr("class") or "" for element in self._elements]
-        self._distinct = set(self._values)
-        self._joined = " ".join(self._distinct)
+        self._values = [element.attr("class") for element in self._elements]
+        self._lowered = {value: value.lower() for value in set(self._values) if value}
+        self._joined = " ".join(self._lowered.values())
+
+    def containing(self, parts: Iterable[str]) -> list[Element]:
+        """Return the elements with any of these in their class, in any case, in document order."""
+        present = filter(self._joined.__contains__, map(str.lower, parts))
+        found = {value for part in present for value, low in self._lowered.items() if part in low}
+        return [*compress(self._elements, map(found.__contains__, self._values))] if found else []
 
     def having(self, names: Set[str]) -> list[Element]:
-        """The elements with any of these classes, in document order."""
-        # Looking for a substring first is quicker than splitting every value.
-        likely = [name for name in names if name in self._joined]
-        values = {v for name in likely for v in self._distinct if name in v and name in v.split()}
-        if not values:
-            return []
-        return list(compress(self._elements, map(values.__contains__, self._values)))
+        """Return the elements with any of these classes, in document order."""
+        return [each for each in self.containing(names) if any(map(each.has_class, names))]
+
+    def select(self, selector: str) -> list[Element]:
+        """Return the matches that are still in the tree, if each has a class that is named."""
+        likely = self.containing(_CLASS_IN_SELECTOR.findall(selector))
+        return [each for each in likely if each.matches(selector) and self._root in each.ancestors]

@@ -7,7 +7,6 @@ taken out again once the Markdown is written.
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
@@ -20,7 +19,7 @@ from pagewell.toolkit.tags import FORMULA, HEADINGS
 from pagewell_plugins.render.vocabulary import NOTE
 
 _NAMED = "[id]:not(input, button, select, textarea, iframe, svg, svg *), a[name]"
-_BARE_ANCHORS = "a[name], :is(a, span)[id]:empty"
+_BARE_ANCHORS = "a[name], [id]:is(a, span):empty"
 _TITLES = f"dt,{HEADINGS}"
 #: A link to one of these, such as a post, means all of it.
 _BOXES = frozenset({"article", "div", "li", "aside", "blockquote", "figure", "table", "tr"})
@@ -44,10 +43,7 @@ class Anchors:
         self._places: dict[str, tuple[int, int | None, bool]] = {}
         #: For an id in code, how many lines it lies below its marker.
         self._below: dict[str, int] = {}
-        self._targets = {
-            name: (element, next(_words(_onward(element)), None))
-            for name, element in _named(root, _NAMED).items()
-        }
+        self._targets = _targets(root, _NAMED)
         if page.is_html:
             is_body = getattr(extraction.elements[0], "tag", None) == "body"
             self._adopt(_named(page.dom, _BARE_ANCHORS if is_body else _NAMED))
@@ -58,12 +54,13 @@ class Anchors:
         lost = {name: element for name, element in named.items() if name not in self._targets}
         if not lost:
             return
-        texts = text_nodes(self._root)
-        counts = Counter(text.data for text in texts)
-        kept = {text.data: text for text in texts if counts[text.data] == 1}
+        kept: dict[str, Text | None] = {}
+        for text in text_nodes(self._root):
+            data = text.data
+            kept[data] = None if data in kept else text  # A repeated text names no one place.
         for name, element in lost.items():
             nodes = _onward(element) if element.matches(_BARE_ANCHORS) else element.descendants
-            if found := next((kept[t.data] for t in _words(nodes) if t.data in kept), None):
+            if found := next(filter(None, (kept.get(t.data) for t in _words(nodes))), None):
                 self._targets[name] = (element, found)
 
     def _adopt_from_code(self, page: Page) -> None:
@@ -91,8 +88,8 @@ class Anchors:
 
     def mark(self) -> None:
         # Footnotes that the extractor left out have been brought back.
-        for name, element in _named(self._root, f"[{NOTE}] :is({_NAMED})").items():
-            self._targets[name] = (element, next(_words(_onward(element)), None))
+        if self._root.select_one(f"[{NOTE}]"):
+            self._targets |= _targets(self._root, f"[{NOTE}] :is({_NAMED})")
         for name, (element, first) in self._targets.items():
             is_kept = self._root in element.ancestors
             if first is None or self._root not in first.ancestors:
@@ -133,6 +130,12 @@ class Anchors:
 def unmarked(text: str) -> str:
     """For a writer that measures or compares texts."""
     return _MARKER.sub("", text) if "\x07" in text else text
+
+
+def _targets(root: Element, selector: str) -> dict[str, tuple[Element, Text | None]]:
+    """Return each name's element, and the first text that can take its marker."""
+    named = _named(root, selector).items()
+    return {name: (element, next(_words(_onward(element)), None)) for name, element in named}
 
 
 def _named(root: Element, selector: str) -> dict[str, Element]:

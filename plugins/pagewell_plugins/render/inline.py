@@ -28,7 +28,8 @@ _REDUNDANT = (
     "strong strong, em em, del del, code code, :is(code, pre) :is(strong, em, del, sup, sub, q), "
     ":is(sup, sub) :is(sup, sub)"
 )
-_PROSE = f"{BLOCKS},span,a,b,i,em,strong,font,br,img,code,sup,sub,tbody,thead,u"
+#: The commonest come first, since they are tried in turn.
+_PROSE = f"div,a,span,p,li,img,td,strong,b,i,em,br,code,{BLOCKS},font,sup,sub,u"
 _ODD_SPACES = "\xa0\u2002\u2003\u2009\u200a\u2028\u2029\u202f\u3000\u200d"
 # Between words, an ideographic space is meant. A joiner is padding only when it stands alone.
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u2028\u2029\u202f]|(?<!\\S)\u3000|\u3000(?!\\S)")

@@ -42,14 +42,15 @@ _TRACKER_SIZES = frozenset({"0", "1", "2", "1px"})
 def resolve_pictures(root: Element, resolver: Resolver, *, keep: bool) -> None:
     previous = None
     pictures = list(root.iter_elements("img"))
-    addresses = [_address(picture, resolver) if keep else None for picture in pictures]
-    for index, (picture, address) in enumerate(zip(pictures, addresses, strict=True)):
+    addresses = [_address(picture, resolver) if keep else (None, None) for picture in pictures]
+    for index, (picture, (address, reduced)) in enumerate(zip(pictures, addresses, strict=True)):
         alt = " ".join(strip_invisible(attribute(picture, "alt")).split())
         if 0 < len(alt) < 12 and "emoji" in attribute(picture, "class") and not alt.isascii():
             replace(picture, Text(alt))
             continue
-        if address and _is_stand_in(address, picture):
-            address = _restored(address, addresses[max(index - 1, 0) : index + 2])
+        if reduced:
+            beside = [sharp for sharp, _ in addresses[max(index - 1, 0) : index + 2] if sharp]
+            address = _restored(reduced, beside) if _is_stand_in(reduced, picture) else reduced
         if address is None or (address, picture.parent) == previous:
             replace(picture, Text(" "))
             continue
@@ -59,35 +60,30 @@ def resolve_pictures(root: Element, resolver: Resolver, *, keep: bool) -> None:
         picture.attrs.pop("title", None)
 
 
-def _address(picture: Element, resolver: Resolver) -> str | None:
-    """Return the best address that the picture has, which is a stand-in only if all are."""
-    stand_in = None
+def _address(picture: Element, resolver: Resolver) -> tuple[str | None, str | None]:
+    """Return a picture's address, or else, in second place, that of a blurred or tiny copy."""
+    reduced = None
     for written in filter(None, _candidates(picture)):
         if written.startswith("data:") or _PLACEHOLDER.search(written[-60:]):
             continue
         # A lazy loader fills in the width that it needs.
         address = resolver.resolve(written.replace("{width}", "1200"))
-        if address and not _is_reduced(address):
-            return address
-        stand_in = stand_in or address
-    return stand_in
+        if address and not (_BLURRED.search(address) or _TINY.search(address)):
+            return address, None
+        reduced = reduced or address
+    return None, reduced
 
 
 def _is_stand_in(address: str, picture: Element) -> bool:
     width = attribute(picture, "width")[:5]
     is_wide = width.isdecimal() and int(width) >= _WIDE
-    return bool(_BLURRED.search(address) or (is_wide and _TINY.search(address)))
+    return is_wide or bool(_BLURRED.search(address))
 
 
-def _is_reduced(address: str) -> bool:
-    return bool(_BLURRED.search(address) or _TINY.search(address))
-
-
-def _restored(stand_in: str, neighbours: list[str | None]) -> str | None:
+def _restored(stand_in: str, neighbours: list[str]) -> str | None:
     """Return the address of the picture itself, or None if that picture stands next to it."""
     name = _file_name(stand_in)
-    sharp = (each for each in neighbours if each and not _is_reduced(each))
-    if "." in name and name in map(_file_name, sharp):
+    if "." in name and name in map(_file_name, neighbours):
         return None
     if original := _ORIGINAL.fullmatch(stand_in):
         return original[1] or original[2]

@@ -24,7 +24,8 @@ _RENAMED = (
     | dict.fromkeys(("kbd", "samp", "tt"), "code")
     | {"b": "strong", "i": "em", "s": "del", "strike": "del", "menu": "ul", "dir": "ul"}
 )
-_UNKNOWN = f":not({','.join(sorted(TAGS))},span[{FORMULA}],li > input:first-child)"
+#: The commonest come first, since they are tried in turn.
+_UNKNOWN = f":not(div,a,p,li,{','.join(sorted(TAGS))},span[{FORMULA}],li > input:first-child)"
 _ACCORDION_TITLE = (
     ":is([aria-expanded][aria-controls], [data-toggle=collapse], [data-bs-toggle=collapse], "
     "[class*=accordion i], .collapsible):not([aria-haspopup], [class*=navbar])"

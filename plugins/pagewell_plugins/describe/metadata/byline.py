@@ -7,13 +7,13 @@ from bisect import bisect
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, compress, filterfalse, islice
+from itertools import accumulate, filterfalse, islice
 from operator import attrgetter
 
 import attrs
 import turbohtml
 
-from pagewell.toolkit.nodes import names_of, text_nodes
+from pagewell.toolkit.nodes import ClassIndex, names_of, text_nodes
 from pagewell.toolkit.tags import BLOCK_TAGS
 from pagewell_plugins.describe.metadata.history import History, find_signs, read_history
 from pagewell_plugins.describe.metadata.labels import FIRM_CREDIT, FIRM_PUBLISHED, FIRM_UPDATED
@@ -148,24 +148,15 @@ class Byline:
     def marked(self, selector: str, classes: Iterable[str] = ()) -> Iterator[turbohtml.Element]:
         """The page's own elements that match or have such a class, nearest the headline first."""
         own: list[turbohtml.Element] = []
-        for found in (self.region.select(selector), self._with_class(classes) if classes else []):
+        named = self._classes.containing(classes) if classes else []
+        for found in (self.region.select(selector), named):
             own += islice(filterfalse(self.is_elsewhere, found[: 10 * MAX_MARKED]), MAX_MARKED)
         nearest_first = sorted(dict.fromkeys(own), key=self.distance)
         return (element for element in nearest_first if not self.is_in_index(element))
 
-    def _with_class(self, parts: Iterable[str]) -> list[turbohtml.Element]:
-        """Several times quicker than a selector of as many `[class*=...]`."""
-        elements, values, distinct = self._classes
-        everything = " ".join(distinct)
-        used = [part for part in parts if part in everything]
-        wanted = {value for part in used for value in distinct if part in value}
-        return list(compress(elements, map(wanted.__contains__, values))) if wanted else []
-
     @cached_property
-    def _classes(self) -> tuple[list[turbohtml.Element], list[str], set[str]]:
-        elements = self.region.select("[class]")
-        values = [(element.attr("class") or "").lower() for element in elements]
-        return elements, values, set(values)
+    def _classes(self) -> ClassIndex:
+        return ClassIndex(self.region)
 
     def is_in_footer(self, words: str) -> bool:
         """Whether the words are in the site's footer, as opposed to the article's."""

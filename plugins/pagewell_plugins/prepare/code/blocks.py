@@ -26,22 +26,20 @@ from pagewell_plugins.prepare.code.diagrams import convert_diagrams
 from pagewell_plugins.prepare.code.languages import KNOWN, language_of
 from pagewell_plugins.prepare.code.text import code_text, counts_up
 
-_OLD_TAGS = ("xmp", "listing", "plaintext")
-
 #: Editors and highlighters that use no `pre`, or one for each line.
-_WIDGETS = frozenset(
-    {"cm-content", "CodeMirror-code", "view-lines", "ace_text-layer", "crayon-pre", "w3-code"}
-    | {"enlighter-raw", "react-code-lines"}
+_WIDGETS = (
+    ":is(div, ul, table, pre, code):is(.cm-content, .CodeMirror-code, .view-lines, "
+    ".ace_text-layer, .crayon-pre, .w3-code, .enlighter-raw, .react-code-lines)"
 )
-_WIDGET_PARTS = frozenset(
-    {"cm-gutters", "CodeMirror-gutters", "CodeMirror-measure", "margin-view-overlays", "ace_gutter"}
-    | {"crayon-toolbar", "enlighter", "enlighter-toolbar", "gist-meta", "react-line-numbers"}
-    | {"code-snippet__line-index", "pre-numbering"}
+_WIDGET_PARTS = (
+    ":is(div, ul, table, pre, code):is(.cm-gutters, .CodeMirror-gutters, .CodeMirror-measure, "
+    ".margin-view-overlays, .ace_gutter, .crayon-toolbar, .enlighter, .enlighter-toolbar, "
+    ".gist-meta, .react-line-numbers, .code-snippet__line-index, .pre-numbering)"
 )
 #: Containers whose lines are elements of this class: Doxygen's, and gitweb's files and diffs.
 _LINE_CLASSES = {"fragment": "div.line", "page_body": "div.pre", "patch": "div.diff"}
 #: Declarations as Doxygen and Javadoc lay them out.
-_SIGNATURES = frozenset({"memname", "member-signature", "type-signature"})
+_SIGNATURES = ":is(table, div):is(.memname, .member-signature, .type-signature)"
 _CODE_CELL = re.compile(r"code|line-content|highlight")
 _PRESERVED = re.compile(r"white-space:\s*pre|display:\s*block")
 _ILLUSTRATION = "img:not([src*='.svg'], [src*=icon], [src*=copy], [class*=icon], [class*=emoji])"
@@ -49,21 +47,10 @@ _WRAPPERS = 3
 _LONGEST_TOOLBAR = 80
 
 
-def _convert_widgets(body: Element) -> None:
-    classes = ClassIndex(body, "div[class], ul[class], table, pre, code")
-    for part in classes.having(_WIDGET_PARTS):
-        part.extract()
-    for widget in [*classes.having(_WIDGETS), *body.iter_elements(_OLD_TAGS)]:
-        widget.tag = "pre"
-    for holder in classes.having(_LINE_CLASSES.keys()):
-        _gather_lines(holder)
-    for signature in classes.having(_SIGNATURES):
-        _join_signature(signature)
-
-
 def convert_code(body: Element) -> None:
-    convert_diagrams(body)
-    _convert_widgets(body)
+    classes = ClassIndex(body)
+    convert_diagrams(body, classes)
+    _convert_widgets(body, classes)
     if not next(body.iter_elements(("pre", "code", "table")), None):
         return
     _convert_tables(body)
@@ -92,6 +79,20 @@ def convert_code(body: Element) -> None:
             parent.tag = "div"
 
 
+def _convert_widgets(body: Element, classes: ClassIndex) -> None:
+    for part in classes.select(_WIDGET_PARTS):
+        part.extract()
+    for widget in (*classes.select(_WIDGETS), *body.iter_elements(("xmp", "listing", "plaintext"))):
+        widget.tag = "pre"
+    for holder in classes.having(_LINE_CLASSES.keys()):
+        _gather_lines(holder)
+    for signature in classes.select(_SIGNATURES):
+        if signature.tag == "table":
+            words = " ".join(cell.text for cell in signature.select("td")).split()
+            signature.text = re.sub(r" (?=[(),])|(?<=\() ", "", " ".join(words))
+        signature.tag = "pre"
+
+
 def _gather_lines(holder: Element) -> None:
     line = next(line for name, line in _LINE_CLASSES.items() if holder.has_class(name))
     if holder.tag == "div" and holder.select_one(f":scope > {line}"):
@@ -105,14 +106,6 @@ def _gather_lines(holder: Element) -> None:
         holder.tag = "pre"
         if holder.has_class("patch"):
             holder.attrs["data-language"] = "diff"
-
-
-def _join_signature(signature: Element) -> None:
-    if signature.tag == "table":
-        words = " ".join(cell.text for cell in signature.select("td")).split()
-        signature.text = re.sub(r" (?=[(),])|(?<=\() ", "", " ".join(words))
-    if signature.tag in ("table", "div"):
-        signature.tag = "pre"
 
 
 def _split_at_headings(block: Element) -> None:

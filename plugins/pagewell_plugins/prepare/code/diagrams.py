@@ -10,7 +10,14 @@ from urllib.parse import unquote
 from turbohtml import Element
 
 from pagewell import strip_controls
-from pagewell.toolkit.nodes import attribute, child_elements, make, outermost, text_length
+from pagewell.toolkit.nodes import (
+    ClassIndex,
+    attribute,
+    child_elements,
+    make,
+    outermost,
+    text_length,
+)
 from pagewell.toolkit.tags import HEADINGS
 from pagewell.toolkit.text import strip_invisible
 from pagewell_plugins.prepare.code.text import code_text
@@ -27,19 +34,24 @@ _OPENINGS = {
 }
 _LANGUAGES = (*_OPENINGS, "nomnoml", "wavedrom", "ditaa", "svgbob")
 _NAME = re.compile("mermaid|uml|graphviz|diagram|kroki")
-_LIKELY = (
+_NAMED = (
     ":is(div, section, figure, p, span, pre, code):is([class*=ermaid], [class*=uml], "
-    "[class*=iagram], [class*=graphviz], [class*=kroki], [id*=mermaid]), "
-    "div:is(.nomnoml, .wavedrom, .ditaa, .svgbob), [data-mermaid], [data-plantuml], "
+    "[class*=iagram], [class*=graphviz], [class*=kroki]), "
+    "div:is(.nomnoml, .wavedrom, .ditaa, .svgbob)"
+)
+_MARKED = (
+    "[id*=mermaid]:is(div, section, figure, p, span, pre, code), [data-mermaid], [data-plantuml], "
     "[data-diagram], [data-type=mermaid], [data-lang=mermaid], [data-language=mermaid]"
 )
+_UNCOMMON = ":not(div, a, span, li, p, img, ul, td, br)"
 _NOT_SOURCE = f"img, a, {HEADINGS}, figcaption, table, ul, ol"
 _MARKUP = ":not(br, code)"
 
 
-def convert_diagrams(body: Element) -> None:
-    custom = [tag for tag in {each.tag for each in body.iter_elements()} if _NAME.search(tag)]
-    named = [*body.select(_LIKELY), *(body.iter_elements(custom) if custom else ())]
+def convert_diagrams(body: Element, classes: ClassIndex) -> None:
+    named = classes.select(_NAMED) + body.select(_MARKED)
+    for tag in filter(_NAME.search, {each.tag for each in body.select(_UNCOMMON)}):
+        named += body.iter_elements(tag)
     for holder in outermost(each.closest("pre") or each for each in named):
         blocks = list(_shown_sources(holder))
         for block, language in blocks:

@@ -1,4 +1,9 @@
-"""Rewrites as plain HTML what generators, editors and platforms write in ways of their own."""
+"""Turns the special markup of editors and site builders into ordinary HTML.
+
+Word writes a list as paragraphs, and a manual may write tabs or a table as `div` elements. Each
+module here knows one such habit and rewrites it, so that later steps meet only plain lists, tables
+and text.
+"""
 
 from __future__ import annotations
 
@@ -14,6 +19,7 @@ class Conventions:
 
     @hookimpl
     def edit_dom(self, dom: Element) -> None:
+        from pagewell.toolkit.nodes import ClassIndex
         from pagewell_plugins.prepare.conventions import (
             addresses,
             counters,
@@ -33,12 +39,13 @@ class Conventions:
             picture.tag = "span" if picture.select_one("img[src]") else "img"
             if picture.tag == "img":
                 picture.clear()
-        counters.finish_counting(dom)
-        tabs.label_panels(dom)
-        equations.join_equations(dom)
-        lists.gather_blocks(dom)
-        tasks.mark_tasks(dom)
+        classes = ClassIndex(dom)
+        counters.finish_counting(dom, classes)
+        tabs.label_panels(dom, classes)
+        equations.join_equations(dom, classes)
+        lists.gather_blocks(classes)
+        tasks.mark_tasks(dom, classes)
         lists.nest_flat_lists(dom)
         lists.unwrap_sections(dom)
-        tables.build_tables(dom)
+        tables.build_tables(dom, classes)
         tables.name_icons(dom)

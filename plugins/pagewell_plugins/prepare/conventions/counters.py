@@ -6,11 +6,12 @@ import re
 
 from turbohtml import Element, Text
 
-from pagewell.toolkit.nodes import attribute, names_of, parent_of, text_nodes
+from pagewell.toolkit.nodes import ClassIndex, attribute, names_of, parent_of, text_nodes
 
-_LIKELY = (
-    "[class*=ount], [class*=odometer], [data-to], [data-to-value], [data-count], [data-target], "
-    "[data-number-value], [data-number], [data-end], [data-counter], [data-count-to]"
+_NAMED = "[class*=ount], [class*=odometer]"
+_MARKED = (
+    "[data-to], [data-to-value], [data-count], [data-target], [data-number-value], [data-number], "
+    "[data-end], [data-counter], [data-count-to]"
 )
 _TARGET = re.compile(
     r"data-(?:(?:pure)?count(?:er|up)?-?|num(?:ber)?-?)?"
@@ -26,8 +27,8 @@ _SHOWN = re.compile(rf"(\D*?)({_NUMBER.pattern})(\D*)")
 _LONGEST_FIGURE = 30
 
 
-def finish_counting(body: Element) -> None:
-    for element in body.select(_LIKELY):
+def finish_counting(body: Element, classes: ClassIndex) -> None:
+    for element in dict.fromkeys(classes.select(_NAMED) + body.select(_MARKED)):
         if element.has_class("odometer") and (reels := element.select(".odometer-digit")):
             # Each reel has an unseen 8 that sets its width.
             digits = element.select(".odometer-value, .odometer-formatting-mark")

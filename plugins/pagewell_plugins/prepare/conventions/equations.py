@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from turbohtml import Element, Text
 
-from pagewell.toolkit.nodes import child_elements, formula, parent_of, text_nodes
+from pagewell.toolkit.nodes import ClassIndex, child_elements, formula, parent_of, text_nodes
 from pagewell.toolkit.tags import FORMULA
 
-_BOXES = "table, :is(div, span):is([class*=quation], [class*=formula], [class~=math])"
+_BOXES = ":is(div, span):is([class*=quation], [class*=formula], [class~=math])"
 #: Tables that say that they only lay equations out. Their numbers may lack brackets.
 _LAYOUTS = ".ltx_eqn_table, .numblk, .disp-formula, .equation, .eqnarray"
 _NUMBER = (
@@ -24,11 +24,11 @@ _GOES_ON, _LEADS_ON = re.compile(_RELATION), re.compile(rf"(?:{_RELATION})$")
 _LONGEST_LABEL = 20
 
 
-def join_equations(body: Element) -> None:
-    for box in body.select(_BOXES):
-        if box.tag == "table":
-            _join_table(box)
-        elif box.attr(FORMULA) is None and (read := _read(box, is_layout=False)) and read[1]:
+def join_equations(body: Element, classes: ClassIndex) -> None:
+    for table in body.select("table"):
+        _join_table(table)
+    for box in classes.select(_BOXES):
+        if box.attr(FORMULA) is None and (read := _read(box, is_layout=False)) and read[1]:
             _rewrite(box, *read)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from turbohtml import Element, Node
 
 from pagewell.toolkit.nodes import (
+    ClassIndex,
     attribute,
     child_elements,
     is_alone,
@@ -38,9 +39,9 @@ class _Item(NamedTuple):
     numbering: dict[str, str]
 
 
-def gather_blocks(body: Element) -> None:
+def gather_blocks(classes: ClassIndex) -> None:
     """Notion writes each item as a `div`, with its marker in a box and its own items inside it."""
-    for item in body.select(_BLOCK_ITEMS):
+    for item in classes.select(_BLOCK_ITEMS):
         names = attribute(item, "class")
         marker = item.select_one(".notion-list-item-box-left")
         number = _DRAWN_NUMBER.search(marker.html.replace("&quot;", '"')) if marker else None

@@ -8,12 +8,18 @@ from itertools import takewhile
 from turbohtml import Element, Text
 
 from pagewell import strip_controls
-from pagewell.toolkit.nodes import attribute, child_elements, outermost, text_length
+from pagewell.toolkit.nodes import (
+    ClassIndex,
+    attribute,
+    child_elements,
+    outermost,
+    parent_of,
+    text_length,
+)
 from pagewell.toolkit.text import strip_invisible
 
 _CELL_TAGS = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _CELLS = ",".join(f"[role={role}]" for role in _CELL_TAGS)
-_CANDIDATES = "[role=table], [role=grid], [role=treegrid], div.table-header:first-child"
 #: A longer label describes a picture, and is not a cell's value.
 _LONGEST_ICON_NAME = 40
 _ICON = re.compile(
@@ -21,12 +27,11 @@ _ICON = re.compile(
 )
 
 
-def build_tables(body: Element) -> None:
-    for element in body.select(_CANDIDATES):
-        if element.attr("role") in ("table", "grid", "treegrid"):
-            _from_roles(element)
-        elif isinstance(grid := element.parent, Element) and grid.tag == "div":
-            _from_grid(grid)
+def build_tables(body: Element, classes: ClassIndex) -> None:
+    for table in body.select("[role]:is([role=table], [role=grid], [role=treegrid])"):
+        _from_roles(table)
+    for header in classes.select("div > div.table-header:first-child"):
+        _from_grid(parent_of(header) or header)
 
 
 def _from_roles(table: Element) -> None:

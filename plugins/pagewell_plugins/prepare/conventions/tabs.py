@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 from turbohtml import Element
 
 from pagewell.toolkit.nodes import (
+    ClassIndex,
     attribute,
     child_elements,
     flat_text,
@@ -19,10 +20,8 @@ from pagewell.toolkit.nodes import (
 )
 from pagewell.toolkit.tags import HEADINGS
 
-_LIKELY = (
-    "[role=tablist], input[type=radio], "
-    ":is(div, ul, nav):is([class*=tab], [class*=Tab], [class*=code-group], [class*=switch])"
-)
+_MARKED = "[role=tablist], input[type=radio]"
+_NAMED = ":is(div, ul, nav):is([class*=tab], [class*=Tab], [class*=code-group], [class*=switch])"
 _ROW = re.compile(r"(?<![a-z])tab(?!le)|tabs|code-group|switch")
 _PANEL = re.compile(r"(?<![a-z])tab(?!le)|pane")
 _BODY = re.compile(r"pane|content|body|value")
@@ -31,8 +30,8 @@ _LONGEST_LABEL = 80
 _WRAPPERS = 3
 
 
-def label_panels(body: Element) -> None:
-    rows = dict.fromkeys(filter(None, map(_row_of, body.select(_LIKELY))))
+def label_panels(body: Element, classes: ClassIndex) -> None:
+    rows = dict.fromkeys(filter(None, map(_row_of, classes.select(_NAMED) + body.select(_MARKED))))
     if not rows:
         return
     # A panel is known by its own id, or by that of its tab.
@@ -41,7 +40,7 @@ def label_panels(body: Element) -> None:
     by_tab = {name: panel for panel in panels if (name := panel.attr("aria-labelledby"))}
     labelled: set[Element] = set()
     # The innermost first, so that a box around a whole group is not taken for its row.
-    for row in reversed(rows):
+    for row in sorted(reversed(rows), key=lambda row: -len(list(row.ancestors))):
         if not (tabs := _tabs_in(row)):
             continue
         for tab, placed in zip(tabs, _panels_by_place(tabs), strict=True):

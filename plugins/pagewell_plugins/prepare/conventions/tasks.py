@@ -8,7 +8,14 @@ from itertools import islice
 
 from turbohtml import Element, Node
 
-from pagewell.toolkit.nodes import is_blank, names_of, node_before, parent_of, text_nodes
+from pagewell.toolkit.nodes import (
+    ClassIndex,
+    is_blank,
+    names_of,
+    node_before,
+    parent_of,
+    text_nodes,
+)
 from pagewell.toolkit.tags import BLOCK_TAGS, FURNITURE
 from pagewell_plugins.prepare.conventions.lists import enlist, join_lists
 
@@ -17,8 +24,8 @@ _TASKS = (
     "li:is([data-checked], [data-list$=checked], [data-inline-task-id], [data-task]), "
     "ul:is([data-checked], .inline-task-list, .tox-checklist) > li, [data-task-state]"
 )
-_BOXES = (
-    "input[type=checkbox], [role=checkbox], "
+_BOXES = f"{_TASKS}, input[type=checkbox], [role=checkbox]"
+_DRAWN_BOXES = (
     ":is(div, span, i):is([class*=checkbox-o], [class*=checkbox-checked], "
     "[class*=checkbox-unchecked], [class*=square-o])"
 )
@@ -34,9 +41,9 @@ _WRAPPERS = 6
 _NEAREST = 9
 
 
-def mark_tasks(body: Element) -> None:
+def mark_tasks(body: Element, classes: ClassIndex) -> None:
     lists: dict[Element | None, dict[Element, Element]] = {}
-    for box in body.select(f"{_TASKS}, {_BOXES}"):
+    for box in body.select(f"{_BOXES}, {_DRAWN_BOXES}" if classes.select(_DRAWN_BOXES) else _BOXES):
         if item := _item_of(box):
             lists.setdefault(parent_of(item), {}).setdefault(item, box)
     for holder, boxes in lists.items():

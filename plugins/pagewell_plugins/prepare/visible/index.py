@@ -9,7 +9,7 @@ from itertools import chain
 
 from turbohtml import Element
 
-from pagewell.toolkit.nodes import parent_of
+from pagewell.toolkit.nodes import outermost, parent_of
 from pagewell.toolkit.parsing import at_depth
 from pagewell_plugins.prepare.visible.selectors import Selector
 from pagewell_plugins.prepare.visible.stylesheet import too_costly
@@ -79,13 +79,13 @@ class Index:
         return self._in_scope(selector, key) if not tags or key in tags else (), selector
 
     def _select(self, selector: Selector) -> Collection[Element]:
-        """Search the whole page once, which is linear whatever the selector."""
+        """Search the page once, which is linear whatever the selector."""
         if selector.text not in self._selected:
             self.spend(self._search_steps(selector))
-            top = self.roots[-1]
+            tops, text = outermost(self._holders(_scope_of(selector))), _rooted(selector)
             try:
-                found = top.select(_rooted(selector))
-                found += [top] if top.matches(_rooted(selector)) else []
+                found = [each for top in tops for each in top.select(text)]
+                found += [top for top in tops if top.matches(text)]
             except ValueError:
                 found = []
             self._selected[selector.text] = dict.fromkeys(found)
@@ -102,18 +102,20 @@ class Index:
 
     def _in_scope(self, selector: Selector, tag: str) -> list[Element]:
         """What a rule for a bare tag could match, sought under a class that it needs."""
-        is_scoped = selector.needs and "+" not in selector.text and "~" not in selector.text
-        scope = selector.needs[-1] if is_scoped else ""
+        scope = _scope_of(selector)
         if (found := self._scoped.get((scope, tag))) is None:
-            holders = self.having(scope) if scope else []
-            self.spend(len(holders) // _ELEMENTS_A_STEP)
-            if not 0 < len(holders) <= _MOST_SCOPES:
-                holders = [self._body]
+            holders = self._holders(scope)
             self.spend(len(holders) + sum(map(_size_of, holders)) // _ELEMENTS_A_STEP)
             found = self._scoped[scope, tag] = [
                 e for each in holders for e in each.iter_elements(tag)
             ]
         return found
+
+    def _holders(self, scope: str) -> list[Element]:
+        """Return the few elements with a class or an id, or else the root."""
+        holders = self.having(scope) if scope else []
+        self.spend(len(holders) // _ELEMENTS_A_STEP)
+        return holders if 0 < len(holders) <= _MOST_SCOPES else self.roots[-1:]
 
     def matches(self, element: Element, selector: Selector) -> bool:
         """Try the one element, until so many were tried that a search would have cost less."""
@@ -136,6 +138,12 @@ class Index:
         self._spent += steps
         if self._spent > _MOST_STEPS and self._spent > _MOST_STEPS + _STEPS_AN_ELEMENT * self._size:
             raise too_costly()
+
+
+def _scope_of(selector: Selector) -> str:
+    """Return a class or an id that every match has or lies within, or "" if there is none."""
+    is_scoped = selector.needs and "+" not in selector.text and "~" not in selector.text
+    return selector.needs[-1] if is_scoped else ""
 
 
 def _rooted(selector: Selector) -> str:

@@ -65,11 +65,12 @@ def page_rules(sheet: list[RawRule], index: Index) -> Iterator[Rule]:
     for place, (written, declarations, layer, holds) in enumerate(sheet):
         for text in split_selectors(written) if "," in written else (written,):
             # Most rules are for other pages of the site, as their first class shows.
-            if (first := _FIRST_CLASS.match(text)) and first[1].replace("\\", "") not in classes:
+            bare = text if "," in text else text.replace(":where(", " ")
+            if (first := _FIRST_CLASS.match(bare)) and first[1].replace("\\", "") not in classes:
                 continue
             if ":" in text and _NOT_AT_REST.match(text):
                 continue
-            if " " in text and not classes.issuperset(_CLASS.findall(text)):
+            if " " in bare and not classes.issuperset(_CLASS.findall(bare)):
                 continue
             selector = read_selector(text)
             if selector is None or not all(map(index.has, selector.needs)):
