@@ -49,8 +49,8 @@ def is_blank(node: Node | None) -> bool:
     return isinstance(node, Text) and not node.data.strip()
 
 
-def has_text(node: Node) -> bool:
-    return next(node.stripped_strings, None) is not None
+def has_text(element: Element) -> bool:
+    return next(element.stripped_strings, None) is not None
 
 
 def matches(node: Node | None, selector: str) -> TypeGuard[Element]:
@@ -72,6 +72,18 @@ def _past_blanks(siblings: Iterator[Node]) -> Node | None:
         if not isinstance(sibling, Text) or sibling.data.strip():
             return sibling
     return next(siblings, None)
+
+
+def with_gap(node: Node) -> list[Node]:
+    """List the node, after the white space before it. Gaps that stay behind would pile up."""
+    gap = node.previous_sibling
+    return [gap, node] if gap is not None and is_blank(gap) else [node]
+
+
+def opened_by(node: Node) -> Iterator[Element]:
+    """Yield the elements that start with this node, from its parent outwards."""
+    while node_before(node) is None and (parent := parent_of(node)):
+        yield (node := parent)
 
 
 def is_alone(node: Node) -> bool:
@@ -114,6 +126,16 @@ def replace(old: Node, *new: Node) -> None:
 def unwrap(element: Element) -> None:
     if element.parent is not None:
         element.unwrap()
+
+
+def remove(nodes: Iterable[Node]) -> None:
+    for node in list(nodes):
+        node.extract()
+
+
+def retag(elements: Iterable[Element], tag: str) -> None:
+    for element in list(elements):
+        element.tag = tag
 
 
 def make(tag: str, text: str, attributes: dict[str, str] | None = None) -> Element:

@@ -1,4 +1,9 @@
-"""Assembles the page as a browser would, and removes the markup that it never shows as text."""
+"""Builds the page that a browser would show from the HTML that the server sent.
+
+Some content arrives out of place: React streams it at the end of the page, a web component keeps it
+in a template, a lazy picture waits in `noscript`. This plugin moves each to where a reader sees it.
+Then it removes what is never shown as text, such as scripts, styles and comments.
+"""
 
 from __future__ import annotations
 
@@ -12,9 +17,11 @@ from pagewell.toolkit.nodes import (
     attribute,
     comments,
     drop_invisible_characters,
-    node_after,
+    is_alone,
+    matches,
     node_before,
     parent_of,
+    remove,
     replace,
     unwrap,
 )
@@ -26,8 +33,10 @@ _SWALLOWERS = ("iframe", "script", "textarea", "title", "video", "audio", "objec
 _SWALLOWER_TAG = re.compile(rf"<(/?)({'|'.join(_SWALLOWERS)})(?=[\s/>])[^<>]*+>", re.IGNORECASE)
 #: A fallback with more is no single picture.
 _MOST_PICTURE_TAGS = 50
+_WITHOUT_ADDRESS = "img:not([data-src], [data-lazy-src])"
 _SEGMENT_ID = re.compile(r"[\w-]{0,20}S:[\da-f]{1,8}")
-_UNREAD_TAGS = UNREAD.split(", ")
+_PLAYERS = ("iframe", "video", "audio")
+_UNREAD_TAGS = (*UNREAD.split(", "), *_PLAYERS)
 
 
 class Assembly:
@@ -40,16 +49,16 @@ class Assembly:
         if next(dom.iter_elements("template"), None):
             _place_streamed_parts(page.source, dom)
             _flatten_shadow_roots(dom)
-        _place_fallback_pictures(dom, list(dom.iter_elements("noscript")))
-        for unread in list(dom.iter_elements(_UNREAD_TAGS)):
-            if unread.tag == "svg" and unread.closest("td, [role=cell], [role=gridcell]"):
-                _keep_name(unread)
-            elif not _is_formula(unread):
-                unread.extract()
-        for comment in comments(dom):
-            comment.extract()
-        for player in list(dom.iter_elements(("iframe", "video", "audio"))):
-            _empty(player)
+        unread = list(dom.iter_elements(_UNREAD_TAGS))
+        _place_fallback_pictures(dom, [each for each in unread if each.tag == "noscript"])
+        for element in unread:
+            if element.tag in _PLAYERS:
+                _empty(element)
+            elif element.tag == "svg" and element.closest("td, [role=cell], [role=gridcell]"):
+                _keep_name(element)
+            elif element.tag != "script" or not element.matches("[type^='math/tex' i]"):
+                element.extract()
+        remove(comments(dom))
         # Only a later plugin may say that an element is a formula.
         for forged in dom.select(f"[{FORMULA}]"):
             del forged.attrs[FORMULA]
@@ -90,10 +99,6 @@ def _keep_name(icon: Element) -> None:
     replace(icon, Element("span", names | {"title": title.text if title else ""}))
 
 
-def _is_formula(element: Element) -> bool:
-    return element.tag == "script" and attribute(element, "type").lower().startswith("math/tex")
-
-
 def _empty(player: Element) -> None:
     """Remove what a frame or a player says when it cannot be shown."""
     if (stream := player.select_one("source[src]")) and not player.attr("src"):
@@ -131,12 +136,8 @@ def _drop_placeholder(slot: Element) -> None:
         if isinstance(sibling, Comment) and sibling.data.startswith(("$", "/$")):
             depth += 1 if sibling.data[0] == "$" else -1
         if depth < 0:
-            for node in placeholder:
-                node.extract()
-            return
-        if depth == 0 and isinstance(sibling, Element) and sibling.tag == "template":
-            return
-        if len(placeholder) > 200:
+            remove(placeholder)
+        if depth < 0 or len(placeholder) > 200 or (depth == 0 and sibling.matches("template")):
             return
         placeholder.append(sibling)
 
@@ -169,19 +170,10 @@ def _place_fallback_pictures(body: Element, fallbacks: list[Element]) -> None:
         markup = fallback.text
         if "<img" not in markup or fallback.parent == body:
             continue
-        placeholder = node_before(fallback)
-        if placeholder is None and node_after(fallback) is None:
-            placeholder = fallback
-        elif not _lacks_address(placeholder):
-            continue
-        if markup.count("<") > _MOST_PICTURE_TAGS:
+        placeholder = fallback if is_alone(fallback) else node_before(fallback)
+        is_vacant = placeholder is fallback or matches(placeholder, _WITHOUT_ADDRESS)
+        if not is_vacant or markup.count("<") > _MOST_PICTURE_TAGS:
             continue
         content = parse_fragment(markup, positions=False)
         if (picture := content.select_one("img[src]")) and placeholder and not content.text.strip():
             replace(placeholder, picture)
-
-
-def _lacks_address(placeholder: Node | None) -> bool:
-    return isinstance(placeholder, Element) and placeholder.matches(
-        "img:not([data-src], [data-lazy-src])"
-    )

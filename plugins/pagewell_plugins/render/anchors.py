@@ -14,7 +14,7 @@ from typing import Any
 from turbohtml import Element, Node, Text
 
 from pagewell import Extraction, Page
-from pagewell.toolkit.nodes import node_after, node_before, parent_of, text_nodes
+from pagewell.toolkit.nodes import matches, node_after, node_before, text_nodes
 from pagewell.toolkit.tags import FORMULA, HEADINGS
 from pagewell_plugins.render.vocabulary import NOTE
 
@@ -174,18 +174,15 @@ def _lines_of_ids(source: Element, code: str) -> dict[str, int]:
 
 def _onward(element: Element) -> Iterator[Node]:
     """An anchor anywhere in a heading or a term names the whole of it."""
-    if (title := element.closest(_TITLES)) is not None:
-        element = title
+    element = element.closest(_TITLES) or element
     return chain(element.descendants, element.following)
 
 
 def _words(nodes: Iterable[Node]) -> Iterator[Text]:
     """Yield the texts that can take a marker."""
     for node in islice(nodes, _REACH):
-        if isinstance(node, Text) and _spot(node.data) is not None:
-            parent = node.parent
-            if isinstance(parent, Element) and parent.attr(FORMULA) is None:
-                yield node
+        if isinstance(node, Text) and _spot(node.data) and not matches(node.parent, f"[{FORMULA}]"):
+            yield node
 
 
 def _spot(text: str) -> int | None:
@@ -199,29 +196,22 @@ def _spot(text: str) -> int | None:
 
 def _extent(element: Element | None, first: Text) -> tuple[Node | None, bool]:
     """Return the last node of a target that ends somewhere, and whether it opens a definition."""
-    title = None if (holder := parent_of(first)) is None else holder.closest(_TITLES)
+    title = first.closest(_TITLES)
     if title is not None and title.tag != "dt":
         return None, False
     if element is not None and element.tag in _BOXES:
         return element, False
     if title is None or (last := _end_of_definition(title)) is None:
         return None, False
-    return last, not _is_tag(node_before(title), "dt")
+    return last, not matches(node_before(title), "dt")
 
 
 def _end_of_definition(term: Element) -> Node | None:
     """Return the last `dd` of a term, which may share it with the next few terms."""
     last, node = None, node_after(term)
     for _ in range(_REACH):
-        if node is None:
+        if not matches(node, "dd" if last else "dd, dt"):
             break
-        if _is_tag(node, "dd"):
-            last = node
-        elif last is not None or not _is_tag(node, "dt"):
-            break
+        last = node if node.tag == "dd" else None
         node = node_after(node)
     return last
-
-
-def _is_tag(node: Node | None, tag: str) -> bool:
-    return isinstance(node, Element) and node.tag == tag

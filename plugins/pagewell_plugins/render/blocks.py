@@ -6,7 +6,18 @@ import re
 
 from turbohtml import Element, Node, Text
 
-from pagewell.toolkit.nodes import attribute, is_blank, make, node_before, parent_of, unwrap
+from pagewell.toolkit.nodes import (
+    attribute,
+    has_text,
+    is_blank,
+    make,
+    matches,
+    node_before,
+    parent_of,
+    remove,
+    unwrap,
+    with_gap,
+)
 from pagewell.toolkit.tags import HEADINGS
 from pagewell_plugins.render.vocabulary import ADDED
 
@@ -53,8 +64,8 @@ def mark_callouts(root: Element) -> None:
 
 
 def tidy_lists(root: Element) -> None:
-    for item in list(root.iter_elements("li")):
-        if not item.text.strip() and not item.select_one("img"):
+    for item in root.select("li"):
+        if not has_text(item) and not item.select_one("img"):
             item.extract()
         elif (parent := parent_of(item)) and parent.tag not in _LISTS:
             _adopt(item, parent)
@@ -91,7 +102,7 @@ def _place_strays(holder: Element) -> None:
             item, strays = child, []
             continue
         strays.append(child)
-        if item is not None and isinstance(child, Element) and child.select_one("li"):
+        if item is not None and child.select_one("li"):
             item.extend(strays)  # A list is nested in the item above it, even in the last.
             strays = []
     if not all(map(is_blank, strays)):
@@ -103,9 +114,8 @@ def spell_out_letters(root: Element) -> None:
     for lettered in root.select("ol[type]"):
         kind = attribute(lettered, "type")
         lettered.tag = "ul"
-        for number, item in enumerate(
-            lettered.select(":scope > li"), _number(lettered, "start", 1)
-        ):
+        items = lettered.select(":scope > li")
+        for number, item in enumerate(items, _number(lettered, "start", 1)):
             label = _roman(number) if kind in "iI" else _letters(number)
             label = (label.upper() if kind.isupper() else label) or str(number)
             opening_line(item).insert(0, Text(f"{label}. "))
@@ -114,9 +124,7 @@ def spell_out_letters(root: Element) -> None:
 def opening_line(block: Element) -> Element:
     """Return the element in which the block's first line starts."""
     first = next((child for child in block.children if not is_blank(child)), None)
-    if isinstance(first, Element) and first.tag in ("p", "div"):
-        return opening_line(first)
-    return block
+    return opening_line(first) if matches(first, "p, div") else block
 
 
 def _letters(number: int) -> str:
@@ -161,14 +169,10 @@ def _number(element: Element, name: str, default: int) -> int:
 
 def _adopt(item: Element, parent: Element) -> None:
     """Give a list to an item that has none."""
-    grandparent = parent_of(parent)
-    if grandparent is not None and grandparent.tag in ("ul", "ol") and parent.tag != "li":
+    if parent.matches(":is(ul, ol) > :not(li)"):
         return
-    before = node_before(item)
-    if isinstance(before, Element) and before.tag == "ul":
-        gap = item.previous_sibling
+    if matches(before := node_before(item), "ul"):
+        remove(with_gap(item))
         before.append(item)
-        if isinstance(gap, Text) and is_blank(gap):
-            gap.extract()
     else:
         item.wrap(Element("ul"))

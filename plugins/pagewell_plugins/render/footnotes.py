@@ -5,29 +5,31 @@ from __future__ import annotations
 import copy
 import itertools
 import re
-from typing import TYPE_CHECKING
+from collections import Counter
 
 from turbohtml import Element, Text
 
+from pagewell import Page
 from pagewell.toolkit.nodes import (
     attribute,
+    first_text,
     flat_text,
     is_alone,
     is_crowded,
     make,
+    matches,
     names_of,
     node_after,
     node_before,
+    opened_by,
     parent_of,
+    remove,
     replace,
-    text_nodes,
+    with_gap,
 )
 from pagewell.toolkit.tags import HEADINGS
 from pagewell_plugins.render.blocks import opening_line
 from pagewell_plugins.render.vocabulary import NOTE, NOTE_MARK, drop_controls, drop_forged_marks
-
-if TYPE_CHECKING:
-    from pagewell import Page
 
 _LABEL = re.compile(r"[\[(]?\s?(?:(?:note|nb|n) )?(\d{1,4}|[a-z]|[*†‡§]{1,3})\s?[\])]?\.?")
 _PLAIN = re.compile(r"[0-9a-z]{1,8}")
@@ -52,9 +54,7 @@ def link_footnotes(root: Element, page: Page) -> None:
     numbers = _numbers(labels)
     for mark, note in pairs:
         replace(_whole_mark(mark), make("sup", numbers[note], {NOTE_MARK: numbers[note]}))
-    for link in root.select("a[href^='#']"):
-        if link.text.startswith("↩") and len(link.text) < 4:
-            link.extract()
+    remove(a for a in root.select("a[href^='#']") if a.text.startswith("↩") and len(a.text) < 4)
     if not numbers:
         return
     section = Element("div")
@@ -102,12 +102,10 @@ def _touches_word(link: Element) -> bool:
 
 
 def _opens_block(element: Element) -> bool:
-    """A number that opens a block is a note's own label, which links back to the text."""
-    while node_before(element) is None and (parent := parent_of(element)):
-        if parent.matches(f"{_NOTE_BLOCKS}, div, td"):
-            return True
-        element = parent
-    return isinstance(before := node_before(element), Element) and before.tag == "br"
+    """Say whether it starts a line. A number there is a note's own label, and no mark."""
+    around = list(opened_by(element))
+    is_first = any(each.matches(f"{_NOTE_BLOCKS}, div, td") for each in around)
+    return is_first or matches(node_before(around[-1] if around else element), "br")
 
 
 def _pair(
@@ -120,15 +118,9 @@ def _pair(
         for name, note in _notes(page.dom, missing).items():
             notes[name] = drop_forged_marks(copy.deepcopy(note))
             drop_controls(notes[name])
-    around_marks = {
-        ancestor for link, name in marks if name in notes for ancestor in link.ancestors
-    }
-    return [
-        (link, notes[name])
-        for link, name in marks
-        if name in notes and not (notes[name] in around_marks and notes[name].tag != "li")
-        if notes[name] not in link.ancestors
-    ]
+    pairs = [(link, notes[name]) for link, name in marks if name in notes]
+    citing = {each for link, _ in pairs for each in link.ancestors if not each.matches("li")}
+    return [(a, note) for a, note in pairs if note not in citing and note not in a.ancestors]
 
 
 def _targets(root: Element, names: set[str]) -> dict[str, Element]:
@@ -143,17 +135,14 @@ def _targets(root: Element, names: set[str]) -> dict[str, Element]:
 def _notes(root: Element, names: set[str]) -> dict[str, Element]:
     notes = {}
     for name, target in _targets(root, names).items():
-        note = target if target.matches(f"{_NOTE_BLOCKS}, div") else None
-        if note is None and target.tag == "span" and len(target.text) > 10:
-            note = target
-        if note is None and _opens_block(target):
-            note = target.closest(_NOTE_BLOCKS)
+        note: Element | None = target
+        is_long_span = target.tag == "span" and len(target.text) > 10
+        if not (is_long_span or target.matches(f"{_NOTE_BLOCKS}, div")):
+            note = target.closest(_NOTE_BLOCKS) if _opens_block(target) else None
         if note is not None and _is_note(note):
             notes[name] = note
     # Notes that share one block are left as they are.
-    seen: dict[Element, int] = {}
-    for note in notes.values():
-        seen[note] = seen.get(note, 0) + 1
+    seen = Counter(notes.values())
     return {name: note for name, note in notes.items() if seen[note] == 1}
 
 
@@ -173,7 +162,7 @@ def _sidenotes(root: Element) -> list[tuple[Element, Element]]:
         note.remove(".ltx_note_mark, .ltx_note_type, .ltx_tag_note")
         if len(note.text.strip()) > 10 and _is_note(note) and not _opens_block(note):
             mark = node_before(note)
-            if not (isinstance(mark, Element) and mark.tag in ("label", "sup")):
+            if not matches(mark, "label, sup"):
                 note.insert_before(mark := Element("sup"))
             pairs.append((mark, note))
     if pairs:
@@ -184,20 +173,15 @@ def _sidenotes(root: Element) -> list[tuple[Element, Element]]:
 def _drop_repeats(sidenotes: set[str], root: Element) -> None:
     """For narrow screens, a page may list its side notes again at its foot."""
     for note in root.select("div > div[role=doc-footnote]"):
-        entry = parent_of(note)
-        if (
-            entry
-            and not is_crowded(note, 3)
-            and flat_text(entry).lstrip("0123456789 ") in sidenotes
-        ):
+        entry = parent_of(note) or note
+        if not is_crowded(note, 3) and flat_text(entry).lstrip("0123456789 ") in sidenotes:
             entry.clear()
 
 
 def _whole_mark(mark: Element) -> Element:
     """The mark with the `sup` and brackets around it."""
     for _ in range(3):
-        parent = parent_of(mark)
-        if parent is None or parent.tag not in ("sup", "span") or is_crowded(mark, 2):
+        if not matches(parent := mark.parent, "sup, span") or is_crowded(mark, 2):
             break
         if parent.text.strip(" \n[]()") != mark.text.strip(" \n[]()"):
             break
@@ -215,21 +199,15 @@ def _take_out(note: Element) -> None:
         titles_notes = before.matches(HEADINGS) and _NOTES_HEADING.fullmatch(before.text.strip())
         if titles_notes or before.tag == "hr":
             before.extract()
-    gap = emptied.previous_sibling
-    if isinstance(gap, Text) and not gap.data.strip() and emptied.tag != "span":
-        gap.extract()
-    emptied.extract()
+    remove([emptied] if emptied.tag == "span" else with_gap(emptied))
     note.extract()
 
 
 def _trim(note: Element, label: str) -> None:
     """Remove the note's own number, and its links back to the text."""
     note.remove(".mw-cite-backlink, .fn-bracket, .backrefs, [role=doc-backlink]")
-    for link in note.select("a[href*='#']"):
-        if _BACK_LINK.fullmatch(link.text.strip()):
-            link.extract()
-    first = next((node for node in text_nodes(note) if node.data.strip()), None)
-    if first is not None and label:
+    remove(link for link in note.select("a[href*='#']") if _BACK_LINK.fullmatch(link.text.strip()))
+    if label and (first := first_text(note)):
         own = rf"\s*[\[(]?{re.escape(label)}(?:[\])]\.?|[.:](?!\d)|\s*$)"
         if found := re.match(own, first.data):
             first.data = first.data[found.end() :]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from turbohtml import Element
 
 from pagewell import LimitError, Limits
+from pagewell.toolkit.nodes import attribute
 from pagewell_plugins.render.anchors import unmarked
 from pagewell_plugins.render.tables import cells_of, rows_of
 
@@ -82,10 +83,7 @@ class GridMaker:
 
 
 def span(cell: Element, name: str) -> int:
-    written = cell.attr(name)
-    if written is None:
-        return 1
-    written = written.strip()[:7]
+    written = attribute(cell, name).strip()[:7]
     number = int(written) if written.isdecimal() else 1
     return min(number, _WIDEST_SPAN) if name == "colspan" else number
 

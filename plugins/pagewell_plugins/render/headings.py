@@ -11,9 +11,10 @@ from pagewell.toolkit.nodes import (
     flat_text,
     is_alone,
     make,
+    matches,
     node_after,
     outermost,
-    parent_of,
+    remove,
     unwrap,
 )
 from pagewell.toolkit.tags import HEADING_TAGS, HEADINGS
@@ -36,10 +37,9 @@ def tidy_headings(root: Element) -> None:
         line = flat_text(heading).strip("¶§🔗⚓# ")
         for link in heading.select("a"):
             _tidy_link(link, line)
-        if (around := parent_of(heading)) and around.matches("a[href^='#']"):
+        if matches(around := heading.parent, "a[href^='#']"):
             around.tag = "div"
-        beside = node_after(heading)
-        if isinstance(beside, Element) and beside.matches("a[href^='#']"):
+        if matches(beside := node_after(heading), "a[href^='#']"):
             _tidy_link(beside, f"{flat_text(heading)} {flat_text(beside)}")
         # A list, a listing or a frame in a heading is the start of its section.
         if blocks := outermost(heading.select("ul, ol, pre, iframe, video")):
@@ -75,8 +75,7 @@ def open_with(root: Element, headline: str) -> None:
     words = _WORD.findall(headline.lower())
     title = make("h1", " ".join(strip_invisible(headline).split()))
     own = [h for h in root.select("h1") if _says(h, words)] or _opening_copy(root, words)
-    for heading in own:
-        heading.extract()
+    remove(own)
     if own and own[0].matches(HEADINGS):
         title = own[0].strip_tags("a, strong").remove("img")
         title.tag = "h1"
@@ -94,16 +93,11 @@ def _opening_copy(root: Element, words: list[str]) -> list[Element]:
             if not seen and isinstance(own := element[0], Text) and _says(own, words):
                 return [own.wrap(Element("p"))]
             continue
-        alone = element.tag != "strong" or (not seen and _ends_line(element))
+        alone = element.tag != "strong" or (not seen and matches(node_after(element), "br, p, div"))
         if alone and _says(element, words) and not element.select_one("img"):
             return [element]
         seen += len(element.text) if element.tag == "p" else 0
     return []
-
-
-def _ends_line(element: Element) -> bool:
-    after = node_after(element)
-    return isinstance(after, Element) and after.matches("br, p, div")
 
 
 def _says(element: Node, words: list[str]) -> bool:

@@ -6,7 +6,7 @@ import re
 
 from turbohtml import Element, Node, Text
 
-from pagewell.toolkit.nodes import attribute, node_before, parent_of, text_nodes, unwrap
+from pagewell.toolkit.nodes import attribute, has_text, node_before, retag, text_nodes, unwrap
 from pagewell.toolkit.tags import BLOCKS, FORMULA
 
 _BOXES = ("span", "a", "button", "label", "time", "small", "strong", "b", "em", "cite", "data")
@@ -41,13 +41,9 @@ def plain_spaces(root: Element) -> None:
     """Pages indent and pad with spaces that do not collapse, which Markdown would have to spell."""
     text = root.text
     odd = [space for space in _ODD_SPACES if space in text]
-    if not odd:
-        return
-    for node in text_nodes(root):
+    for node in text_nodes(root) if odd else ():
         data = node.data
-        if data.isascii() or not any(map(data.__contains__, odd)):
-            continue
-        if (parent := parent_of(node)) and not parent.closest("pre"):
+        if not data.isascii() and any(map(data.__contains__, odd)) and not node.closest("pre"):
             node.data = _ODD_SPACE.sub(" ", data) if data.strip().strip("\u200d") else " "
 
 
@@ -64,11 +60,8 @@ def separate_neighbours(root: Element) -> None:
             left.extract()
         elif left is not None and _starts_anew(left.text, box, box):
             box.insert_before(Text(" "))
-        if (
-            isinstance(right, Text)
-            and right.data[:1].isupper()
-            and _starts_anew(box.text, right, box)
-        ):
+        is_capital = isinstance(right, Text) and right.data[:1].isupper()
+        if right and is_capital and _starts_anew(box.text, right, box):
             box.insert_after(Text(" "))
     for element in root.select(f":not({_PROSE})"):
         # Custom elements are nearly always laid out as blocks, unless they stand in a sentence.
@@ -76,16 +69,10 @@ def separate_neighbours(root: Element) -> None:
             beside = (element.previous_sibling, element.next_sibling)
             if not any(isinstance(node, Text) and node.data.strip() for node in beside):
                 element.tag = "div"
-    _tidy_signatures(root)
-
-
-def _tidy_signatures(root: Element) -> None:
     for clause in root.select(".code-header > .where"):
         clause.insert_before(Text(" "))  # rustdoc's style sheet starts a line here.
-    for stress in list(root.iter_elements(("em", "i"))):
-        # Markers inside a signature would defeat a search for it.
-        if stress.closest(_SIGNATURES):
-            stress.tag = "span"
+    # Markers inside a signature would defeat a search for it.
+    retag((each for each in root.iter_elements(("em", "i")) if each.closest(_SIGNATURES)), "span")
 
 
 def _is_echo(left: Element, right: Element) -> bool:
@@ -138,7 +125,7 @@ def _are_apart(left: Element, right: Element) -> bool:
 
 def drop_empty_emphasis(root: Element) -> None:
     for element in list(root.iter_elements(_EMPHASIS)):
-        if not element.text.strip():
+        if not has_text(element):
             unwrap(element)
 
 
@@ -161,7 +148,6 @@ def tidy_emphasis(root: Element) -> None:
 def _move_inside_blocks(element: Element) -> None:
     if element.tag in _EMPHASIS:
         for node in text_nodes(element):
-            holder = parent_of(node)
-            if node.data.strip() and holder and not holder.closest(f"pre, code, [{FORMULA}]"):
+            if node.data.strip() and not node.closest(f"pre, code, [{FORMULA}]"):
                 node.wrap(Element(element.tag))
     element.unwrap()

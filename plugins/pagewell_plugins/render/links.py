@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from turbohtml import Element
 
-from pagewell.toolkit.nodes import attribute, text_nodes, unwrap
+from pagewell.toolkit.nodes import attribute, first_text, has_text, unwrap
 from pagewell.toolkit.tags import BLOCKS, FORMULA, HEADINGS
 from pagewell_plugins.render.frames import link_frames
 from pagewell_plugins.render.urls import Resolver
@@ -20,7 +20,7 @@ def resolve_links(root: Element, resolver: Resolver, *, keep: bool) -> None:
     for link in list(root.iter_elements("a")):
         written = link.attr("href")
         target = resolver.resolve(written) if written and written != "#" else None
-        if target is None or not (link.text.strip() or link.select_one("img")):
+        if target is None or not (has_text(link) or link.select_one("img")):
             unwrap(link)
         elif link in around_blocks:
             _move_inside(link, target)
@@ -43,11 +43,11 @@ def _move_inside(link: Element, target: str) -> None:
     """Link a card's heading, or else its first words or its picture."""
     anchor = Element("a", {"href": target})
     heading = link.select_one(HEADINGS)
-    words = next((node for node in text_nodes(link) if node.data.strip()), None)
+    words = first_text(link)
     if heading is not None and not heading.select_one(BLOCKS):
         heading.wrap_children(anchor)
-    elif words is not None and isinstance(holder := words.parent, Element):
-        if holder.closest(f"pre, code, [{FORMULA}]") is None:
+    elif words is not None:
+        if words.closest(f"pre, code, [{FORMULA}]") is None:
             words.wrap(anchor)
     elif picture := link.select_one("img"):
         picture.wrap(anchor)

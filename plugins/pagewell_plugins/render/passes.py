@@ -7,18 +7,11 @@ import html
 from turbohtml import Element
 
 from pagewell import Extraction, Options, Page, Rendered, strip_controls
-from pagewell.toolkit.nodes import drop_invisible_characters
+from pagewell.toolkit.nodes import drop_invisible_characters, has_text
 from pagewell.toolkit.parsing import parse
 from pagewell.toolkit.tags import UNREAD
 from pagewell.toolkit.threads import checkpoint
-from pagewell_plugins.render import (
-    blocks,
-    headings,
-    inline,
-    links,
-    pictures,
-    tables,
-)
+from pagewell_plugins.render import blocks, headings, inline, links, pictures, tables
 from pagewell_plugins.render.anchors import Anchors
 from pagewell_plugins.render.footnotes import link_footnotes
 from pagewell_plugins.render.gathering import gather
@@ -51,7 +44,7 @@ def _from_elements(extraction: Extraction, page: Page, options: Options) -> Rend
     checkpoint()
     _normalise(root, page, resolver, options)
     checkpoint()
-    if headline and (root.text.strip() or root.select_one("img")):
+    if headline and (has_text(root) or root.select_one("img")):
         headings.open_with(root, headline)
     if anchors is None:
         return _write(root, page, options)

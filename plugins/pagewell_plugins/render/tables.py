@@ -6,13 +6,14 @@ from itertools import groupby
 
 from turbohtml import Element
 
-from pagewell.toolkit.nodes import child_elements, flat_text, make
+from pagewell.toolkit.nodes import child_elements, flat_text, make, remove, retag, text_length
 from pagewell.toolkit.tags import FORMULA, HEADINGS
 
 _SECTIONS = ("thead", "tbody", "tfoot")
 #: Without headers, a cell this long holds the page's text rather than a value.
 _LONGEST_VALUE = 700
 _LONGEST_HEADER = 60
+_NO_VALUES = f"h1, blockquote, [{FORMULA}=display]"
 
 
 def rows_of(table: Element) -> list[Element]:
@@ -41,9 +42,8 @@ def unroll_layout_tables(root: Element) -> None:
         else:
             _repeat_headers(table, rows)
             table.tag = "div"
-    for part in list(root.iter_elements(("tr", "td", "th", "caption", *_SECTIONS))):
-        if part not in placed:
-            part.tag = "div"
+    parts = root.iter_elements(("tr", "td", "th", "caption", *_SECTIONS))
+    retag((part for part in parts if part not in placed), "div")
 
 
 def _split_at_headings(table: Element) -> list[Element]:
@@ -78,24 +78,16 @@ def _holds_data(table: Element, rows: list[list[Element]]) -> bool:
     if any("\n" in block.text for block in table.select("pre")):
         return False
     sizes = [[len(cell.text.strip()) for cell in row] for row in rows]
-    if _has_stray_text(table, rows) or table.closest(f"a,code,pre,{HEADINGS}"):
+    # The parser allows no text outside cells, but an extractor or a role may have left some.
+    has_strays = text_length(table) != sum(text_length(cell) for row in rows for cell in row)
+    if has_strays or table.closest(f"a,code,pre,{HEADINGS}"):
         return False
     filled = [count for row in sizes if (count := sum(map(bool, row)))]
     if table.select_one("th"):
         return len(filled) > 1 or max(filled, default=0) > 1
-    if (
-        len(filled) < 2
-        or max(filled) < 2
-        or table.select_one(f"h1, blockquote, [{FORMULA}=display]")
-    ):
+    if len(filled) < 2 or max(filled) < 2 or table.select_one(_NO_VALUES):
         return False
     return max(size for row in sizes for size in row) <= _LONGEST_VALUE
-
-
-def _has_stray_text(table: Element, rows: list[list[Element]]) -> bool:
-    """The parser allows none outside cells, but an extractor or a role may have left some."""
-    in_cells = sum(sum(map(len, cell.stripped_strings)) for row in rows for cell in row)
-    return in_cells != sum(map(len, table.stripped_strings))
 
 
 def _repeat_headers(table: Element, rows: list[list[Element]]) -> None:
@@ -105,8 +97,7 @@ def _repeat_headers(table: Element, rows: list[list[Element]]) -> None:
     headers = [flat_text(cell) for cell in rows[0]]
     if any(len(row) != len(headers) for row in rows) or max(map(len, headers)) > _LONGEST_HEADER:
         return
-    for cell in rows[0]:
-        cell.extract()
+    remove(rows[0])
     for row in rows[1:]:
         for header, cell in zip(headers, row, strict=True):
             if header:

@@ -35,18 +35,13 @@ def mark_formulas(root: Element) -> None:
             _split(node, certain=parent.matches(".math, .arithmatex"))
 
 
-def _is_tex(found: re.Match[str]) -> bool:
-    return bool(_LOOKS_LIKE_TEX.search(found[found.lastgroup or 0]))
-
-
 def _split(node: Text, *, certain: bool) -> None:
     text, end = node.data, 0
     parts: list[Node] = []
     for found in _DELIMITED.finditer(text):
-        if certain or _is_tex(found):
-            display = found.lastgroup not in ("inline", "dollar")
-            parts += [Text(text[end : found.start()])]
-            parts += [formula(found[found.lastgroup or 0], display=display)]
+        tex, display = found[found.lastgroup or 0], found.lastgroup not in ("inline", "dollar")
+        if certain or _LOOKS_LIKE_TEX.search(tex):
+            parts += [Text(text[end : found.start()]), formula(tex, display=display)]
             end = found.end()
     if parts:
         node.replace_with(*parts, Text(text[end:]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from turbohtml import Element, Text
 
-from pagewell.toolkit.nodes import attribute, flat_text, replace
+from pagewell.toolkit.nodes import attribute, flat_text, replace, retag
 from pagewell.toolkit.tags import BLOCKS, FORMULA, HEADING_TAGS, HEADINGS
 from pagewell.toolkit.words import COPY_LABEL
 
@@ -56,14 +56,11 @@ def _is_content(button: Element) -> bool:
         return not label and button.select_one("img[alt]:not([alt=''], [src*='.svg'])") is not None
     if len(label) > _LONGEST_COMMAND or label.endswith("?") or button.select_one(HEADINGS):
         return True
-    if button.closest(f"{HEADINGS},p,dt,th,summary"):
-        return True
-    return button.matches(_ACCORDION_TITLE)
+    return bool(button.closest(f"{HEADINGS},p,dt,th,summary")) or button.matches(_ACCORDION_TITLE)
 
 
 def restrict_tags(root: Element) -> None:
-    for element in root.select("span[data-as=p]"):
-        element.tag = "p"
+    retag(root.select("span[data-as=p]"), "p")
     for element in list(root.iter_elements(_RENAMED)):
         element.tag = _RENAMED[element.tag]
     for reading in list(root.iter_elements("rt")):

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from turbohtml import Element, Text
 
-from pagewell.toolkit.nodes import is_blank, parent_of, replace, text_nodes, unwrap
-from pagewell.toolkit.tags import BLOCK_TAGS, BLOCKS, FORMULA
+from pagewell.toolkit.nodes import is_blank, replace, text_nodes, unwrap
+from pagewell.toolkit.tags import BLOCKS, FORMULA
 from pagewell_plugins.render.footnotes import label_notes
 from pagewell_plugins.render.grid import span
 from pagewell_plugins.render.urls import SCHEMES
@@ -52,7 +52,7 @@ def _replace_divisions(root: Element) -> None:
     """A `div` becomes a paragraph if it holds words alone, and goes if it holds blocks alone."""
     for division in reversed(root.select("div")):
         children = [child for child in division.children if not is_blank(child)]
-        if children and all(isinstance(c, Element) and c.tag in BLOCK_TAGS for c in children):
+        if children and all(child.matches(BLOCKS) for child in children):
             unwrap(division)
         elif not children:
             replace(division, Text("\n"))
@@ -63,7 +63,7 @@ def _replace_divisions(root: Element) -> None:
 def _collapse_white_space(root: Element) -> None:
     root.normalize()
     for node in text_nodes(root):
-        if _GAP.search(node.data) and (parent := parent_of(node)) and not parent.closest("pre"):
+        if _GAP.search(node.data) and not node.closest("pre"):
             node.data = _GAP.sub(" " if node.data.strip() else "\n", node.data)
 
 

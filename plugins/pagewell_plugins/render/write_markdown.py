@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import dataclasses
 import re
 import textwrap
 
 from turbohtml import Element, Markdown, Text
 
 from pagewell import LimitError, Limits
-from pagewell.toolkit.nodes import node_before, parent_of, text_nodes
+from pagewell.toolkit.nodes import opened_by, parent_of, retag, text_nodes
 from pagewell.toolkit.tags import BLOCKS, FORMULA, HEADINGS
 from pagewell_plugins.render import emphasis
 from pagewell_plugins.render.anchors import unmarked
@@ -20,7 +19,6 @@ from pagewell_plugins.render.inline import drop_empty_emphasis, tidy_emphasis
 from pagewell_plugins.render.tex import delimited
 from pagewell_plugins.render.vocabulary import NOTE, NOTE_MARK, task_mark
 
-_OPTIONS = Markdown(inline=Markdown.Inline(quote_open="“", quote_close="”"))
 # The library's escapes that defeat a search, of text that could not parse as Markdown anyway.
 # An anchor's marker, which ends in \x08, always follows a letter or a digit.
 _NEEDLESS_ESCAPE = re.compile(
@@ -47,14 +45,19 @@ def write_markdown(root: Element, limits: Limits) -> str:
     """The tree is used up."""
     spell_out_letters(root)
     _limit_nesting(root)
-    _check_indented_lines(root, limits)
+    # Each line of code repeats the margin of the lists and quotes around it.
+    indented = root.select("li pre, blockquote pre, dd pre")
+    if sum(block.text.count("\n") for block in indented) > limits.max_elements:
+        raise LimitError.past("max_elements", "the page has too many lines of code")
     if root.select_one("br"):
         drop_empty_emphasis(root)
         tidy_line_breaks(root)
     for block in root.select(f"[{FORMULA}=display]"):
         if not block.closest(f"{ONE_LINE},td,th"):
             block.wrap(Element("div"))
-    _embolden_terms(root)
+    for term in list(root.iter_elements(("dt", "summary"))):
+        if not term.select_one(f"strong,code,{BLOCKS}"):
+            term.wrap_children(Element("strong"))
     tidy_emphasis(root)
     _mark_own_backslashes(root)
     _keep_spaces_after_breaks(root)
@@ -91,21 +94,7 @@ def _limit_nesting(root: Element) -> None:
         outer = next((depths[each] for each in container.ancestors if each in depths), 0)
         depths[container] = outer + 1
         if outer >= _DEEPEST:
-            for part in (container, *container.select(":scope > li")):
-                part.tag = "div"
-
-
-def _check_indented_lines(root: Element, limits: Limits) -> None:
-    """Each line of code repeats the margin of the lists and quotes around it."""
-    blocks = root.select("li pre, blockquote pre, dd pre")
-    if sum(block.text.count("\n") for block in blocks) > limits.max_elements:
-        raise LimitError.past("max_elements", "the page has too many lines of code")
-
-
-def _embolden_terms(root: Element) -> None:
-    for term in list(root.iter_elements(("dt", "summary"))):
-        if not term.select_one(f"strong,code,{BLOCKS}"):
-            term.wrap_children(Element("strong"))
+            retag([container, *container.select(":scope > li")], "div")
 
 
 class _Writer:
@@ -115,8 +104,8 @@ class _Writer:
         self._root = root
         self._layout = GridMaker(limits, repeat=True)
         self._tables: dict[Element, str] = {}
-        self._options = dataclasses.replace(
-            _OPTIONS,
+        self._options = Markdown(
+            inline=Markdown.Inline(quote_open="“", quote_close="”"),
             converters={
                 **emphasis.CONVERTERS,
                 "span": lambda formula, _: _as_no_escapes(delimited(formula)),
@@ -139,8 +128,7 @@ class _Writer:
         return f"[^{note.attr(NOTE)}]: {body}"
 
     def _write_table(self, table: Element) -> None:
-        for block in table.select(f"pre,hr,blockquote,{HEADINGS}"):
-            block.tag = "div"
+        retag(table.select(f"pre,hr,blockquote,{HEADINGS}"), "div")
         grid = self._layout.grid(table, self._write_cell)
         table.clear()
         table.tag = "x-table"
@@ -148,7 +136,7 @@ class _Writer:
         markdown = _pipe_table(grid)
         if markdown and table.closest("li"):
             # The library sets an item's blocks tight, but a table needs blank lines around it.
-            opening = "" if _opens_item(table) else f"{_NOTHING}\n"
+            opening = "" if any(e.tag == "li" for e in opened_by(table)) else f"{_NOTHING}\n"
             markdown = f"{opening}{markdown}\n{_NOTHING}"
         self._tables[table] = markdown
 
@@ -159,14 +147,6 @@ class _Writer:
         cell.tag = "div"
         markdown = cell.to_markdown(self._options).replace("|", "\\|")
         return _LINE_END.sub("<br>", _ESCAPED_BLOCK_START.sub(r"\1", markdown))
-
-
-def _opens_item(element: Element) -> bool:
-    while node_before(element) is None and (parent := parent_of(element)):
-        if parent.tag == "li":
-            return True
-        element = parent
-    return False
 
 
 def _script(element: Element, inner: str) -> str:
@@ -180,11 +160,7 @@ def _script(element: Element, inner: str) -> str:
 def _pipe_table(grid: Grid) -> str:
     if not grid.rows or not grid.rows[0]:
         return ""
-    heads = grid.rows[: grid.headers]
-    width = len(grid.rows[0])
-    header = [
-        " / ".join({unmarked(row[i]): row[i] for row in heads if row[i]}.values())
-        for i in range(width)
-    ]
-    rows = [header, ["---"] * width, *grid.rows[grid.headers :]]
+    columns = (filter(None, column[: grid.headers]) for column in zip(*grid.rows, strict=True))
+    header = [" / ".join({unmarked(text): text for text in heads}.values()) for heads in columns]
+    rows = [header, ["---"] * len(header), *grid.rows[grid.headers :]]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)

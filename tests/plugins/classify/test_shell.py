@@ -24,7 +24,7 @@ NOTICES = [
 def test_a_notice_marks_a_shell_only_without_real_content(judge, notice):
     reason = judge(f"<main><p>{notice}</p></main>")
     assert "JavaScript shell" in reason
-    assert "`--browser`" in reason
+    assert "--browser" in reason
     assert 'cdp_endpoint="local"' in reason
     assert judge(f"<main><p>{notice}</p>{PROSE}</main>") is None
 

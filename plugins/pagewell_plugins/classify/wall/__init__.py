@@ -24,7 +24,7 @@ from pagewell_plugins.classify.wall.kinds import (
 )
 from pagewell_plugins.classify.wall.outline import Outline
 from pagewell_plugins.classify.wall.structure import is_paid_teaser, kind_by_structure
-from pagewell_plugins.classify.wall.wording import find_phrase, plain, sentences, title_parts
+from pagewell_plugins.classify.wall.wording import plain, sentences, title_parts
 
 KINDS = (BOT_CHECK, ERROR_PAGE, CONSENT, LOGIN)
 LONGEST_WALL = max(kind.max_length for kind in (*KINDS, PAYWALL))
@@ -99,14 +99,10 @@ class ShortPage:
         if len(self.text) > kind.max_length:
             return False
         is_bare = self._length <= BARE_LENGTH
-        if (
-            is_bare
-            and kind.markup
-            and self.page.is_html
-            and self.page.source.select_one(kind.markup)
-        ):
+        markup = kind.markup if is_bare and self.page.is_html else None
+        if markup and self.page.source.select_one(markup):
             return True
-        phrases = {found[0] for s in self._sentences if (found := find_phrase(kind, s))}
+        phrases = set(filter(None, map(kind.find_phrase, self._sentences)))
         off_topic = self._off_topic_length(kind) if phrases or is_bare else self._length
         if kind.is_titled(self._titles):
             return bool(phrases) or (is_bare and off_topic <= MAX_OFF_TOPIC)
@@ -121,7 +117,7 @@ class ShortPage:
         if not self.page.is_html or kind.is_titled(self._page_titles):
             return False
         paragraphs = (plain(p.text[:1000]) for p in self.page.dom.select("p")[:200])
-        own = (text for text in paragraphs if not kind.vocabulary_pattern.search(text))
+        own = (text for text in paragraphs if not kind.is_subject_of(text))
         return sum(len(text) for text in own if len(text) > MAX_OFF_TOPIC) > BARE_LENGTH
 
     def ends_in_prompt(self, kind: WallKind) -> bool:
@@ -129,7 +125,7 @@ class ShortPage:
         if len(self.text) > kind.max_length:
             return False
         ending = f"{self.text[-PROMPT_REACH:]}\n{self._what_follows()}"
-        return any(find_phrase(kind, sentence) for sentence in sentences(ending))
+        return any(map(kind.find_phrase, sentences(ending)))
 
     def _what_follows(self) -> str:
         last_words = self.text.split()[-4:]
@@ -140,18 +136,15 @@ class ShortPage:
         return rest[:PROMPT_REACH] if found else ""
 
     def _off_topic_length(self, kind: WallKind) -> int:
-        return sum(
-            weighted_length(sentence)
-            for sentence in self._sentences
-            if not (kind.vocabulary_pattern.search(sentence) or find_phrase(kind, sentence))
-        )
+        others = (s for s in self._sentences if not (kind.is_subject_of(s) or kind.find_phrase(s)))
+        return sum(map(weighted_length, others))
 
     def _has_own_headline(self, kind: WallKind) -> bool:
         headline = plain(self.page.headline or "")
         return (
             self._length > BARE_LENGTH
             and len(headline.split()) >= MIN_HEADLINE_WORDS
-            and not kind.phrase_pattern.search(headline)
+            and not kind.find_phrase(headline, even_reported=True)
         )
 
     @cached_property

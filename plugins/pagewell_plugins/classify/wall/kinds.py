@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cache
 
 import attrs
 
 from pagewell import Remedy
+
+#: Prose that reports what walls say, as an article, a help page or a question does.
+REPORTING = re.compile(
+    r"\b(?:says?|saying|said|reads|means|indicates|status code|message|such as|asks?|asking"
+    r"|users|visitors|readers|people|my|i(?: \w+)? (?:get|got|getting|see))\b"
+)
 
 
 @attrs.frozen(kw_only=True)
@@ -29,19 +35,22 @@ class WallKind:
     max_length: int = 1500
 
     def is_titled(self, titles: list[str]) -> bool:
-        return any(map(self.title_pattern.fullmatch, titles))
+        return any(map(_any_of(*self.titles).fullmatch, titles))
 
-    @cached_property
-    def title_pattern(self) -> re.Pattern[str]:
-        return re.compile("|".join(self.titles) or "(?!)")
+    def is_subject_of(self, text: str) -> bool:
+        return _any_of(self.vocabulary).search(text.lower()) is not None
 
-    @cached_property
-    def phrase_pattern(self) -> re.Pattern[str]:
-        return re.compile("|".join(self.phrases))
+    def find_phrase(self, sentence: str, *, even_reported: bool = False) -> str | None:
+        """Return the kind's phrase, where the sentence addresses it to the visitor."""
+        found = _any_of(*self.phrases).search(sentence)
+        if found and (even_reported or not REPORTING.search(sentence, endpos=found.start())):
+            return found[0]
+        return None
 
-    @cached_property
-    def vocabulary_pattern(self) -> re.Pattern[str]:
-        return re.compile(self.vocabulary)
+
+@cache
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns) or "(?!)")
 
 
 #: Reply headers by which a protection service marks its challenges.

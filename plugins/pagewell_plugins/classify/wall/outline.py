@@ -14,9 +14,11 @@ from pagewell import Page
 from pagewell.toolkit.nodes import (
     attribute,
     flat_text,
+    matches,
     node_before,
     outermost,
     parent_of,
+    remove,
     text_length,
 )
 from pagewell.toolkit.tags import BLOCK_TAGS, FURNITURE
@@ -27,6 +29,7 @@ AROUND = (
     f"{FURNITURE}, [role=banner], [role=contentinfo], #footer, .footer, #sidebar, .sidebar, "
     "#comments, #respond"
 )
+CONTROLS = "label, button, a[href]:not([href=''])"
 MASTHEADS = "header, #header, .header"
 #: Shorter lines are labels.
 MIN_PROSE_LINE = 80
@@ -69,28 +72,24 @@ class Outline:
     def links(self) -> int:
         return len(self.page.dom.select("a[href]"))
 
-    @property
+    @cached_property
     def main(self) -> Element:
         """The body without menus, sidebars, dialogs and teasers of other pages."""
-        return self._main_and_length[0]
-
-    @property
-    def length(self) -> int:
-        """Characters of all but the furniture. Links and teasers count, as on an index."""
-        return self._main_and_length[1]
+        main = self._unfurnished()
+        links = main.select(":is(h2, h3, h4, h5) a[href]")[:MAX_TEASERS]
+        teasers = list(filter(None, map(_teaser_of, links)))
+        remove(teasers if len(teasers) > 1 else ())
+        return main
 
     @cached_property
-    def _main_and_length(self) -> tuple[Element, int]:
-        main = self.page.private_copy().dom.remove(AROUND)
-        for masthead in outermost(main.select(MASTHEADS)):
-            if not masthead.closest("main, article"):
-                masthead.extract()
-        length = weighted_length(flat_text(main))
-        links = main.select(":is(h2, h3, h4, h5) a[href]")[:MAX_TEASERS]
-        teasers = [card for link in links if (card := _teaser_of(link))]
-        for teaser in teasers if len(teasers) > 1 else ():
-            teaser.extract()
-        return main, length
+    def length(self) -> int:
+        """Characters of all but the furniture. Links and teasers count, as on an index."""
+        return weighted_length(flat_text(self._unfurnished()))
+
+    def _unfurnished(self) -> Element:
+        body = self.page.private_copy().dom.remove(AROUND)
+        remove(e for e in outermost(body.select(MASTHEADS)) if not e.closest("main, article"))
+        return body
 
     @cached_property
     def lines(self) -> list[str]:
@@ -114,7 +113,7 @@ def lines_of(root: Element, without: tuple[str, ...] = ()) -> list[str]:
         node, block = waiting.pop()
         if isinstance(node, Text):
             block.append(node.text)
-        elif isinstance(node, Element) and not _is_control(node) and node.tag not in without:
+        elif matches(node, f":not({CONTROLS})") and node.tag not in without:
             if node.tag in BLOCK_TAGS:
                 blocks.append(block := [])
             waiting += [(child, block) for child in reversed(list(node.children))]
@@ -123,10 +122,6 @@ def lines_of(root: Element, without: tuple[str, ...] = ()) -> list[str]:
 
 def prose_in(lines: list[str]) -> int:
     return sum(size for size in map(weighted_length, lines) if size >= MIN_PROSE_LINE)
-
-
-def _is_control(element: Element) -> bool:
-    return element.tag in ("label", "button") or (element.tag == "a" and bool(element.attr("href")))
 
 
 def _teaser_of(link: Element) -> Element | None:

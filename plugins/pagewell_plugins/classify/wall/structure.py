@@ -7,9 +7,10 @@ is looked for first, since an ordinary page has none.
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
-from pagewell.toolkit.nodes import attribute, flat_text, names_of, outermost, parent_of, text_length
+from turbohtml import Element
+
+from pagewell.toolkit.nodes import attribute, flat_text, names_of, outermost, text_length
 from pagewell.toolkit.text import weighted_length
 from pagewell_plugins.classify.wall.kinds import (
     BOT_CHECK,
@@ -21,10 +22,7 @@ from pagewell_plugins.classify.wall.kinds import (
     WallKind,
 )
 from pagewell_plugins.classify.wall.outline import PRICE, Outline, lines_of, prose_in
-from pagewell_plugins.classify.wall.wording import find_phrase, plain, sentences
-
-if TYPE_CHECKING:
-    from turbohtml import Element
+from pagewell_plugins.classify.wall.wording import plain, sentences
 
 #: Characters of prose that a wall may have: a remark, a notice, or one with small print.
 REMARK, NOTICE, SMALL_PRINT = 100, 500, 2000
@@ -140,9 +138,8 @@ def _is_named_login(outline: Outline) -> bool:
     if outline.main.select_one(PASSWORD) or (is_at_login and WAY_BACK.search(outline.address)):
         return outline.prose <= SMALL_PRINT
     # A form in a dialog or a sidebar is on every page, the help on signing in among them.
-    has_form = outline.page.source.select_one(PASSWORD) or outline.main.select_one(
-        f"{OTHER_CREDENTIALS}, {IDENTITY}"
-    )
+    fields = f"{OTHER_CREDENTIALS}, {IDENTITY}"
+    has_form = outline.page.source.select_one(PASSWORD) or outline.main.select_one(fields)
     return bool(has_form) and outline.prose <= NOTICE and not outline.shows_work
 
 
@@ -162,11 +159,7 @@ def _is_only_login_form(outline: Outline) -> bool:
     forms = [form for form in outermost(outline.main.select("form")) if form.select_one(fields)]
     # Some frameworks wrap the whole page, headline and all, in one form.
     in_forms = {line for form in forms if not form.select_one("h1") for line in lines_of(form)}
-    rest = [
-        line
-        for line in outline.lines
-        if line not in in_forms and not LOGIN.vocabulary_pattern.search(line.lower())
-    ]
+    rest = [line for line in outline.lines if not (line in in_forms or LOGIN.is_subject_of(line))]
     if has_password and not outline.main.select_one("h1") and not page.headline:
         return prose_in(rest) <= 2 * REMARK and outline.length <= 2 * NOTICE
     links = sum(map(text_length, outermost(outline.main.select("a[href]"))))
@@ -225,7 +218,7 @@ def _is_error(outline: Outline) -> bool:
         return outline.prose <= 2 * REMARK
     # A post about an error has such a title too, but does not itself say that the page is missing.
     said = sentences("\n".join(outline.lines))
-    return any(find_phrase(ERROR_PAGE, s) and not ERROR_PAGE.is_titled([s]) for s in said)
+    return any(ERROR_PAGE.find_phrase(s) and not ERROR_PAGE.is_titled([s]) for s in said)
 
 
 def _is_gone(outline: Outline) -> bool:
@@ -246,11 +239,9 @@ def _is_gone(outline: Outline) -> bool:
 def _has_error_template(outline: Outline) -> bool:
     """Whether the body, the headline or an element between them is named for a missing page."""
     dom = outline.page.dom
-    element, names = dom.select_one("h1") or dom, []
-    while element is not dom:
-        names.append(names_of(element))
-        element = parent_of(element) or dom
-    return bool(ERROR_NAME.search(" ".join([*names, names_of(dom)])))
+    headline = dom.select_one("h1") or dom
+    boxes = (each for each in (headline, *headline.ancestors) if isinstance(each, Element))
+    return bool(ERROR_NAME.search(" ".join(map(names_of, boxes))))
 
 
 def _is_consent(outline: Outline) -> bool:
@@ -265,8 +256,8 @@ def _is_consent(outline: Outline) -> bool:
     if not boxes or text_length(dom) - sum(map(text_length, boxes)) > REMARK:
         return False
     # Some sites put such a class on the wrapper of the whole page.
-    lines = [line.lower() for box in boxes for line in lines_of(box)]
-    other = [line for line in lines if not CONSENT.vocabulary_pattern.search(line)]
+    lines = [line for box in boxes for line in lines_of(box)]
+    other = [line for line in lines if not CONSENT.is_subject_of(line)]
     return 2 * sum(map(len, other)) < sum(map(len, lines))
 
 

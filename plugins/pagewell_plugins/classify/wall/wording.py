@@ -6,20 +6,8 @@ import re
 
 from pagewell.toolkit.text import sentence_ends
 from pagewell.toolkit.words import QUOTATION
-from pagewell_plugins.classify.wall.kinds import WallKind
 
 TITLE_BREAK = re.compile(r" [-|–—·•:/»]+ |[|｜_]")
-#: Prose that reports what walls say, as an article, a help page or a question does.
-REPORTING = re.compile(
-    r"\b(?:says?|saying|said|reads|means|indicates|status code|message|such as|asks?|asking"
-    r"|users|visitors|readers|people|my|i(?: \w+)? (?:get|got|getting|see))\b"
-)
-
-
-def find_phrase(kind: WallKind, sentence: str) -> re.Match[str] | None:
-    """The kind's phrase, where the sentence addresses it to the visitor."""
-    found = kind.phrase_pattern.search(sentence)
-    return None if not found or REPORTING.search(sentence, endpos=found.start()) else found
 
 
 def sentences(text: str) -> list[str]:

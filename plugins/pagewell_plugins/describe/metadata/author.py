@@ -6,11 +6,16 @@ from collections.abc import Iterable, Iterator
 
 import turbohtml
 
+from pagewell.toolkit.nodes import attribute, matches
 from pagewell_plugins.describe.metadata.byline import Byline, short_text
 from pagewell_plugins.describe.metadata.dates import find_dates
-from pagewell_plugins.describe.metadata.east_asian import east_asian_names
 from pagewell_plugins.describe.metadata.labels import CREDIT, FIRM_CREDIT
-from pagewell_plugins.describe.metadata.names import looks_like_person, names_in, visible_names_in
+from pagewell_plugins.describe.metadata.names import (
+    east_asian_names,
+    looks_like_person,
+    names_in,
+    visible_names_in,
+)
 from pagewell_plugins.describe.metadata.site import Site
 from pagewell_plugins.describe.metadata.stated import Stated, describes_something_else
 from pagewell_plugins.describe.metadata.text import key, pattern, tidy
@@ -68,7 +73,7 @@ def _candidates(stated: Stated, byline: Byline | None) -> Iterator[list[str]]:
         yield _names_in_all(values)
     for values in filter(None, map(stated.all_meta, AUTHOR_TAGS)):
         yield _names_in_all(values)
-    for name in stated.meta_names():
+    for name in stated.tags:
         if name.endswith(_VENDOR_TAGS):
             yield _names_in_all(stated.all_meta(name))
     if pattern(_WRITTEN_BY).fullmatch(stated.meta("twitter:label1") or ""):
@@ -83,14 +88,17 @@ def _visible_candidates(byline: Byline) -> Iterator[list[str]]:
             yield people
     yield from map(east_asian_names, byline.lines_after)
     for element in byline.marked(_MARKED, _CLASSES):
-        if not describes_something_else(element) and not _is_designer(element, byline):
+        line = short_text(element.parent or element)
+        is_designer = pattern(_DESIGNER).search(line) and byline.is_in_footer(line)
+        if not (is_designer or describes_something_else(element)):
             yield _marked_names(element)
     for line in byline.labelled(FIRM_CREDIT):
         yield _people_in(line) if len(line.partition(",")[0]) <= MAX_SHORT_LINE else []
-    is_profile = pattern(_PROFILE).search
-    for link in byline.links_after():
-        if is_profile(link.attr("href") or "") and _is_first_writer(link, byline):
-            yield _marked_names(link)
+    for link in byline.nodes_after():
+        if matches(link, "a") and pattern(_PROFILE).search(attribute(link, "href")):
+            before = link.previous_sibling.text[-20:].lower() if link.previous_sibling else ""
+            if not ("last" in before or byline.is_elsewhere(link) or byline.is_in_index(link)):
+                yield _marked_names(link)
     for line in byline.lines_after[:3]:
         yield _beside_date(line)
 
@@ -101,16 +109,6 @@ def _credits_site(line: str, name: str, byline: Byline) -> bool:
     if pattern(_OF_WRITING).search(before):
         return False
     return bool(pattern(_OWNER_OR_TOOL).search(before)) or byline.is_in_footer(line)
-
-
-def _is_designer(element: turbohtml.Element, byline: Byline) -> bool:
-    line = short_text(element.parent or element)
-    return bool(pattern(_DESIGNER).search(line)) and byline.is_in_footer(line)
-
-
-def _is_first_writer(link: turbohtml.Element, byline: Byline) -> bool:
-    before = link.previous_sibling.text[-20:].lower() if link.previous_sibling else ""
-    return not ("last" in before or byline.is_elsewhere(link) or byline.is_in_index(link))
 
 
 def _people_in(line: str) -> list[str]:
@@ -141,11 +139,8 @@ def _marked_names(element: turbohtml.Element) -> list[str]:
     if names := east_asian_names(text) or _credited_in(text):
         return names
     # With no "by" to go on, one word is a name only if it is all that the element says.
-    return [
-        name
-        for name in visible_names_in(text)
-        if (looks_like_person(name) if " " in name else name == text)
-    ]
+    names = visible_names_in(text)
+    return [name for name in names if (looks_like_person(name) if " " in name else name == text)]
 
 
 def _credited_in(line: str) -> list[str]:

@@ -60,14 +60,8 @@ class Byline:
     @cached_property
     def region(self) -> turbohtml.Element:
         """The part of the page that is searched: what lies further off belongs to the site."""
-        ancestors = islice(self.heading.ancestors, REGION_LEVELS) if self.heading else ()
-        region = self.dom
-        for ancestor in ancestors:
-            if isinstance(ancestor, turbohtml.Element):
-                region = ancestor
-                if ancestor.tag == "body":
-                    break
-        return region
+        around = list(islice(self._headline_ancestors, REGION_LEVELS))
+        return around[-1] if around and isinstance(around[-1], turbohtml.Element) else self.dom
 
     def lines(self) -> Iterator[str]:
         """The short lines just after the headline, then those just before it."""
@@ -77,14 +71,10 @@ class Byline:
     @cached_property
     def lines_after(self) -> list[str]:
         """The first lines after the headline, long ones too."""
-        return list(islice(_lines(self._nodes_after()), LINES_AFTER))
+        return list(islice(_lines(self.nodes_after()), LINES_AFTER))
 
-    def _nodes_after(self) -> Iterable[turbohtml.Node]:
+    def nodes_after(self) -> Iterable[turbohtml.Node]:
         return islice(self.heading.following, NODES_AFTER) if self.heading else ()
-
-    def links_after(self) -> Iterator[turbohtml.Element]:
-        """The links just after the headline."""
-        return (n for n in self._nodes_after() if isinstance(n, turbohtml.Element) and n.tag == "a")
 
     def labelled(self, label: str) -> Iterator[str]:
         """The page's own short lines that have one of the firm labels, from the label on."""
@@ -94,9 +84,8 @@ class Byline:
             if not holder or holder.closest(_QUOTED) or self.is_in_index(node):
                 continue
             # Some layouts have the page's own details in a sidebar. Others' come several at once.
-            if not self.is_elsewhere(holder) or (
-                len(labelled) == 1 and not holder.closest(_COMMENT)
-            ):
+            is_single = len(labelled) == 1 and not holder.closest(_COMMENT)
+            if is_single or not self.is_elsewhere(holder):
                 line = next(_lines([node, *islice(node.following, NODES_IN_LINE)]), "")
                 if len(line) <= MAX_LINE:
                     yield line[max(0, line.find(found[0])) :]
@@ -151,8 +140,9 @@ class Byline:
         named = self._classes.containing(classes) if classes else []
         for found in (self.region.select(selector), named):
             own += islice(filterfalse(self.is_elsewhere, found[: 10 * MAX_MARKED]), MAX_MARKED)
-        nearest_first = sorted(dict.fromkeys(own), key=self.distance)
-        return (element for element in nearest_first if not self.is_in_index(element))
+        levels = self._headline_ancestors
+        distances = {e: next((levels[a] for a in e.ancestors if a in levels), 0) for e in own}
+        return filterfalse(self.is_in_index, sorted(distances, key=distances.__getitem__))
 
     @cached_property
     def _classes(self) -> ClassIndex:
@@ -175,31 +165,22 @@ class Byline:
                 return True
         return False
 
-    def distance(self, element: turbohtml.Node) -> int:
-        """How many levels above the headline its common ancestor with the element is."""
-        levels = self._headline_ancestors
-        return next((levels[node] for node in element.ancestors if node in levels), 0)
-
     def is_elsewhere(self, node: turbohtml.Node) -> bool:
-        """Whether the node is in a comment, a teaser or a sidebar that lacks the headline."""
+        """Say whether the node is in a comment, a teaser or a sidebar that lacks the headline."""
         while isinstance(node, turbohtml.Element) and node not in self._headline_ancestors:
-            if node.tag == "body":
-                break
             names = names_of(node)[:200]
-            if node.tag in _ELSEWHERE_TAGS or _ELSEWHERE.search(names):
-                return not self._is_articles_margin(node, names)
+            if node.tag != "body" and (node.tag in _ELSEWHERE_TAGS or _ELSEWHERE.search(names)):
+                # The article may have a box of its own about its author.
+                is_about = ("author" in names or "byline" in names) and "comment" not in names
+                return not (is_about and node.closest("article") in self._headline_ancestors)
             node = node.parent  # type: ignore[assignment]
         return False
 
-    def _is_articles_margin(self, element: turbohtml.Element, names: str) -> bool:
-        """Whether the element is the article's own box about its author."""
-        is_box = ("author" in names or "byline" in names) and "comment" not in names
-        return is_box and element.closest("article") in self._headline_ancestors
-
     @cached_property
     def _headline_ancestors(self) -> dict[turbohtml.Node, int]:
-        ancestors = self.heading.ancestors if self.heading else ()
-        return {node: level for level, node in enumerate(ancestors)}
+        """Each element around the headline, with its level above it."""
+        around = self.heading.ancestors if self.heading else ()
+        return {node: level for level, node in enumerate(around)}
 
 
 def short_text(element: turbohtml.Node) -> str:

@@ -5,12 +5,10 @@ from __future__ import annotations
 from pagewell import Page
 from pagewell_plugins.describe.metadata.author import read_author
 from pagewell_plugins.describe.metadata.byline import Byline
-from pagewell_plugins.describe.metadata.canonical import read_canonical_url
+from pagewell_plugins.describe.metadata.days import Days
 from pagewell_plugins.describe.metadata.language import read_language
-from pagewell_plugins.describe.metadata.modified import read_modified
-from pagewell_plugins.describe.metadata.published import read_published
 from pagewell_plugins.describe.metadata.site import Site
-from pagewell_plugins.describe.metadata.stated import Stated
+from pagewell_plugins.describe.metadata.stated import Stated, read_canonical_url
 from pagewell_plugins.describe.metadata.text import tidy
 from pagewell_plugins.describe.metadata.title import read_title
 
@@ -29,12 +27,13 @@ def _from_html(page: Page) -> dict[str, str | None]:
     language = read_language(page, stated)
     headline = heading.element if heading else None
     byline = None if stated.is_catalogue() else Byline(dom, headline, language)
-    published = read_published(stated, byline, language)
+    days = Days(stated, byline, language)
+    published = days.published()
     fields = {
         "title": title,
         "author": read_author(stated, site, byline),
         "published": published,
-        "modified": read_modified(stated, byline, language, published),
+        "modified": days.modified(published),
         "language": language,
         "description": stated.meta("description", "og:description", "twitter:description")
         or stated.work_text("description")

@@ -10,6 +10,7 @@ from itertools import chain, islice
 import attrs
 import turbohtml
 
+from pagewell.toolkit.nodes import attribute, matches, names_of
 from pagewell.toolkit.tags import FURNITURE
 from pagewell.toolkit.text import is_wide
 from pagewell_plugins.describe.metadata.text import key, tidy, words
@@ -63,7 +64,7 @@ def choose_heading(
             banners.append(heading)
         elif heading.key in keys:
             return heading
-        elif not _is_furniture(heading.element):
+        elif not heading.element.closest(FURNITURE):
             majors.append(heading)
     within_content = [heading for heading in majors if heading.element.closest(CONTENT)]
     for heading in () if within_content else _headings(dom.select(_UNTAGGED), 1):
@@ -93,7 +94,7 @@ def _lesser_heading(
     for heading in _headings(dom.iter_elements(_LESSER), MAX_LESSER_HEADINGS) if keys else ():
         says_title = heading.key in keys or key(_NUMBERING.sub("", heading.text)) in keys
         if says_title or (stands_alone and not first):
-            if _is_branding(heading, says_title) or _is_furniture(heading.element):
+            if _is_branding(heading, says_title) or heading.element.closest(FURNITURE):
                 continue
             if says_title:
                 return heading
@@ -105,7 +106,7 @@ def _styled_heading(dom: turbohtml.Element, keys: Set[str]) -> Heading | None:
     """Older templates write the headline in an element that only its name marks as one."""
     found = _headings(dom.select(_STYLED), MAX_LESSER_HEADINGS) if keys else ()
     own = (h for h in found if h.key in keys and not _is_branding(h, says_title=True))
-    return next((heading for heading in own if not _is_furniture(heading.element)), None)
+    return next((heading for heading in own if not heading.element.closest(FURNITURE)), None)
 
 
 def likeness(text: str, titles: Sequence[str]) -> float:
@@ -151,26 +152,14 @@ def _text_of(heading: turbohtml.Element) -> str:
 def _is_branding(found: Heading, says_title: bool) -> bool:
     heading = found.element
     link = heading.select_one("a[href]") or heading.closest("a[href]")
-    target = (link.attr("href") or "")[:200] if link else ""
+    target, label = (attribute(link, "href")[:200], key(link.text[:2000])) if link else ("", "")
     # A link further in is a step in a path, as in "Struct harbour::Gauge".
-    if link and target and _HOME.fullmatch(target) and _opens(link, found):
-        return not heading.closest("article")
+    opens = label and (label.startswith(found.key) or found.key.startswith(label))
     parent = heading.parent
-    holders = [heading, parent] if isinstance(parent, turbohtml.Element) else [heading]
-    for holder in holders[: 1 if says_title else 2]:
-        names = f"{holder.attr('class') or ''} {holder.attr('id') or ''}"[:300].split()
-        if holder.tag != "body" and any(map(_BRANDING.search, names)):
-            return not heading.closest("article")
-    return False
-
-
-def _opens(link: turbohtml.Element, heading: Heading) -> bool:
-    label = key(link.text[:2000])
-    return bool(label) and (label.startswith(heading.key) or heading.key.startswith(label))
-
-
-def _is_furniture(heading: turbohtml.Element) -> bool:
-    return heading.closest(FURNITURE) is not None
+    holders = [heading, parent] if not says_title and matches(parent, ":not(body)") else [heading]
+    is_named = any(_BRANDING.search(name) for e in holders for name in names_of(e)[:300].split())
+    is_home = target and opens and _HOME.fullmatch(target)
+    return bool(is_home or is_named) and not heading.closest("article")
 
 
 def _stands_outside_banner(heading: Heading) -> bool:

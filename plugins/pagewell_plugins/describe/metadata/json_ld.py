@@ -63,9 +63,9 @@ class JsonLd:
         if "name" not in node and isinstance(node.get("@id"), str):
             node = self._by_id.get(node["@id"], node)
         name = node.get("name") or node.get("@value")
-        parts = name if isinstance(name, list) else [node.get("givenName"), node.get("familyName")]
         if isinstance(name, str):
             return name
+        parts = name if isinstance(name, list) else [node.get("givenName"), node.get("familyName")]
         separator = "; " if isinstance(name, list) else " "
         return separator.join(part for part in parts[:MAX_VALUES] if isinstance(part, str))
 

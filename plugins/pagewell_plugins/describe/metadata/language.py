@@ -20,6 +20,7 @@ MAX_READ = 30_000
 MIN_CONFIDENCE = 0.9
 
 _TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8}){0,3})")
+_HEADER = "content-language"
 _NO_LANGUAGE = ("und", "zxx", "mul")
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|\]\([^\s)\]]*\)|https?://\S+", re.DOTALL)
 _NOT_LETTERS = re.compile(r"[ -@\[-`{-~\s]+")
@@ -40,18 +41,14 @@ _SHORT_CODES = dict(
 
 def read_language(page: Page, stated: Stated | None) -> str | None:
     """A BCP 47 tag, such as `pt-BR`."""
-    declared = chain(
-        _declared(stated) if stated else (), [page.headers.get("content-language", "")]
-    )
+    declared = chain(_declared(stated) if stated else (), [page.headers.get(_HEADER, "")])
     return next(filter(None, map(_as_tag, declared)), None) or _detect(_lines_of(page))
 
 
 def _declared(stated: Stated) -> Iterator[str]:
     if root := stated.source.root:
         yield root.attr("lang") or root.attr("xml:lang") or ""
-    yield from stated.each_meta(
-        "content-language", "og:locale", "dc.language", "dcterms.language", "language"
-    )
+    yield from stated.each_meta(_HEADER, "og:locale", "dc.language", "dcterms.language", "language")
     yield stated.work_text("inLanguage") or stated.meta("citation_language") or ""
     if body := stated.source.select_one("body"):
         yield body.attr("lang") or ""
@@ -76,7 +73,7 @@ def _lines_of(page: Page) -> Iterable[str]:
 def _prose_nodes(dom: turbohtml.Element) -> Iterator[str]:
     for node in text_nodes(dom):
         is_long = 3 * len(node.data.strip()) >= MIN_LINE_BYTES
-        if is_long and node.parent and not node.parent.closest(f"pre, code, {FURNITURE}"):
+        if is_long and not node.closest(f"pre, code, {FURNITURE}"):
             yield node.data[:MAX_SAMPLE_BYTES]
 
 

@@ -1,13 +1,17 @@
-"""What a page states for machines: its title, meta tags and JSON-LD."""
+"""What a page states for machines: its title, meta tags, JSON-LD and own address."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from urllib.parse import SplitResult, urlsplit
 
 import attrs
 import turbohtml
 
+from pagewell import Page
+from pagewell.toolkit.nodes import attribute
+from pagewell.toolkit.references import absolute_url
 from pagewell_plugins.describe.metadata.json_ld import JsonLd
 from pagewell_plugins.describe.metadata.text import tidy_stated
 
@@ -17,6 +21,9 @@ _CATALOGUE_TYPES = frozenset(
 )
 _SCOPES_OF_OTHERS = ("comment", "review", "answer", "imageobject", "videoobject", "listitem")
 
+_CANONICAL = "link[rel~=canonical i][href]"
+_IN_HEADER = re.compile(r'<([^<>]*)>[^<>,]*?; ?rel="?canonical\b', re.IGNORECASE)
+
 
 @attrs.frozen
 class Stated:
@@ -25,7 +32,8 @@ class Stated:
     #: The page's address: the one it came from, or failing that, the one it claims.
     address: SplitResult
     json_ld: JsonLd
-    _tags: dict[str, list[str]]
+    #: The values of the meta tags, by name.
+    tags: dict[str, list[str]]
 
     @classmethod
     def read(cls, source: turbohtml.Document, url: str | None) -> Stated:
@@ -37,25 +45,20 @@ class Stated:
         scripts = [script.text for script in source.select("script[type*='ld+json' i]")]
         titles = (t for t in source.select("title") if t.namespace is turbohtml.Namespace.HTML)
         title = next((tidy_stated(element.text) for element in titles), "")
-        address = _split(url or next(iter(tags.get("og:url", ())), "") or _canonical(source))
+        claimed = (attribute(link, "href") for link in source.select(_CANONICAL))
+        address = _split(url or next(iter(tags.get("og:url", ())), "") or next(claimed, ""))
         return cls(source, title, address, JsonLd.read(scripts), tags)
 
     def all_meta(self, name: str) -> list[str]:
         """The values of the meta tags with this name, property, itemprop or http-equiv."""
-        return list(filter(None, map(tidy_stated, self._tags.get(name, ())[:MAX_REPEATS])))
+        return list(filter(None, map(tidy_stated, self.tags.get(name, ())[:MAX_REPEATS])))
 
     def meta(self, *names: str) -> str | None:
-        """The first value of the first of these meta tags that the page has."""
-        for name in names:
-            if name in self._tags and (values := self.all_meta(name)):
-                return values[0]
-        return None
+        """Return the first value of the first of these meta tags that the page has."""
+        return next(self.each_meta(*names), None)
 
     def each_meta(self, *names: str) -> Iterator[str]:
-        return (value for name in names if name in self._tags for value in self.all_meta(name))
-
-    def meta_names(self) -> list[str]:
-        return list(self._tags)
+        return (value for name in names if name in self.tags for value in self.all_meta(name))
 
     def is_catalogue(self) -> bool:
         """Whether the page offers things or lists others, whose names and dates are not its own."""
@@ -90,13 +93,17 @@ def _names_of(meta: turbohtml.Element) -> list[str]:
     return []
 
 
-def _canonical(source: turbohtml.Document) -> str:
-    link = source.select_one("link[rel=canonical]")
-    return (link.attr("href") or "") if link else ""
-
-
 def _split(url: str) -> SplitResult:
     try:
         return urlsplit(url[:2000])
     except ValueError:
         return urlsplit("")
+
+
+def read_canonical_url(page: Page) -> str | None:
+    # Not `og:url`, which many templates set to the home page.
+    link = page.source.select_one(_CANONICAL) if page.is_html else None
+    if link and (url := absolute_url(page, attribute(link, "href"))):
+        return url
+    header = _IN_HEADER.search(page.headers.get("link", ""))
+    return absolute_url(page, header[1]) if header else None

@@ -44,11 +44,8 @@ def _stated_titles(stated: Stated) -> list[str]:
         stated.meta("twitter:title", "dc.title", "dcterms.title"),
         stated.title,
     )
-    trimmed = (
-        title[:MAX_STATED_LENGTH].strip("|·").removesuffix(" -").strip()
-        for title in titles
-        if title
-    )
+    cut = (title[:MAX_STATED_LENGTH] for title in titles if title)
+    trimmed = (title.strip("|·").removesuffix(" -").strip() for title in cut)
     return list(dict.fromkeys(filter(None, trimmed)))
 
 

@@ -100,11 +100,8 @@ def _shared(first: list[str], second: list[str]) -> int:
 
 
 def _counter(name: str) -> Counter | None:
-    if _PAGE.fullmatch(name):
-        return Counter.PAGE
-    if _OFFSET.fullmatch(name):
-        return Counter.OFFSET
-    return Counter.BARE if _VAGUE.fullmatch(name) else None
+    kinds = {_PAGE: Counter.PAGE, _OFFSET: Counter.OFFSET, _VAGUE: Counter.BARE}
+    return next((kind for names, kind in kinds.items() if names.fullmatch(name)), None)
 
 
 def _number(text: str) -> int | None:

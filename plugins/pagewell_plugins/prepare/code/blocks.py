@@ -12,12 +12,16 @@ from pagewell.toolkit.nodes import (
     ClassIndex,
     attribute,
     child_elements,
+    first_text,
     is_crowded,
     make,
+    matches,
     names_of,
     node_after,
     outermost,
     parent_of,
+    remove,
+    retag,
     text_nodes,
 )
 from pagewell.toolkit.tags import HEADINGS
@@ -51,11 +55,8 @@ def convert_code(body: Element) -> None:
     classes = ClassIndex(body)
     convert_diagrams(body, classes)
     _convert_widgets(body, classes)
-    if not next(body.iter_elements(("pre", "code", "table")), None):
-        return
     _convert_tables(body)
-    if next(body.iter_elements("code"), None):
-        _promote_code_elements(body)
+    _promote_code_elements(body)
     for block in outermost(body.iter_elements("pre")):
         if block.select_one(HEADINGS) and not block.select_one("code"):
             _split_at_headings(block)
@@ -75,15 +76,13 @@ def convert_code(body: Element) -> None:
         if pictures:
             block.insert_after(Element("div", None, list(pictures)))
         # An enclosing `code` would make the block an inline span.
-        if (parent := parent_of(block)) and parent.tag == "code":
+        if matches(parent := block.parent, "code"):
             parent.tag = "div"
 
 
 def _convert_widgets(body: Element, classes: ClassIndex) -> None:
-    for part in classes.select(_WIDGET_PARTS):
-        part.extract()
-    for widget in (*classes.select(_WIDGETS), *body.iter_elements(("xmp", "listing", "plaintext"))):
-        widget.tag = "pre"
+    remove(classes.select(_WIDGET_PARTS))
+    retag([*classes.select(_WIDGETS), *body.iter_elements(("xmp", "listing", "plaintext"))], "pre")
     for holder in classes.having(_LINE_CLASSES.keys()):
         _gather_lines(holder)
     for signature in classes.select(_SIGNATURES):
@@ -114,7 +113,7 @@ def _split_at_headings(block: Element) -> None:
     block.strip_tags(f":has({HEADINGS})")
     run = None
     for child in list(block.children):
-        if isinstance(child, Element) and child.matches(HEADINGS):
+        if child.matches(HEADINGS):
             run = None
         elif run is None:
             run = child.wrap(Element("pre"))
@@ -124,7 +123,7 @@ def _split_at_headings(block: Element) -> None:
 
 def _convert_tables(body: Element) -> None:
     """Turn a table of line numbers and code, in one row or a row for each line, into a block."""
-    for table in list(body.iter_elements("table")):
+    for table in body.select("table"):
         first = table.select_one("tr")
         cells = child_elements(first) if first else []
         # A diff has two columns of numbers, the old and the new.
@@ -138,16 +137,14 @@ def _convert_tables(body: Element) -> None:
         gutters = list(zip(*rows, strict=True))[:-1]
         if all(map(_is_gutter, gutters)):
             language = language_of(cells[-1].select_one("pre") or table)
-            for cell in chain(*gutters):
-                cell.extract()
+            remove(chain(*gutters))
             table.wrap(Element("pre", {"data-language": language} if language else None))
 
 
 def _is_gutter(column: tuple[Element, ...]) -> bool:
     numbers = " ".join(text for cell in column for text in cell.stripped_strings).split()
-    return (
-        counts_up(numbers) if numbers else bool(re.search("num|line|gutter", names_of(column[0])))
-    )
+    is_named = re.search("num|line|gutter", names_of(column[0])) is not None
+    return counts_up(numbers) if numbers else is_named
 
 
 def _promote_code_elements(body: Element) -> None:
@@ -191,12 +188,9 @@ def _styled_alike(code: Element) -> list[Element]:
     """Literate tools cut one listing into statements and their output, each styled alike."""
     style = attribute(code, "class").split()[:2]
     run = [code]
-    while (
-        len(style) == 2
-        and isinstance(following := node_after(run[-1]), Element)
-        and following.tag in ("code", "pre")
-        and attribute(following, "class").split()[:2] == style
-    ):
+    while len(style) == 2 and matches(following := node_after(run[-1]), "code, pre"):
+        if attribute(following, "class").split()[:2] != style:
+            break
         run.append(following)
     return run
 
@@ -207,9 +201,7 @@ def _drop_toolbars(block: Element) -> str:
     inner = block
     for _ in range(_WRAPPERS):
         wrapper = parent_of(inner)
-        if wrapper is None or wrapper.tag not in ("div", "figure", "span"):
-            break
-        if is_crowded(inner, 6):
+        if not matches(wrapper, "div, figure, span") or is_crowded(inner, 6):
             break
         others = [child for child in child_elements(wrapper) if child != inner]
         if not all(other.tag in ("div", "span", "button", "a", "figcaption") for other in others):
@@ -224,10 +216,10 @@ def _drop_toolbars(block: Element) -> str:
 def _drop_inner_label(block: Element) -> str:
     """Chat pages put a whole widget in `pre`: a bar with the language, and then the code."""
     code = block.select_one("div code, div pre, div + code")
-    first = next((node for node in text_nodes(block) if node.data.strip()), None) if code else None
+    first = first_text(block) if code else None
     if code is None or first is None or first.data.strip().lower() not in KNOWN:
         return ""
-    bar = (parent_of(first) or block).closest("div, code, pre")
+    bar = first.closest("div, code, pre")
     if bar is None or bar.tag != "div" or bar in code.ancestors or code in bar.ancestors:
         return ""
     first.extract()

@@ -9,7 +9,6 @@ from urllib.parse import unquote
 
 from turbohtml import Element
 
-from pagewell import strip_controls
 from pagewell.toolkit.nodes import (
     ClassIndex,
     attribute,
@@ -45,7 +44,7 @@ _MARKED = (
 )
 _UNCOMMON = ":not(div, a, span, li, p, img, ul, td, br)"
 _NOT_SOURCE = f"img, a, {HEADINGS}, figcaption, table, ul, ol"
-_MARKUP = ":not(br, code)"
+_PROSE = "p, figcaption, :has(:not(br, code))"
 
 
 def convert_diagrams(body: Element, classes: ClassIndex) -> None:
@@ -77,11 +76,7 @@ def _shown_sources(holder: Element) -> Iterator[tuple[Element, str]]:
             text = "\n".join(element.stripped_strings)
             has_lines = "\n" in element.text.strip() or element.select_one("br") is not None
             # Without its opening, only the class says that this is no caption or other prose.
-            is_stated = (
-                has_lines
-                and element.tag not in ("p", "figcaption")
-                and not element.select_one(_MARKUP)
-            )
+            is_stated = has_lines and not element.matches(_PROSE)
             language = _language_of(text) or (stated if is_stated else "")
             if language and (has_lines or not element.matches(":is(p, li, td) > code")):
                 yield element, language
@@ -101,7 +96,7 @@ def _show_stored_source(holder: Element) -> None:
             value = attribute(part, name)
             source = value if " " in value else unquote(value)
             if language := _language_of(source):
-                source = textwrap.dedent(strip_invisible(strip_controls(source)))
+                source = textwrap.dedent(strip_invisible(source))
                 holder.tag = "div"
                 holder.append(make("pre", source, {"data-language": language}))
                 return

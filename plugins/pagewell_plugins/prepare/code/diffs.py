@@ -8,7 +8,7 @@ from itertools import islice
 
 from turbohtml import Element, Text
 
-from pagewell.toolkit.nodes import attribute, outermost, text_nodes
+from pagewell.toolkit.nodes import attribute, outermost, remove, text_nodes
 
 _LIKELY = (
     "ins, del, [class*=add i], [class*=ins i], [class*=rem i], [class*=del i], [data-diff], "
@@ -31,9 +31,8 @@ def read_signs(block: Element) -> str:
     changes = {element: sign for element in block.select(_LIKELY) if (sign := _sign_of(element))}
     signs: dict[Text, str] = {}
     for element in outermost(changes):
-        for gutter in element.select("[class*=line-n], [class*=indicator], [class*=gutter]"):
-            if gutter.text.strip() == changes[element]:
-                gutter.extract()
+        gutters = element.select("[class*=line-n], [class*=indicator], [class*=gutter]")
+        remove(gutter for gutter in gutters if gutter.text.strip() == changes[element])
         if not element.text.strip() and "line" in attribute(element, "class"):
             element.insert(0, Text(_EMPTY))
         signs |= dict.fromkeys(text_nodes(element), changes[element])

@@ -7,7 +7,7 @@ from itertools import islice
 
 from turbohtml import Element
 
-from pagewell.toolkit.nodes import attribute
+from pagewell.toolkit.nodes import attribute, matches
 
 #: Names that are taken for a language even with no prefix to say so.
 KNOWN = frozenset(
@@ -30,11 +30,7 @@ def language_of(block: Element) -> str:
     """Return the name in lower case, or "" where none is given."""
     code = block.select_one("code")
     inner = [code, block] if code else [block]
-    wrappers = [
-        wrapper
-        for wrapper in islice(block.ancestors, _WRAPPERS)
-        if isinstance(wrapper, Element) and wrapper.tag in ("div", "figure", "code")
-    ]
+    wrappers = [e for e in islice(block.ancestors, _WRAPPERS) if matches(e, "div, figure, code")]
     for element in (*inner, *wrappers):
         name = _stated(element)
         # On a wrapper, a name of two letters is more likely the language of the prose.

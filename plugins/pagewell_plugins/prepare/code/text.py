@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from turbohtml import Element, Text
 
-from pagewell.toolkit.nodes import child_elements, is_blank, node_after, outermost
+from pagewell.toolkit.nodes import child_elements, is_blank, node_after, outermost, remove
 from pagewell_plugins.prepare.code.diffs import mark_changes, read_signs
 
 _CONTROLS = (
@@ -53,9 +53,8 @@ def code_text(block: Element) -> str:
 def _code_lines(block: Element) -> list[Element]:
     """Some editors write one `code` to a line, and leave the breaks to a style sheet."""
     lines = block.select(":scope > code")
-    if len(lines) < 2 or len(lines) != len(block) or any("\n" in c.text.strip() for c in lines):
-        return []
-    return lines
+    is_split = 1 < len(lines) == len(block) and not any("\n" in c.text.strip() for c in lines)
+    return lines if is_split else []
 
 
 def counts_up(texts: list[str]) -> bool:
@@ -94,9 +93,7 @@ def _drop_indentation_of_markup(line: Element) -> None:
         if gap is not None and is_blank(gap) and gap.text.count("\n") == 1:
             gap.extract()
     if line.tag == "tr":
-        for gap in list(line.children):
-            if is_blank(gap):
-                gap.extract()
+        remove(filter(is_blank, line.children))
 
 
 def _join_lines(marked: str) -> str:

@@ -6,7 +6,6 @@ import re
 
 from turbohtml import Element, Text
 
-from pagewell import strip_controls
 from pagewell.toolkit.nodes import attribute, replace
 from pagewell.toolkit.text import strip_invisible
 
@@ -27,5 +26,4 @@ def _decode(written: str) -> str:
     if not _HEX.fullmatch(written):
         return ""
     key, *rest = bytes.fromhex(written)
-    text = bytes(byte ^ key for byte in rest).decode(errors="replace")
-    return strip_invisible(strip_controls(text))
+    return strip_invisible(bytes(byte ^ key for byte in rest).decode(errors="replace"))

@@ -42,9 +42,7 @@ def _setting(element: Element, name: re.Pattern[str]) -> str:
 
 
 def _finish(counter: Element, target: str) -> None:
-    names = (
-        f"{names_of(counter)} {names_of(parent_of(counter) or counter)} {' '.join(counter.attrs)}"
-    )
+    names = " ".join([names_of(counter), names_of(parent_of(counter) or counter), *counter.attrs])
     is_animated = _ANIMATED.search(names) is not None
     if not (is_animated or _FIGURE.search(names)) or "countdown" in names:
         return

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from turbohtml import Element, Text
 
-from pagewell.toolkit.nodes import ClassIndex, child_elements, formula, parent_of, text_nodes
+from pagewell.toolkit.nodes import ClassIndex, child_elements, formula, parent_of, retag, text_nodes
 from pagewell.toolkit.tags import FORMULA
 
 _BOXES = ":is(div, span):is([class*=quation], [class*=formula], [class~=math])"
@@ -45,8 +45,7 @@ def _join_table(table: Element) -> None:
     if not (is_numbered or (labels and is_layout)) or table.select_one("th, caption"):
         return
     # The parts stay, because links lead to their ids.
-    for part in (table, *child_elements(table), *rows):
-        part.tag = "div"
+    retag([table, *child_elements(table), *rows], "div")
     for row, read in rows.items():
         if read:
             _rewrite(row, *read)

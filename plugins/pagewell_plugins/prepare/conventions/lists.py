@@ -12,9 +12,12 @@ from pagewell.toolkit.nodes import (
     attribute,
     child_elements,
     is_alone,
-    is_blank,
+    matches,
     node_before,
     parent_of,
+    remove,
+    retag,
+    with_gap,
 )
 from pagewell.toolkit.tags import HEADING_TAGS
 from pagewell_plugins.prepare.conventions.word import take_marker
@@ -23,6 +26,7 @@ _FLAT_ITEMS = (
     "p, div[style*=mso-list], li[class*='ql-indent-'], li[data-list], li[aria-level], "
     "li[data-aria-level], ul[class*='lst-kix_'] > li, ol[class*='lst-kix_'] > li"
 )
+_NESTED = "ul, ol, li p[style*='mso-list']"
 _INDENT = re.compile(r"(?:ql-indent|lst-kix_\w+)-(\d)")
 _BLOCK_ITEMS = "div[class*='ed_list-block'], div.notion-to_do-block"
 #: Set on the lists that `enlist` makes.
@@ -53,22 +57,10 @@ def gather_blocks(classes: ClassIndex) -> None:
 def enlist(item: Element, kind: str, start: str = "") -> None:
     """Make a block the next item of the list before it, or the first of a new one."""
     item.tag = "li"
-    before = node_before(item)
-    if isinstance(before, Element) and before.tag == kind and before.attr(_BUILT) is not None:
-        before.extend(_with_gap(item))
+    if matches(before := node_before(item), f"{kind}[{_BUILT}]"):
+        before.extend(with_gap(item))
     else:
         item.wrap(Element(kind, {_BUILT: ""} | ({"start": start} if start else {})))
-
-
-def join_lists(first: Element, second: Element) -> None:
-    first.extend(_with_gap(second))
-    second.unwrap()
-
-
-def _with_gap(element: Element) -> list[Node]:
-    """Gaps that stayed behind would pile up, and hide the list from its next item."""
-    gap = element.previous_sibling
-    return [gap, element] if gap is not None and is_blank(gap) else [element]
 
 
 def nest_flat_lists(body: Element) -> None:
@@ -77,9 +69,9 @@ def nest_flat_lists(body: Element) -> None:
     for element in body.select(_FLAT_ITEMS):
         if element.tag != "li":
             items = _paragraph_as_item(element)
-        elif (parent := parent_of(element)) and parent.tag in ("ul", "ol") and parent not in seen:
+        elif matches(parent := element.parent, "ul, ol") and parent not in seen:
             seen.add(parent)
-            items = _items_of(parent) if _is_flat(parent) else []
+            items = [] if parent.select_one(_NESTED) else _items_of(parent)
         else:
             continue
         if items and runs and node_before(items[0].block) == runs[-1][-1].block:
@@ -87,14 +79,9 @@ def nest_flat_lists(body: Element) -> None:
         elif items:
             runs.append(items)
     for run in runs:
-        if any(item.element == item.block or item.kind != item.block.tag for item in run) or (
-            len({item.level for item in run}) > 1
-        ):
+        is_loose = any(item.element == item.block or item.kind != item.block.tag for item in run)
+        if is_loose or len({item.level for item in run}) > 1:
             _nest(run)
-
-
-def _is_flat(holder: Element) -> bool:
-    return holder.select_one("ul, ol, li p[style*='mso-list']") is None
 
 
 def _items_of(holder: Element) -> list[_Item]:
@@ -118,8 +105,7 @@ def _paragraph_as_item(paragraph: Element) -> list[_Item]:
 
 def _nest(run: list[_Item]) -> None:
     run[0].block.insert_before(place := Element("div"))
-    for item in run:
-        item.block.extract()
+    remove(item.block for item in run)
     open_lists: list[tuple[_Item, Element]] = []
     for item in run:
         while open_lists and open_lists[-1][0].level > item.level:
@@ -140,19 +126,12 @@ def _nest(run: list[_Item]) -> None:
 
 def unwrap_sections(body: Element) -> None:
     """A list whose items are sections under their own headings is only there for layout."""
-    holders: dict[Element | None, None] = {}
-    for heading in body.iter_elements(HEADING_TAGS):
-        item = parent_of(heading)
-        if item is not None and item.tag == "section" and is_alone(item):
-            item = parent_of(item)
-        elif item is None or not item.has_class("blockList"):  # Javadoc before version 13
-            continue
-        if item is not None and item.tag == "li":
-            holders[item] = None
-    lists = dict.fromkeys(parent_of(item) for item in holders if item is not None)
-    if lists:
-        lists |= dict.fromkeys(body.select("ul.blockList, ul.blockListLast"))
-    for holder in lists:
-        if holder is not None and holder.tag == "ul":
-            for part in (holder, *holder.select(":scope > li")):
-                part.tag = "div"
+    lists: dict[Node | None, None] = {}
+    for box in dict.fromkeys(map(parent_of, body.iter_elements(HEADING_TAGS))):
+        if matches(box, "li > section") and is_alone(box):
+            lists[parent_of(box.parent or box)] = None
+        elif matches(box, "li.blockList"):  # Javadoc before version 13
+            lists[box.parent] = None
+    for holder in [*lists, *body.select("ul.blockList, ul.blockListLast")] if lists else ():
+        if matches(holder, "ul"):
+            retag([holder, *holder.select(":scope > li")], "div")

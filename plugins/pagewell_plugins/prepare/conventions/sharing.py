@@ -6,7 +6,7 @@ import re
 
 from turbohtml import Element
 
-from pagewell.toolkit.nodes import attribute, outermost, text_length
+from pagewell.toolkit.nodes import attribute, outermost, remove, text_length
 from pagewell.toolkit.words import name_words
 
 #: An address that hands the page's own address to a network, a messenger or a new e-mail.
@@ -22,17 +22,14 @@ _KEPT = "a, img, video, audio, iframe, figcaption"
 
 def remove_share_links(body: Element) -> None:
     for figure in outermost(body.select("figure")):
-        links = list(filter(_is_share_link, figure.select("a")))
-        for link in links:
-            link.extract()
-        if links:
+        if links := list(filter(_is_share_link, figure.select("a"))):
+            remove(links)
             _remove_emptied_boxes(figure)
 
 
 def _remove_emptied_boxes(figure: Element) -> None:
     """Remove a box that has only a label left. One around the picture loses its misleading name."""
-    holders = pictures[0].ancestors if len(pictures := figure.select("img")) == 1 else ()
-    around_picture = set(holders)
+    around_picture = {*pictures[0].ancestors} if len(pictures := figure.select("img")) == 1 else ()
     for box in outermost(filter(_is_named, figure.select(":is(div, span, p, ul)[class]"))):
         if box in around_picture:
             del box.attrs["class"]

@@ -7,13 +7,14 @@ from itertools import takewhile
 
 from turbohtml import Element, Text
 
-from pagewell import strip_controls
 from pagewell.toolkit.nodes import (
     ClassIndex,
     attribute,
     child_elements,
+    has_text,
     outermost,
     parent_of,
+    retag,
     text_length,
 )
 from pagewell.toolkit.text import strip_invisible
@@ -58,8 +59,8 @@ def _from_grid(grid: Element) -> None:
     width = len(list(takewhile(lambda cell: cell.has_class("table-header"), cells)))
     if not 1 < width < len(cells) or len(cells) % width:
         return
-    for place, cell in enumerate(cells):
-        cell.tag = "th" if place < width else "td"
+    retag(cells[:width], "th")
+    retag(cells[width:], "td")
     grid.append(_table([cells[start : start + width] for start in range(0, len(cells), width)]))
 
 
@@ -73,7 +74,7 @@ def _table(rows: list[list[Element]]) -> Element:
 
 def name_icons(body: Element) -> None:
     for cell in body.iter_elements("td"):
-        if len(cell) and next(cell.stripped_strings, None) is None and (name := _icon_name(cell)):
+        if len(cell) and not has_text(cell) and (name := _icon_name(cell)):
             cell.append(Text(name))
 
 
@@ -84,7 +85,7 @@ def _icon_name(cell: Element) -> str:
     for icon in icons:
         label = (icon.attr("aria-label") or icon.attr("title") or "").strip()
         if 0 < len(label) <= _LONGEST_ICON_NAME:
-            return strip_invisible(strip_controls(label))
+            return strip_invisible(label)
     for icon in icons:
         if drawn := _ICON.search(f"{attribute(icon, 'class')} {attribute(icon, 'data-icon')}"):
             return "✓" if drawn[1] else "✗"

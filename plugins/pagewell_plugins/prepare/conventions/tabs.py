@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 from itertools import islice, takewhile
 
-from turbohtml import Element
+from turbohtml import Element, Node
 
 from pagewell.toolkit.nodes import (
     ClassIndex,
     attribute,
     child_elements,
     flat_text,
+    has_text,
     make,
+    matches,
     names_of,
     node_after,
     parent_of,
-    text_length,
 )
 from pagewell.toolkit.tags import HEADINGS
 
@@ -40,7 +41,7 @@ def label_panels(body: Element, classes: ClassIndex) -> None:
     by_tab = {name: panel for panel in panels if (name := panel.attr("aria-labelledby"))}
     labelled: set[Element] = set()
     # The innermost first, so that a box around a whole group is not taken for its row.
-    for row in sorted(reversed(rows), key=lambda row: -len(list(row.ancestors))):
+    for row in sorted(rows, key=lambda row: len(list(row.ancestors)))[::-1]:
         if not (tabs := _tabs_in(row)):
             continue
         for tab, placed in zip(tabs, _panels_by_place(tabs), strict=True):
@@ -68,7 +69,7 @@ def _tabs_in(row: Element) -> list[Element]:
     children = child_elements(row)
     tabs = [child for child in children if child.tag == "label"]
     if not tabs and len(children) > 1 and not row.select_one(f"pre, p, {HEADINGS}"):
-        tabs = [child for child in children if text_length(child)]
+        tabs = [child for child in children if has_text(child)]
     elif not tabs and len(children) == 1 and children[0].tag == "ul":
         tabs = child_elements(children[0])
     return tabs if len(tabs) > 1 and all(map(_is_tab, tabs)) else []
@@ -94,7 +95,7 @@ def _panels_by_place(tabs: list[Element]) -> list[Element | None]:
         last = parent
     groups = [list(takewhile(_is_panel, after))]
     for _ in range(_WRAPPERS):
-        after = [child for child in child_elements(after[0]) if text_length(child)] if after else []
+        after = [child for child in child_elements(after[0]) if has_text(child)] if after else []
         groups.append(after)
         if len(after) != 1:
             break
@@ -104,18 +105,14 @@ def _panels_by_place(tabs: list[Element]) -> list[Element | None]:
 
 def _elements_after(element: Element, most: int) -> list[Element]:
     siblings = islice(element.next_siblings, 4 * most)
-    found = (each for each in siblings if isinstance(each, Element) and each.tag != "button")
-    return list(islice((each for each in found if next(each.stripped_strings, "")), most))
+    return list(islice((e for e in siblings if matches(e, ":not(button)") and has_text(e)), most))
 
 
-def _is_panel(node: object) -> bool:
-    if not isinstance(node, Element) or node.tag in ("label", "input"):
+def _is_panel(node: Node | None) -> bool:
+    if not matches(node, ":not(label, input)"):
         return False
-    return (
-        node.matches("pre, [role=tabpanel], .tabbed-block")
-        or node.select_one("pre") is not None
-        or bool(_PANEL.search(names_of(node)))
-    )
+    is_marked = node.matches("pre, [role=tabpanel], .tabbed-block") or node.select_one("pre")
+    return bool(is_marked or _PANEL.search(names_of(node)))
 
 
 def _doubt(group: list[Element]) -> tuple[bool, int]:
@@ -128,7 +125,7 @@ def _move_label(tab: Element, panel: Element) -> bool:
     label = flat_text(tab)
     if len(label) > _LONGEST_LABEL or not any(map(str.isalnum, label)):
         return False
-    if panel == tab or panel in tab.ancestors:
+    if panel in (tab, *tab.ancestors):
         return False
     is_code = panel.tag == "pre" or panel.select_one(":scope > pre") is not None
     # A command may start with the word on its tab, as "npm install" does.

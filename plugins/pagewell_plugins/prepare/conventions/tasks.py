@@ -10,14 +10,17 @@ from turbohtml import Element, Node
 
 from pagewell.toolkit.nodes import (
     ClassIndex,
+    has_text,
     is_blank,
+    matches,
     names_of,
     node_before,
     parent_of,
     text_nodes,
+    with_gap,
 )
-from pagewell.toolkit.tags import BLOCK_TAGS, FURNITURE
-from pagewell_plugins.prepare.conventions.lists import enlist, join_lists
+from pagewell.toolkit.tags import BLOCKS, FURNITURE
+from pagewell_plugins.prepare.conventions.lists import enlist
 
 #: Items that only editors of tasks write, and that carry their own state.
 _TASKS = (
@@ -51,9 +54,9 @@ def mark_tasks(body: Element, classes: ClassIndex) -> None:
             for item, box in boxes.items():
                 _mark(item, box)
             # Quill and Notion open a new list for each task, or each change of state.
-            before = node_before(holder)
-            if holder.tag == "ul" and isinstance(before, Element) and before.matches(_TASK_LIST):
-                join_lists(before, holder)
+            if holder.tag == "ul" and matches(before := node_before(holder), _TASK_LIST):
+                before.extend(with_gap(holder))
+                holder.unwrap()
 
 
 def _item_of(box: Element) -> Element | None:
@@ -62,19 +65,18 @@ def _item_of(box: Element) -> Element | None:
     for _ in range(_WRAPPERS):
         if inner.tag == "li":
             return inner
-        is_block = inner.tag in ("div", "p", "label") and next(inner.stripped_strings, None)
-        if is_block and (
-            block is None or (block.parent == inner and not _has_text(block.next_siblings))
-        ):
+        is_block = inner.tag in ("div", "p", "label") and has_text(inner)
+        fills = block is None or (block.parent == inner and not _any_text(block.next_siblings))
+        if is_block and fills:
             block = inner
         parent = parent_of(inner)
-        if parent is None or _has_text(inner.previous_siblings):
+        if parent is None or _any_text(inner.previous_siblings):
             break
         inner = parent
     return block
 
 
-def _has_text(siblings: Iterable[Node]) -> bool:
+def _any_text(siblings: Iterable[Node]) -> bool:
     return any(each.text.strip() for each in islice(siblings, _NEAREST))
 
 
@@ -110,11 +112,9 @@ def _free_first_line(item: Element) -> None:
         first = next((child for child in item.children if not is_blank(child)), None)
         if not isinstance(first, Element):
             return
-        if not next(first.stripped_strings, None) and not first.matches("img, :has(img)"):
+        if not has_text(first) and not first.matches("img, :has(img)"):
             first.extract()
-        elif first.tag in ("div", "p", "label") or first.select_one("div, p"):
-            if first.tag in BLOCK_TAGS - {"div", "p"}:
-                return
+        elif first.matches("div, p, label") or first.matches(f":not({BLOCKS}):has(div, p)"):
             first.unwrap()
         else:
             return

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from turbohtml import Element, Text
 
-from pagewell.toolkit.nodes import attribute, parent_of, text_nodes
+from pagewell.toolkit.nodes import attribute, first_text, matches
 
 _LEVEL = re.compile(r"mso-list:\s*l\d+ level(\d)")
 _MARGIN = re.compile(r"margin(?:-left:|:(?:\s*[^\s;]++){3})\s*(\d{0,4}\.?\d{1,4})(in|cm|pt|px)")
@@ -37,7 +37,7 @@ def take_marker(paragraph: Element) -> Marker | None:
     opening = next(paragraph.stripped_strings, "")
     if not is_listed and (not opening or opening[1:2].strip()):
         return None
-    first = next((node for node in text_nodes(paragraph) if node.data.strip()), None)
+    first = first_text(paragraph)
     if first is None or paragraph.closest("li, pre"):
         return None
     own = paragraph.select_one(_MARKER)
@@ -76,11 +76,11 @@ def _is_bullet(label: str, font: str, *, is_listed: bool, is_apart: bool) -> boo
 
 
 def _font_of(text: Text) -> str:
-    element = parent_of(text)
-    while element is not None and element.tag not in ("p", "div"):
+    for element in text.ancestors:
+        if not matches(element, ":not(p, div)"):
+            break
         if named := _FONT.search(element.attr("face") or attribute(element, "style")):
             return named[1].lower()
-        element = parent_of(element)
     return ""
 
 

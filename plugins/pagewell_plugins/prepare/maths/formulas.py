@@ -11,6 +11,7 @@ from pagewell.toolkit.nodes import (
     attribute,
     formula,
     is_alone,
+    matches,
     node_before,
     outermost,
     replace,
@@ -45,25 +46,17 @@ _ENCLOSED = re.compile(r"\$(.+)\$|\\\[(.+)\\\]", re.DOTALL)
 _DISPLAY_STYLE = re.compile(r"\{\\(?:display|text)style (.*)\}", re.DOTALL)
 
 
-def _convert_scripts(body: Element) -> None:
-    """MathJax 2 keeps the source in a script, after whatever it has drawn."""
-    for script in list(body.iter_elements("script")):
-        if not attribute(script, "type").lower().startswith("math/tex"):
-            continue
-        while isinstance(drawn := node_before(script), Element) and drawn.matches(
-            "[class*=MathJax], .MJXc-display"
-        ):
+def convert_formulas(body: Element) -> None:
+    # MathJax 2 keeps the source in a script, after whatever it has drawn.
+    for script in body.select("script[type^='math/tex' i]"):
+        while matches(drawn := node_before(script), "[class*=MathJax], .MJXc-display"):
             drawn.extract()
         replace(script, formula(script.text, display="display" in attribute(script, "type")))
-
-
-def convert_formulas(body: Element) -> None:
-    _convert_scripts(body)
     wrappers = [element for element in body.select(_LIKELY) if _is_wrapper(element)]
     for element in outermost([*wrappers, *body.iter_elements(("math", "mjx-container"))]):
         if tex := _tex_of(element).strip():
             display = element.matches(_DISPLAY) or element.select_one(_DISPLAY) is not None
-            display = display or _fills_division(element)
+            display = display or (is_alone(element) and element.matches(":is(div, dd) > *"))
             styled = _DISPLAY_STYLE.fullmatch(tex)
             replace(element, formula(styled[1] if styled else tex, display=display))
         elif element.tag == "math":
@@ -80,10 +73,6 @@ def _is_wrapper(element: Element) -> bool:
     if element.attr("data-formula") and element.text.strip():
         return element.select_one(".katex, math, mjx-container") is not None
     return element.matches(_WRAPPERS)
-
-
-def _fills_division(element: Element) -> bool:
-    return is_alone(element) and element.matches(":is(div, dd) > *")
 
 
 def _tex_of(element: Element) -> str:

@@ -8,11 +8,10 @@ from collections import Counter
 from turbohtml import Element
 
 from pagewell.toolkit.nodes import attribute, child_elements, make
-from pagewell_plugins.prepare.maths.mathml import to_tex
+from pagewell_plugins.prepare.maths.mathml import FONTS, to_tex
 
 _GAP = re.compile(r"\n[ \t]*+\n\s*+| {5,}")
 _EMS = re.compile(r"(?:top|height):\s*(-?\d{1,4}(?:\.\d+)?)em")
-_FONTS = {"mathbf": "bold", "mathbb": "double-struck", "mathcal": "script", "mathfrak": "fraktur"}
 #: KaTeX strikes a relation through with a glyph of its own font, or with a slash.
 _NEGATED = {"\ue020=": r"\neq ", "\ue020": r"\not ", r"\in/": r"\notin "}
 _MARKS = {
@@ -64,7 +63,7 @@ def _read(box: Element, depth: int) -> Element:
         return _table(box, depth)
     if stack := box.select_one(":scope > .vlist-t"):
         return _stacked(box, names, stack, depth)
-    font = next(({"mathvariant": font} for name, font in _FONTS.items() if name in names), None)
+    font = next(({"mathvariant": font} for font, name in FONTS.items() if name in names), None)
     parts = [
         _read(child, depth + 1) if isinstance(child, Element) else make("mn", child.text, font)
         for child in box.children

@@ -36,7 +36,7 @@ _ACCENTS = {
 }  # fmt: skip
 _UNDER = {"‾": "underline", "_": "underline", "⏟": "underbrace"}
 _FUNCTION = re.compile(r"(?:arc)?(?:sin|cos|tan)h?|cot|sec|csc|log|ln|exp|lim|max|min|det|sup|inf")
-_FONTS = {"bold": "mathbf", "double-struck": "mathbb", "script": "mathcal", "fraktur": "mathfrak"}
+FONTS = {"bold": "mathbf", "double-struck": "mathbb", "script": "mathcal", "fraktur": "mathfrak"}
 _LAYOUTS = {
     "mfrac": (2, r"\frac{{{0}}}{{{1}}}"),
     "mroot": (2, r"\sqrt[{1}]{{{0}}}"),
@@ -85,10 +85,9 @@ def _write(element: Element, depth: int) -> str:
 def _group(element: Element, kind: str, parts: list[str]) -> str:
     if kind == "msqrt":
         return rf"\sqrt{{{''.join(parts)}}}"
-    if kind == "mtr" and element.select_one(":scope > [width='50%']"):  # KaTeX's \tag
-        return r"\quad ".join(filter(None, parts))
     if kind == "mtr":
-        return " & ".join(parts)
+        is_tagged = element.select_one(":scope > [width='50%']")  # by KaTeX's \tag
+        return r"\quad ".join(filter(None, parts)) if is_tagged else " & ".join(parts)
     if kind == "mlabeledtr":
         return " & ".join(parts[1:]) + rf"\quad {parts[0]}"
     if kind == "mtable" and len(parts) > 1:
@@ -131,7 +130,7 @@ def _token(element: Element, kind: str) -> str:
     # The mathematical alphabets are ordinary letters in another font.
     plain = "".join(unicodedata.normalize("NFKC", c) if c >= "\U0001d400" else c for c in text)
     tex = plain.translate(_SYMBOLS)
-    font = _FONTS.get(attribute(element, "mathvariant"))
+    font = FONTS.get(attribute(element, "mathvariant"))
     return rf"\{font}{{{tex}}}" if font else tex
 
 

@@ -9,15 +9,13 @@ from functools import cache
 
 from turbohtml import Document, Element
 
-from pagewell import Limits
-from pagewell.toolkit.nodes import flat_text, make, text_length
-from pagewell.toolkit.parsing import parse
+from pagewell.toolkit.nodes import flat_text, remove, text_length
 from pagewell.toolkit.tags import FURNITURE
 from pagewell_plugins.prepare.recovery.embedded import (
-    Embedded,
     from_json_ld,
     from_preloaded_thread,
     from_state,
+    parse_as,
 )
 
 _FURNITURE = (
@@ -38,15 +36,13 @@ _LEAST_RECOVERED = 150
 def recover_content(source: Document, body: Element, clean: Callable[[Element], None]) -> None:
     if _has_plenty(body):
         return
-    own = cache(lambda: _own_text(body))
-    if (content := _from_noscript(source)) and _adopt(content, body, own(), clean):
-        return
-    for read in (from_preloaded_thread, from_json_ld):
-        if (content := _article(read(source))) and _adopt(content, body, own(), clean):
+    own = cache(lambda: list(copy.deepcopy(body).remove(_FURNITURE).stripped_strings))
+    for read in (_from_noscript, from_preloaded_thread, from_json_ld):
+        if (content := read(source)) and _adopt(content, body, own(), clean):
             return
     if _lists_things(body) or sum(map(len, own())) > _MOST_OWN_TEXT:
         return
-    if content := _article(from_state(source)):
+    if content := from_state(source):
         _adopt(content, body, own(), clean)
 
 
@@ -64,32 +60,15 @@ def _lists_things(body: Element) -> bool:
     return main is not None and text_length(main) > _PLENTY
 
 
-def _own_text(body: Element) -> list[str]:
-    return list(copy.deepcopy(body).remove(_FURNITURE).stripped_strings)
-
-
 def _from_noscript(source: Document) -> Element | None:
     fallbacks = (each.text for each in source.select("body noscript"))
     kept = [f"<div>{markup}</div>" for markup in fallbacks if _is_content(markup)]
-    content = parse("".join(kept), Limits()).select_one("body") if kept else None
-    if content is not None:
-        content.tag = "div"
-    return content
+    return parse_as("div", "".join(kept)) if kept else None
 
 
 def _is_content(markup: str) -> bool:
     text = " ".join(_TAG.sub(" ", markup).split())
     return len(text) > _LONGEST_NOTICE or (len(text) > _SENTENCE and not _NOTICE.search(text))
-
-
-def _article(embedded: Embedded | None) -> Element | None:
-    if embedded is None or (article := parse(embedded.html, Limits()).select_one("body")) is None:
-        return None
-    article.tag = "article"
-    article.attrs["itemprop"] = "articleBody"
-    if embedded.title and not article.select_one("h1"):
-        article.insert(0, make("h1", embedded.title))
-    return article.extract()
 
 
 def _adopt(
@@ -102,13 +81,10 @@ def _adopt(
     clean(content)
     text = flat_text(content)
     teaser = [line for line in own if len(line) > 30 and " ".join(line.split())[:-3] in text]
-    if shown - sum(map(len, teaser)) > _MOST_OWN_TEXT:
+    beside = shown - sum(map(len, teaser))
+    if beside > _MOST_OWN_TEXT or len(text) < max(_LEAST_RECOVERED, 2 * shown):
         return False
-    if len(text) < max(_LEAST_RECOVERED, 2 * shown):
-        return False
-    for paragraph in body.select("p"):
-        if any(line in teaser for line in paragraph.stripped_strings):
-            paragraph.extract()
+    remove(p for p in body.select("p") if any(line in teaser for line in p.stripped_strings))
     _place(content, body)
     return True
 
@@ -118,8 +94,7 @@ def _place(content: Element, body: Element) -> None:
     if headline and shown and flat_text(headline) == flat_text(shown):
         headline.extract()
     home = body.select_one("main, [role=main]") or (shown and shown.closest("article")) or body
-    footer = next((child for child in body.select("footer") if child.parent == home), None)
-    if footer is None:
-        home.append(content)
-    else:
+    if footer := home.select_one(":scope > footer"):
         footer.insert_before(content)
+    else:
+        home.append(content)

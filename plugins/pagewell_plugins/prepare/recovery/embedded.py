@@ -6,12 +6,13 @@ import html
 import json
 import re
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
-from turbohtml import Document
+from turbohtml import Document, Element
 
-from pagewell.toolkit.nodes import attribute, flat_text
+from pagewell import Limits
+from pagewell.toolkit.nodes import attribute, flat_text, make
+from pagewell.toolkit.parsing import parse
 from pagewell.toolkit.text import sentence_ends
 
 _ASSIGNMENT = re.compile(r"""__[A-Za-z_]{3,30}["'\]]{0,2}\s*=\s*(JSON\.parse\()?(?=[{"])""")
@@ -43,12 +44,21 @@ _LONGEST_MARKDOWN, _BRACKET_COST = 500_000, 100
 _DEEPEST = 40
 
 
-class Embedded(NamedTuple):
-    title: str
-    html: str
+def parse_as(tag: str, markup: str) -> Element:
+    content = parse(markup, Limits()).select_one("body") or Element(tag)
+    content.tag = tag
+    return content
 
 
-def from_json_ld(source: Document) -> Embedded | None:
+def _article(title: str, markup: str) -> Element:
+    article = parse_as("article", markup)
+    article.attrs["itemprop"] = "articleBody"
+    if title and not article.select_one("h1"):
+        article.insert(0, make("h1", title))
+    return article.extract()
+
+
+def from_json_ld(source: Document) -> Element | None:
     scripts = (script.text for script in source.select("script[type='application/ld+json' i]"))
     found = [
         (_title_of(record), body)
@@ -58,10 +68,10 @@ def from_json_ld(source: Document) -> Embedded | None:
         if (body := _json_ld_body(record))
     ]
     title, body = max(found, key=lambda pair: len(pair[1]), default=("", ""))
-    return Embedded(title, _as_html(body)) if body else None
+    return _article(title, _as_html(body)) if body else None
 
 
-def from_state(source: Document) -> Embedded | None:
+def from_state(source: Document) -> Element | None:
     """Take the record that the page is titled after, or else one that is called an article."""
     heading = source.select_one("title")
     page_title = flat_text(heading).lower()[:500] if heading else ""
@@ -74,20 +84,18 @@ def from_state(source: Document) -> Embedded | None:
                     titled = len(title) > 5 and title.lower() in page_title
                     if titled or _ARTICLE_KEY.match(name) or _ARTICLE_KEY.match(key):
                         found.append((titled, title, body))
-    if not found:
-        return None
-    _, title, body = max(found, key=lambda entry: (entry[0], len(entry[2])))
-    return Embedded(title, _as_html(body))
+    _, title, body = max(found, key=lambda each: (each[0], len(each[2])), default=(0, "", ""))
+    return _article(title, _as_html(body)) if body else None
 
 
-def from_preloaded_thread(source: Document) -> Embedded | None:
+def from_preloaded_thread(source: Document) -> Element | None:
     """Discourse sends a browser no posts but those in its JSON, whose values are JSON again."""
     holder = source.select_one("#data-preloaded")
     preloaded = holder and _decode(attribute(holder, "data-preloaded") or holder.text.strip())
     for name, value in preloaded.items() if isinstance(preloaded, dict) else ():
         match _decode(value) if name.startswith("topic_") and isinstance(value, str) else None:
             case {"post_stream": {"posts": list(posts)}, **topic}:
-                return Embedded(str(topic.get("title") or ""), "".join(map(_post_html, posts)))
+                return _article(str(topic.get("title") or ""), "".join(map(_post_html, posts)))
     return None
 
 
@@ -110,11 +118,9 @@ def _states(source: Document) -> Iterator[Any]:
             yield _decode(text.strip())
             continue
         # Each value is read no further than the next assignment, which keeps the work linear.
-        for found, following in pairwise([*_ASSIGNMENT.finditer(text), None]):
-            if found is None:
-                break
-            value = _decode(text[found.end() : following.start() if following else None])
-            yield _decode(value) if found[1] and isinstance(value, str) else value
+        pieces = _ASSIGNMENT.split(text)
+        for is_parsed, value in zip(pieces[1::2], map(_decode, pieces[2::2]), strict=True):
+            yield _decode(value) if is_parsed and isinstance(value, str) else value
 
 
 def _decode(text: str) -> Any:

@@ -15,7 +15,7 @@ from pagewell.toolkit.nodes import child_elements, node_after, parent_of
 from pagewell.toolkit.tags import BLOCK_TAGS, BLOCKS
 from pagewell_plugins.prepare.visible.cascade import Cascade
 from pagewell_plugins.prepare.visible.declarations import INHERITED, UNKNOWN, UNSET
-from pagewell_plugins.prepare.visible.lengths import Lengths
+from pagewell_plugins.prepare.visible.geometry import OUT_OF_FLOW, POSITIONED, Geometry
 from pagewell_plugins.prepare.visible.looks import (
     CLEAR,
     HIDING,
@@ -26,7 +26,6 @@ from pagewell_plugins.prepare.visible.looks import (
     Look,
     is_camouflaged,
 )
-from pagewell_plugins.prepare.visible.places import OUT_OF_FLOW, POSITIONED, Places
 
 _DISPLAYS = dict.fromkeys((*BLOCK_TAGS, "img", "button"), "block") | {"slot": "contents"}
 _DISPLAYS |= dict.fromkeys(("table", "thead", "tbody", "tfoot", "tr", "td", "th"), "table")
@@ -46,8 +45,7 @@ class Boxes:
         self._cascade = cascade
         self._value = cascade.sure_value
         self._root = cascade.index.roots[-1]
-        self._lengths = Lengths(cascade)
-        self._places = Places(cascade, self._lengths)
+        self._geometry = Geometry(cascade)
         self._undoing: dict[str, set[Element]] = {}
 
     def look_of(self, element: Element, suspects: Iterable[str]) -> tuple[Look, str, list[Element]]:
@@ -80,7 +78,7 @@ class Boxes:
         if name == "visibility":
             return True
         if name == "font-size":
-            return self._lengths.is_tiny(element)
+            return self._geometry.is_tiny(element)
         if self._value(element, "display") in ("contents", UNKNOWN):
             return False
         if name == "clip":
@@ -106,11 +104,10 @@ class Boxes:
         if name == "text-indent":
             if display.startswith("table") or _has_later_line(element):
                 return False
-            return self._lengths.total(element, name) <= -OFF_SCREEN and not self._places.is_pushed(
-                element
-            )
+            is_far = self._geometry.total(element, name) <= -OFF_SCREEN
+            return is_far and not self._geometry.is_pushed(element)
         if name in OFFSETS or (name == "transform" and not SHRUNK.search(value)):
-            return self._places.is_off_screen(element, name)
+            return self._geometry.is_off_screen(element, name)
         return True
 
     def _display(self, element: Element) -> str:
@@ -123,7 +120,7 @@ class Boxes:
         is_block = display == "inline" and (
             self._value(element, "position") in OUT_OF_FLOW
             or self._value(element, "float") in ("left", "right")
-            or self._places.is_row(parent_of(element))
+            or self._geometry.is_row(parent_of(element))
         )
         return "block" if is_block else display
 
@@ -143,14 +140,12 @@ class Boxes:
             return False
         # Text overflows into the padding after it, and a child may be placed in the one before.
         paddings = [f"padding-{end}", *[f"padding-{start}"] * bool(child_elements(element))]
-        room = self._lengths.total(element, name, f"min-{size}", "overflow-clip-margin", *paddings)
-        return self._lengths.total(element, name) >= 0 and room <= _THINNEST
+        room = self._geometry.total(element, name, f"min-{size}", "overflow-clip-margin", *paddings)
+        return self._geometry.total(element, name) >= 0 and room <= _THINNEST
 
     def _is_inkless(self, element: Element) -> bool:
-        style = {
-            name: self._value(element, name)
-            for name in ("color", "background-color", "background-image")
-        }
+        names = ("color", "background-color", "background-image")
+        style = {name: self._value(element, name) for name in names}
         is_clear = CLEAR.fullmatch(style["color"])
         if not (is_clear or (is_camouflaged(style) and self._display(element) != "contents")):
             return False
@@ -194,7 +189,7 @@ class Boxes:
         if HIDING[cause][0] is Look.ILLEGIBLE and self._cascade.is_partial and inner.attr("class"):
             return True
         if cause == "font-size":
-            return inner.tag in _OWN_TYPE or not self._lengths.is_tiny(inner)
+            return inner.tag in _OWN_TYPE or not self._geometry.is_tiny(inner)
         if cause == "color":
             own = (self._value(inner, name) for name in ("color", "background-color", *_INKS))
             return inner.tag in _OWN_COLOUR or any(value not in UNSET for value in own)

@@ -27,6 +27,8 @@ from pagewell_plugins.prepare.visible.selectors import Selector
 from pagewell_plugins.prepare.visible.stylesheet import RawRule, too_costly
 
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
+#: A rule, or the text of a `style` attribute.
+_Source = Rule | str
 _INHERIT = ("", "inherit", "unset")
 _EMPTY = Block({}, {})
 #: Variables that refer to each other can grow without end.
@@ -46,16 +48,12 @@ class Cascade:
         self._lookups: dict[str, dict[str, list[Rule]]] = {}
         self._inline = self.index.by_attribute("style")
         self._blocks = {text: read_block(without_noise(text)) for text in self._inline}
-        self.index.spend(
-            sum(len(block.normal) + len(block.important) for block in self._blocks.values()) // 4
-        )
+        self.index.spend(sum(map(len, chain(*self._blocks.values()))) // 4)
         rules = list(page_rules(sheet, self.index))
         rules += list(utility_rules(self.index, rules))
         #: Each value that the page gives each property, with the rules and attributes that do.
-        self._values: dict[str, dict[str, list[Rule | str]]] = defaultdict(
-            lambda: defaultdict(list)
-        )
-        sources: list[Rule | str] = [*rules, *self._blocks]
+        self._values: dict[str, dict[str, list[_Source]]] = defaultdict(lambda: defaultdict(list))
+        sources: list[_Source] = [*rules, *self._blocks]
         for source in sources:
             for name, value in self._style_of(source).items():
                 self._values[name][value].append(source)
@@ -81,11 +79,11 @@ class Cascade:
         sources = chain.from_iterable(self._values.get(name, {}).values())
         return self._styled_by((each for each in sources if test(self._style_of(each))), None)
 
-    def _style_of(self, source: Rule | str) -> Style:
+    def _style_of(self, source: _Source) -> Style:
         normal, important = self._blocks[source] if isinstance(source, str) else source.block
         return {**normal, **important} if important else normal
 
-    def _styled_by(self, sources: Iterable[Rule | str], tags: Set[str] | None) -> list[Element]:
+    def _styled_by(self, sources: Iterable[_Source], tags: Set[str] | None) -> list[Element]:
         found: dict[Element, None] = {}
         for source in sources:
             elements: Collection[Element]
@@ -187,25 +185,20 @@ class Cascade:
         """The rules filed where this element might get this property, the strongest first."""
         if (lookup := self._lookups.get(name)) is None:
             lookup = self._lookups[name] = {}
-            for sources in self._values[name].values():
-                for rule in sources:
-                    if not isinstance(rule, str):
-                        lookup.setdefault("[" if rule.key[0] == "[" else rule.key, []).append(rule)
+            for rule in chain.from_iterable(self._values[name].values()):
+                if not isinstance(rule, str):
+                    lookup.setdefault("[" if rule.key[0] == "[" else rule.key, []).append(rule)
         if not lookup:
             return []
         keys = [f".{each}" for each in (element.attr("class") or "").split()]
         keys += (element.tag, f"#{element.attr('id')}", "*", "[")
         filed = [claim for key in filter(lookup.__contains__, keys) for claim in lookup[key]]
-        if not filed:
-            return filed
         self.index.spend(len(filed))
         own = set(keys)
         claims = [claim for claim in filed if _could_be(claim.selector, own)]
-        return (
-            sorted(claims, key=lambda rule: rule.strength(name), reverse=True)
-            if claims[1:]
-            else claims
-        )
+        if len(claims) > 1:  # Weighing a selector is slow.
+            claims.sort(key=lambda rule: rule.strength(name), reverse=True)
+        return claims
 
     def _filled(self, value: str, element: Element, within: tuple[str, ...]) -> str:
         def fill(variable: re.Match[str]) -> str:

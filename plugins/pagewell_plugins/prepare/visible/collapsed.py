@@ -10,6 +10,7 @@ from turbohtml import Element
 from pagewell.toolkit.nodes import (
     attribute,
     flat_text,
+    matches,
     names_of,
     node_after,
     node_before,
@@ -28,8 +29,9 @@ _OVERLAY_ROLES = frozenset({"dialog", "alertdialog", "menu", "listbox", "tooltip
 _OPENER = re.compile(r"\W{0,4}(?:(?:read|show|see|view) (?:more|all|full)|more\W{0,4}$)", re.I)
 _COMMAND = re.compile(r"(?:read|show|see|view|hide|open|close|menu|more|less|sort|filter)\b", re.I)
 _TARGET_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target")
+_EXPANDER = "[aria-expanded]:not([aria-haspopup])"
 _ROW_CONTROLS = (
-    "[aria-expanded]:not([aria-haspopup]), [onclick], [data-toggle=collapse], "
+    f"{_EXPANDER}, [onclick], [data-toggle=collapse], "
     "[data-bs-toggle=collapse], [class*=toggle i], [class*=expand i], [class*=collaps i]"
 )
 _LONGEST_LABEL = 80
@@ -51,9 +53,8 @@ class Panels:
             return False
         if _PANEL.search(names) or element.attr("data-state") in ("closed", "inactive"):
             return True
-        if element.attr("aria-labelledby") or element.attr("x-collapse") is not None:
-            return True
-        if (identifier := element.attr("id")) and identifier in self._targets:
+        is_target = (identifier := element.attr("id")) and identifier in self._targets
+        if is_target or element.attr("aria-labelledby") or element.attr("x-collapse") is not None:
             return True
         if element.tag in ("tr", "tbody") and self._is_folded_row(element):
             return True
@@ -104,21 +105,15 @@ def selects_panels(selector: str) -> bool:
 
 
 def _has_opener(element: Element) -> bool:
-    before, after = node_before(element), node_after(element)
-    for neighbour in (before, after):
-        if (
-            isinstance(neighbour, Element)
-            and neighbour.tag in ("a", "button", "span")
-            and _OPENER.match(next(neighbour.stripped_strings, ""))
-        ):
-            return True
+    before = node_before(element)
+    controls = (each for each in (before, node_after(element)) if matches(each, "a, button, span"))
+    if any(_OPENER.match(next(control.stripped_strings, "")) for control in controls):
+        return True
     return element.tag not in ("span", "p") and isinstance(before, Element) and _is_trigger(before)
 
 
 def _is_trigger(element: Element) -> bool:
-    if element.matches("[aria-expanded]:not([aria-haspopup], a)"):
-        return True
-    if element.matches(":has(> button[aria-expanded]:not([aria-haspopup]):only-child)"):
+    if element.matches(f"{_EXPANDER}:not(a), :has(> button{_EXPANDER}:only-child)"):
         return True
     # A question that is alone in a box with what it hides.
     if element.tag == "p" or node_before(element) is not None:
@@ -129,11 +124,9 @@ def _is_trigger(element: Element) -> bool:
 
 def open_buttons(body: Element) -> None:
     """Make plain content of an accordion's button, where it sums up its panel in several parts."""
-    for button in list(body.iter_elements("button")):
-        if button.attr("aria-expanded") is None or button.attr("aria-haspopup"):
-            continue
+    for button in body.select("button[aria-expanded]"):
         parts = set(button.stripped_strings)
-        if len(parts) < 2 or button.closest(f"nav, {HEADINGS}") or OVERLAY.search(names_of(button)):
+        if len(parts) < 2 or button.attr("aria-haspopup") or button.closest(f"nav, {HEADINGS}"):
             continue
-        if not any(map(_COMMAND.match, parts)):
+        if not (OVERLAY.search(names_of(button)) or any(map(_COMMAND.match, parts))):
             button.tag = "span" if button.closest("p") else "div"

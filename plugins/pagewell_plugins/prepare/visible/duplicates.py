@@ -34,9 +34,7 @@ def variants_by_class(body: Element, index: Index) -> list[Element]:
 
 def drop_duplicates(body: Element, variants: list[Element]) -> None:
     """Remove each variant whose text the page also has elsewhere."""
-    variants = [
-        variant for variant in variants if _may_be_copy(variant) and body in variant.ancestors
-    ]
+    variants = [each for each in variants if _may_be_copy(each) and body in each.ancestors]
     if not variants:
         return
     on_page = Counter(body.stripped_strings)

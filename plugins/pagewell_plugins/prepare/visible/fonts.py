@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from turbohtml import Element, Text
@@ -35,16 +36,9 @@ _UNSTRESSED = f"{VERBATIM}, {HEADINGS}, th, dt, summary, button, label, nav, [ro
 _STRESSED_TAGS = frozenset({"span", "font", "p", "div", "section", "li", "u", "mark"})
 
 
-def plan_fonts(cascade: Cascade) -> Callable[[], None]:
-    """Return the edit, to be made once nothing more is asked of the cascade."""
-    plans = [(face, _settings(cascade, face)) for face in _FACES]
-
-    def apply() -> None:
-        for face, settings in plans:
-            for root in outermost(settings):
-                _mark(root, face, settings)
-
-    return apply
+def plan_fonts(cascade: Cascade) -> list[Callable[[], None]]:
+    """Return the edits, to be made once nothing more is asked of the cascade."""
+    return [partial(_mark, face, _settings(cascade, face)) for face in _FACES]
 
 
 def _settings(cascade: Cascade, face: _Face) -> dict[Element, bool]:
@@ -80,8 +74,8 @@ def _own_value(cascade: Cascade, element: Element, name: str) -> str:
     return "" if is_general else cascade.value(element, name)
 
 
-def _mark(root: Element, face: _Face, settings: dict[Element, bool]) -> None:
-    waiting = [(root, False)]
+def _mark(face: _Face, settings: dict[Element, bool]) -> None:
+    waiting = [(root, False) for root in outermost(settings)]
     while waiting:
         element, is_on = waiting.pop()
         is_on = settings.get(element, is_on or element.tag in face.tags)

@@ -7,7 +7,7 @@ from itertools import islice
 
 from turbohtml import Document, Element, Node
 
-from pagewell.toolkit.nodes import attribute, names_of, outermost, parent_of
+from pagewell.toolkit.nodes import attribute, has_text, names_of, outermost, parent_of, remove
 from pagewell.toolkit.tags import HEADINGS
 from pagewell_plugins.prepare.visible.boxes import Boxes
 from pagewell_plugins.prepare.visible.cascade import Cascade
@@ -32,8 +32,7 @@ _LONGEST_ICON_NAME = 20
 
 def drop_hidden(source: Document, body: Element, cascade: Cascade) -> None:
     judge = _Judge(body, cascade)
-    closed = [dialog for dialog in body.iter_elements("dialog") if dialog.attr("open") is None]
-    for element in (*body.select("[hidden]"), *closed):
+    for element in body.select("[hidden], dialog:not([open])"):
         judge.consider_gone(element)
     suspects: dict[Element, list[str]] = {}
     for name in filter(cascade.declares, MAY_HIDE):
@@ -51,8 +50,7 @@ def drop_hidden(source: Document, body: Element, cascade: Cascade) -> None:
         shared = hidden.pop(cloak)
         hidden = {each: rule for each, rule in hidden.items() if not shared or rule is not shared}
     for element in hidden:
-        for node in _all_but(element, judge.shown_inside.get(element, [])):
-            node.extract()
+        remove(_all_but(element, judge.shown_inside.get(element, [])))
     drop_duplicates(body, judge.variants + variants_by_class(body, cascade.index))
 
 
@@ -88,7 +86,7 @@ class _Judge:
         return passed_over
 
     def consider(self, element: Element, suspects: list[str]) -> None:
-        if element in self.hidden or not (element.tag == "img" or _has_text(element)):
+        if element in self.hidden or not (element.tag == "img" or has_text(element)):
             return
         look, cause, shown_inside = self._boxes.look_of(element, suspects)
         if look is Look.SHOWN:
@@ -97,10 +95,9 @@ class _Judge:
         by_class = not HIDING_CLASSES.isdisjoint(names.split())
         rule = None if by_class else self._cascade.winner(element, cause)[1]
         rule = rule if rule and rule.place >= 0 else None
-        by_rule = rule is not None
-        if (by_class or by_rule) and _SHOWN_AGAIN.search(names):
+        if (by_class or rule) and _SHOWN_AGAIN.search(names):
             return
-        if by_rule and element.tag == "img":
+        if rule and element.tag == "img":
             return  # Galleries and themes show one picture of several.
         if self._stays_hidden(element, look):
             if rule and self._states.would_show(element, rule, cause):
@@ -110,16 +107,15 @@ class _Judge:
                 self.shown_inside[element] = shown_inside
 
     def _stays_hidden(self, element: Element, look: Look) -> bool:
-        if not _has_text(element):
+        if not has_text(element):
             # Lazy pictures wait unseen until they have loaded.
             return look is Look.GONE and element.tag == "img" and "lazy" not in element.html
         if look is Look.ILLEGIBLE:
             return True
         if look is Look.CONCEALED:
-            if _stands_for_icon(element):
-                return False
             # Carousels slide their track sideways.
-            return not re.search("track|slide|swiper|carousel|stage", names_of(element))
+            is_track = re.search("track|slide|swiper|carousel|stage", names_of(element))
+            return not (is_track or _stands_for_icon(element))
         if look is Look.FADED and _fades_in(element):
             return False
         return element not in self._panels
@@ -135,16 +131,8 @@ def _all_but(element: Element, kept: list[Element]) -> list[Node]:
             around.add(node := parent)
     staying = around.union(kept)
     # White space and line breaks still part the words that stay.
-    return [
-        node
-        for holder in around
-        for node in holder.children
-        if node not in staying and (node.text.strip() or getattr(node, "tag", "") == "img")
-    ]
-
-
-def _has_text(element: Element) -> bool:
-    return next(element.stripped_strings, None) is not None
+    others = (node for holder in around for node in holder.children if node not in staying)
+    return [node for node in others if node.text.strip() or node.matches("img")]
 
 
 def _stands_for_icon(element: Element) -> bool:

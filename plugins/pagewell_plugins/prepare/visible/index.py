@@ -103,13 +103,11 @@ class Index:
     def _in_scope(self, selector: Selector, tag: str) -> list[Element]:
         """What a rule for a bare tag could match, sought under a class that it needs."""
         scope = _scope_of(selector)
-        if (found := self._scoped.get((scope, tag))) is None:
+        if (scope, tag) not in self._scoped:
             holders = self._holders(scope)
             self.spend(len(holders) + sum(map(_size_of, holders)) // _ELEMENTS_A_STEP)
-            found = self._scoped[scope, tag] = [
-                e for each in holders for e in each.iter_elements(tag)
-            ]
-        return found
+            self._scoped[scope, tag] = [e for each in holders for e in each.iter_elements(tag)]
+        return self._scoped[scope, tag]
 
     def _holders(self, scope: str) -> list[Element]:
         """Return the few elements with a class or an id, or else the root."""

@@ -76,12 +76,8 @@ MAY_HIDE = {name: test for name, (_, test) in HIDING.items()}
 
 def is_camouflaged(style: Style) -> bool:
     """Whether the text has the colour of its own background."""
-    colour, background = style.get("color"), style.get("background-color")
-    if (
-        not colour
-        or not background
-        or style.get("background-image", "") not in ("", "none", colour)
-    ):
+    colour, background = style.get("color", ""), style.get("background-color", "")
+    if not colour or style.get("background-image", "") not in ("", "none", colour):
         return False
     is_same = _COLOUR_NAMES.get(colour, colour) == _COLOUR_NAMES.get(background, background)
     return is_same and colour not in _NO_COLOURS and bool(_OPAQUE.fullmatch(colour))

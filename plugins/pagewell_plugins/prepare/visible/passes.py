@@ -39,8 +39,7 @@ def show_as_styled(page: Page, dom: Element, clean: Callable[[Element], None]) -
 def _refill_deepest(body: Element) -> None:
     """At its limit, the parser puts an element's text after it, where no style would reach it."""
     below = (e for floor in at_depth(body, PARSER_DEPTH - 2) for e in floor.select("*"))
-    deepest = [element for element in below if not len(element)]
-    for element in deepest:
+    for element in [each for each in below if not len(each)]:
         if isinstance(text := element.next_sibling, Text) and element.tag not in _VOID:
             element.append(text)
 
@@ -56,11 +55,9 @@ def _apply_styles(source: Document, body: Element) -> None:
     try:
         cascade = Cascade(read_rules(source), body, is_partial=has_other_styles(source))
         drop_hidden(source, body, cascade)
-        spacing = Spacing(cascade)
-        spacing.plan()
-        apply_fonts = plan_fonts(cascade)
-        spacing.apply()
-        apply_fonts()
+        # Edits are planned first and made together, because each would change what selectors match.
+        for edit in (Spacing(cascade).plan(), *plan_fonts(cascade)):
+            edit()
     finally:
         if is_rootless:
             body.extract()

@@ -93,10 +93,8 @@ def utility_rules(index: Index, own: list[Rule]) -> Iterator[Rule]:
     }
     for name in sorted(index.by_class.keys() & UTILITIES.keys()):
         place, block = UTILITIES[name]
-        selector = _switched(name) if name in SWITCHED else Selector.of_name(f".{name}")
+        selector = Selector.of_name(f".{name}")
+        if name in SWITCHED:
+            selector = selector._replace(text=f"{SWITCHED[name]} .{name}")
         if f".{name}" not in defined or "clip" in block.important:
             yield Rule(selector, f".{name}", block, UNLAYERED, place - len(UTILITIES))
-
-
-def _switched(name: str) -> Selector:
-    return Selector.of_name(f".{name}")._replace(text=f"{SWITCHED[name]} .{name}")

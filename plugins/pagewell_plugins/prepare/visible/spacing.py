@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
@@ -36,8 +37,6 @@ _APART = re.compile(r"[\w)%:;!?*][\w$€£¥#@(]|[.,][^\W\da-z]")
 
 
 class Spacing:
-    """Edits are planned first and made together, because each would change what selectors match."""
-
     def __init__(self, cascade: Cascade) -> None:
         self._cascade = cascade
         #: Nodes that a gap goes before, and whether that gap ends a line.
@@ -45,7 +44,8 @@ class Spacing:
         self._retagged: dict[Element, str] = {}
         self._with_lines: list[Text] = []
 
-    def plan(self) -> None:
+    def plan(self) -> Callable[[], None]:
+        """Return the edit, to be made once nothing more is asked of the cascade."""
         cascade = self._cascade
         for element in cascade.given({"display": _CONTAINERS.__contains__}):
             self._plan_children(element)
@@ -57,8 +57,9 @@ class Spacing:
         with_lines = cascade.given({"white-space": _keeps_lines})
         for element in outermost(each for each in with_lines if "\n" in each.text):
             self._plan_lines(element)
+        return self._apply
 
-    def apply(self) -> None:
+    def _apply(self) -> None:
         for element, tag in self._retagged.items():
             element.tag = tag
         for node, ends_line in self._gaps.items():
@@ -76,7 +77,8 @@ class Spacing:
         if pairs and self._cascade.value(parent, "display") in _CONTAINERS:
             stacked = self._cascade.value(parent, "flex-direction").startswith("column")
             for left, right in pairs:
-                self._part(left, right, ends_line=stacked)
+                if stacked or _would_fuse(left, right):
+                    self._part(left, right, ends_line=stacked)
 
     def _plan_inline(self, element: Element) -> None:
         # A block that fills a link or a span stands apart from that one's neighbours.
@@ -103,34 +105,21 @@ class Spacing:
 
     def _part(self, left: Node, right: Node, *, ends_line: bool) -> None:
         before, after = left.text, right.text
-        if not (before.strip() and after.strip()):
-            return
         # A drop capital, or a word that is set letter by letter.
-        if (
-            len(before.strip()) == 1
-            and before.isalpha()
-            and (after[0].islower() or len(after) == 1)
-        ):
+        is_letter = len(before) == 1 and before.isalpha() and (after[:1].islower() or not after[1:])
+        if is_letter or not (before.strip() and after.strip()):
             return
-        if not (ends_line or _would_fuse(left, right)):
-            return
-        if (parent := parent_of(right)) and not parent.closest(VERBATIM):
+        if (parent := right.parent) and not parent.closest(VERBATIM):
             self._gaps[right] = ends_line or self._gaps.get(right, False)
 
     def _plan_run_in(self, box: Element) -> None:
         """A `div` may stand inside a sentence, as a mention or a term with a tooltip does."""
         beside = (node_before(box), node_after(box))
-        in_sentence = any(
-            node is not None and getattr(node, "tag", "span") == "span" and node.text.strip()
-            for node in beside
-        )
+        in_sentence = any(n and not n.matches(":not(span)") and n.text.strip() for n in beside)
         if not in_sentence or box.select_one(BLOCKS) or box.closest(VERBATIM):
             return
-        parent = parent_of(box) or box
-        if (
-            self._cascade.value(box, "display") in _IN_LINE
-            and self._cascade.value(parent, "display") not in _CONTAINERS
-        ):
+        own, outer = (self._cascade.value(each, "display") for each in (box, parent_of(box) or box))
+        if own in _IN_LINE and outer not in _CONTAINERS:
             self._retagged[box] = "span"
 
     def _plan_lines(self, element: Element) -> None:
@@ -142,9 +131,7 @@ class Spacing:
         for node in text_nodes(element):
             if "\n" not in node.data or (parent := parent_of(node)) is None:
                 continue
-            if is_blank(node) and not (
-                _is_inline(node_before(node)) and _is_inline(node_after(node))
-            ):
+            if is_blank(node) and not all(map(_is_inline, (node_before(node), node_after(node)))):
                 continue
             keeps = _keeps_lines(self._cascade.inherited(parent, "white-space"))
             if keeps and not parent.closest(f"{VERBATIM}, {HEADINGS}"):

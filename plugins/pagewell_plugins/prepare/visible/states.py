@@ -23,7 +23,7 @@ _STATE = re.compile(
     r"|reveal|enabl|anim|view|\b(?:is|has|js|on|in)\b",
     re.IGNORECASE,
 )
-_PARAGRAPHS_IN_ARTICLE = 5
+_MIN_PARAGRAPHS = 5
 
 
 class States:
@@ -37,7 +37,8 @@ class States:
         hiding = rule.selector
         if selects_panels(hiding.text) and self._follows_a_label(element, rule, cause):
             return True
-        is_article = _is_article(element, hiding)
+        # A script may be about to show an article, so any rule that shows its like will do.
+        is_article = BODY_NAME.search(hiding.text) and len(element.select("p")) >= _MIN_PARAGRAPHS
         strength = (cause in rule.block.important, rule.specificity)
         for key in (*hiding.subject, f"#{element.attr('id')}"):
             for is_important, showing in self._selectors_showing(key, cause):
@@ -91,10 +92,3 @@ class States:
                     read = map(read_selector, (s for s in split_selectors(selectors) if name in s))
                     found += [(cause in important, s) for s in read if s and key in s.subject]
         return self._showing[key, cause]
-
-
-def _is_article(element: Element, hiding: Selector) -> bool:
-    """A script may be about to show it, so any rule that shows its like is reason to keep it."""
-    return (
-        bool(BODY_NAME.search(hiding.text)) and len(element.select("p")) >= _PARAGRAPHS_IN_ARTICLE
-    )

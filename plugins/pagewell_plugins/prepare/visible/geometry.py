@@ -1,7 +1,8 @@
-"""Tells whether a box that is shifted has left the screen."""
+"""Measures boxes in pixels: their lengths, their type, and whether they have left the screen."""
 
 from __future__ import annotations
 
+import math
 import re
 from functools import cached_property
 
@@ -10,12 +11,14 @@ from turbohtml import Element
 from pagewell.toolkit.nodes import parent_of
 from pagewell_plugins.prepare.visible.cascade import Cascade
 from pagewell_plugins.prepare.visible.declarations import UNKNOWN, UNSET, pixels
-from pagewell_plugins.prepare.visible.lengths import Lengths
-from pagewell_plugins.prepare.visible.looks import OFF_SCREEN, SHIFT
+from pagewell_plugins.prepare.visible.looks import OFF_SCREEN, SHIFT, SMALLEST_TYPE
 
 OUT_OF_FLOW = ("absolute", "fixed")
 POSITIONED = (*OUT_OF_FLOW, "relative")
 
+_NO_LENGTH = ("", "auto", "none", "unset", "initial")
+#: Sites that scale with the window set this root size in a script or a linked sheet.
+_LARGEST_ROOT = 100.0
 _ONWARD = re.compile(r"translate[xy]?\(\d{4}")
 #: A box in the flow of the page may start this far from its edge, across and down.
 _ACROSS, _DOWN = 1900, 4900
@@ -23,11 +26,52 @@ _ACROSS, _DOWN = 1900, 4900
 _WIDEST_ROW = 7000
 
 
-class Places:
-    def __init__(self, cascade: Cascade, lengths: Lengths) -> None:
+class Geometry:
+    def __init__(self, cascade: Cascade) -> None:
         self._cascade = cascade
         self._value = cascade.sure_value
-        self._total = lengths.total
+        self._root = cascade.index.roots[-1]
+        self._font_sizes: dict[Element | None, tuple[float, bool]] = {None: (16.0, True)}
+
+    def total(self, element: Element, *names: str) -> float:
+        """Add up some of an element's lengths. The sum is NaN if one of them is not known."""
+        values = (self._value(element, name).partition(" ")[0] for name in names)
+        return sum(self._measure(element, value) for value in values if value not in _NO_LENGTH)
+
+    def _measure(self, element: Element, value: str) -> float:
+        if not value.endswith(("em", "ex", "ch")):
+            return pixels(value)
+        length = pixels(value, self._font_size(element)[0], self._rem())
+        # A vast shift is one even in small type.
+        return pixels(value, 4, 4) if math.isnan(length) and value[0] == "-" else length
+
+    def _rem(self) -> float:
+        if self._cascade.is_partial and not self._value(self._root, "font-size"):
+            return _LARGEST_ROOT
+        return self._font_size(self._root)[0]
+
+    def is_tiny(self, element: Element) -> bool:
+        size, follows_default = self._font_size(element)
+        # Browsers enlarge small type that is only a share of the reader's default size.
+        return size <= (0 if follows_default else SMALLEST_TYPE)
+
+    def _font_size(self, element: Element) -> tuple[float, bool]:
+        """The size in pixels, and whether it is a share of the browser's default."""
+        path = []
+        holder: Element | None = element
+        while holder is not None and holder not in self._font_sizes:
+            path.append(holder)
+            holder = parent_of(holder)
+        size, follows_default = self._font_sizes[holder]
+        for holder in reversed(path):
+            if (value := self._value(holder, "font-size")) not in UNSET:
+                size = pixels(value, size, 16 if holder == self._root else self._rem(), size)
+                follows_default &= value.endswith(("%", "em")) and not value.endswith("rem")
+            elif holder.tag in ("h1", "h2"):
+                size *= 2
+            size = math.nan if size < 0 else size
+            self._font_sizes[holder] = size, follows_default
+        return size, follows_default
 
     def is_off_screen(self, element: Element, name: str) -> bool:
         """`name` is the property that shifts the element."""
@@ -44,16 +88,16 @@ class Places:
             edge, far_edge = far_edge, edge
             if self._value(element, far_edge) not in UNSET:
                 return False
-        distance = self._total(element, f"margin-{edge}", f"padding-{edge}", f"border-{edge}")
+        distance = self.total(element, f"margin-{edge}", f"padding-{edge}", f"border-{edge}")
         if position in POSITIONED:
-            distance += self._total(element, edge)
+            distance += self.total(element, edge)
         if shift and (shift[1] == "y") == is_down:
             distance += int(shift[2]) * (-1 if name == "right" else 1)
         if name == "transform" and distance > 0:
-            return distance > _WIDEST_ROW and self._total(element, "translate") == 0
+            return distance > _WIDEST_ROW and self.total(element, "translate") == 0
         is_placed = position in OUT_OF_FLOW
         # A box that is stretched both ways is centred.
-        if is_placed and self._total(element, far_edge) <= -OFF_SCREEN:
+        if is_placed and self.total(element, far_edge) <= -OFF_SCREEN:
             return False
         if is_placed and name != "transform" and not (is_down and self._is_held(element)):
             least = OFF_SCREEN
@@ -64,7 +108,7 @@ class Places:
 
     def _reach(self, element: Element, *, is_down: bool, is_placed: bool) -> float:
         """How far a large box, or a row of slides, reaches back towards the screen."""
-        size = self._total(element, "height" if is_down else "width")
+        size = self.total(element, "height" if is_down else "width")
         is_row = self.is_row(element)
         if is_placed or not is_row:
             is_strip = is_row or self._value(element, "white-space") == "nowrap"
@@ -72,9 +116,8 @@ class Places:
         return max(size if size > OFF_SCREEN / 2 else 0, _WIDEST_ROW * (is_row and not is_down))
 
     def is_row(self, element: Element | None) -> bool:
-        return element is not None and self._value(element, "display").endswith(
-            ("flex", "grid", "box")
-        )
+        display = self._value(element, "display") if element else ""
+        return display.endswith(("flex", "grid", "box"))
 
     @cached_property
     def _pushed(self) -> set[Element]:
