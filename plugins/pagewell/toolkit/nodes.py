@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Set
-from itertools import compress, islice
+from itertools import islice
 from typing import TypeGuard
 
 from turbohtml import Element, Node, NodeIterator, Text
@@ -16,7 +16,7 @@ from pagewell.toolkit.text import has_invisible, strip_invisible
 _MOST_BLANKS = 30
 _SHOW_TEXT, _SHOW_COMMENT = 0x4, 0x80
 _PLAIN_ASCII = bytes([*b"\t\n", *range(0x20, 0x7F)])
-_CLASS_IN_SELECTOR = re.compile(r"(?:\.|\[class\W?='?)([\w-]+)")
+_CLASS_IN_SELECTOR = re.compile(r"(?:(\.)|\[class\W?='?)([\w-]+)")
 
 
 def attribute(element: Element, name: str) -> str:
@@ -158,29 +158,32 @@ def drop_invisible_characters(root: Element) -> None:
 
 
 class ClassIndex:
-    """The classes of a tree as it was when indexed. Later edits do not show.
+    """Searches a tree by class, but only for the classes that it had when it was indexed.
 
-    Each `[class*=...]` in a selector reads every class of the page, and the index does so once.
+    Each test of a class in a selector reads every class of the page, and most find nothing.
     """
 
     def __init__(self, root: Element, among: str = "[class]") -> None:
-        self._root = root
-        self._elements = root.select(among)
-        self._values = [element.attr("class") for element in self._elements]
-        self._lowered = {value: value.lower() for value in set(self._values) if value}
-        self._joined = " ".join(self._lowered.values())
+        self._root, self._among = root, among
+        values: list[str] = root.xpath(".//@class")  # type: ignore[assignment]
+        self._names = set(" ".join(set(values)).lower().split())
+        self._joined = " ".join(self._names)
+
+    def select(self, selector: str) -> list[Element]:
+        """Return the matches of a selector that matches nothing without a class that it names."""
+        for dot, name in _CLASS_IN_SELECTOR.findall(selector.lower()):
+            if name in (self._names if dot else self._joined):
+                return self._root.select(selector)
+        return []
 
     def containing(self, parts: Iterable[str]) -> list[Element]:
-        """Return the elements with any of these in their class, in any case, in document order."""
-        present = filter(self._joined.__contains__, map(str.lower, parts))
-        found = {value for part in present for value, low in self._lowered.items() if part in low}
-        return [*compress(self._elements, map(found.__contains__, self._values))] if found else []
+        """Return the elements whose class, in lower case, contains any of these."""
+        return self._any(f'[class*="{part}" i]' for part in parts if part in self._joined)
 
     def having(self, names: Set[str]) -> list[Element]:
         """Return the elements with any of these classes, in document order."""
-        return [each for each in self.containing(names) if any(map(each.has_class, names))]
+        return self._any(f'[class~="{name}"]' for name in names if name.lower() in self._names)
 
-    def select(self, selector: str) -> list[Element]:
-        """Return the matches that are still in the tree, if each has a class that is named."""
-        likely = self.containing(_CLASS_IN_SELECTOR.findall(selector))
-        return [each for each in likely if each.matches(selector) and self._root in each.ancestors]
+    def _any(self, tests: Iterable[str]) -> list[Element]:
+        either = ",".join(tests)
+        return self._root.select(f":is({self._among}):is({either})") if either else []

@@ -69,7 +69,7 @@ class Selectors:
         return name, self._dom.select(name)
 
     def _count(self, name: str) -> int:
-        """A few searches cost far less than counting every name, and many cost far more."""
+        """Count a name's elements: by a search at first, and after many, by counting all names."""
         if name not in self._counts:
             if len(self._counts) < _MAX_SEARCHES:
                 self._counts[name] = len(self._dom.select(name))

@@ -96,14 +96,13 @@ class Shell:
             return None
         if self._has_content(extraction.text) and not _is_only_title(extraction, page):
             return None
-        sign = self._notice_in(extraction.text)
+        sign = notice = self._notice_in(extraction.text)
         if not sign and page.is_html and not extraction.exact:
             sign = self._sign_in_markup(page, extraction)
         if not sign:
             return None
         if page.is_html and self._has_content(_text_outside_menus(page)):
             # The extractor missed what the page holds, so the next one may do better.
-            notice = self._notice_in(extraction.text)
             reason = f"only a JavaScript placeholder was found ({notice})"
             return Verdict("low", reason, remedies=[REMEDY]) if notice else None
         reason = f"the page is a JavaScript shell ({sign})"
@@ -124,7 +123,7 @@ class Shell:
         return f'it says "{phrase}"' if phrase else None
 
     def _notice(self, line: str) -> str | None:
-        """The phrase that makes this line a notice. One in quotation marks is only mentioned."""
+        """Return the phrase that makes this line a notice, unless it is in quotation marks."""
         if len(line) > MAX_NOTICE_LENGTH:
             return None
         said = QUOTATION.sub(" ", line.lower().replace("’", "'"))

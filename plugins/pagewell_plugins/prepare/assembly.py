@@ -72,7 +72,7 @@ def _has_swallowed(element: Element) -> bool:
 
 
 def _close_self_closed(body: Element, page: Page) -> None:
-    """HTML takes `<iframe/>` to be left open, and the rest of the page for its content."""
+    """Parse the page again with tags like `<iframe/>` closed, since HTML leaves them open."""
     html = page.text
     tags = list(_SWALLOWER_TAG.finditer(html))
     is_closed: dict[str, bool] = {}
@@ -93,7 +93,7 @@ def _close_self_closed(body: Element, page: Page) -> None:
 
 
 def _keep_name(icon: Element) -> None:
-    """An icon may be all that a table's cell says, so an empty element keeps its names."""
+    """Replace an icon with an empty element that has its names, for they may be a cell's value."""
     names = {name: attribute(icon, name) for name in ("aria-label", "class", "data-icon")}
     title = icon.select_one("title")
     replace(icon, Element("span", names | {"title": title.text if title else ""}))
@@ -107,7 +107,7 @@ def _empty(player: Element) -> None:
 
 
 def _place_streamed_parts(source: Document, body: Element) -> None:
-    """React sends late content in hidden elements, with a script that moves each into a slot."""
+    """Move the content that React streams late into its slots, as its script would."""
     slots = {attribute(slot, "id"): slot for slot in body.iter_elements("template")}
     if not any(":" in name for name in slots):
         return
@@ -165,7 +165,7 @@ def _flatten_shadow_roots(body: Element) -> None:
 
 
 def _place_fallback_pictures(body: Element, fallbacks: list[Element]) -> None:
-    """Lazy loaders put the real picture in a `noscript` beside its placeholder."""
+    """Replace each lazy placeholder with the real picture from the `noscript` beside it."""
     for fallback in fallbacks:
         markup = fallback.text
         if "<img" not in markup or fallback.parent == body:

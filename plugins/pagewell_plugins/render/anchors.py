@@ -64,7 +64,7 @@ class Anchors:
                 self._targets[name] = (element, found)
 
     def _adopt_from_code(self, page: Page) -> None:
-        """Only `page.source` has the ids in code. Lines' numbers are kept only for a listing."""
+        """Add the ids in code, which only `page.source` has. Only a listing's lines count."""
         blocks = {pre.text: pre for pre in self._root.iter_elements("pre")}
         if not blocks or not (sources := page.source.select("pre:has([id], a[name])")):
             return
@@ -104,7 +104,7 @@ class Anchors:
                 text.data = f"{data[:at]}\x07{number}\x08{data[at:]}"
 
     def _marker(self, text: Text | None) -> int:
-        """0 stands for the end of the content."""
+        """Return the number of a text's marker, or 0 for the end of the content."""
         return 0 if text is None else self._markers.setdefault(text, len(self._markers) + 1)
 
     def locate(self, marked: str) -> tuple[str, dict[str, Any]]:
@@ -128,7 +128,7 @@ class Anchors:
 
 
 def unmarked(text: str) -> str:
-    """For a writer that measures or compares texts."""
+    """Return the text without its markers, for a writer that measures or compares it."""
     return _MARKER.sub("", text) if "\x07" in text else text
 
 
@@ -139,7 +139,7 @@ def _targets(root: Element, selector: str) -> dict[str, tuple[Element, Text | No
 
 
 def _named(root: Element, selector: str) -> dict[str, Element]:
-    """Where several elements have one name, a browser goes to the first."""
+    """Return the first element with each id or name, to which a browser would go."""
     named: dict[str, Element] = {}
     for element in root.select(selector)[:_MOST_IDS]:
         for name in _names(element):
@@ -173,7 +173,7 @@ def _lines_of_ids(source: Element, code: str) -> dict[str, int]:
 
 
 def _onward(element: Element) -> Iterator[Node]:
-    """An anchor anywhere in a heading or a term names the whole of it."""
+    """Yield the nodes from an anchor on, or from the start of its heading or term."""
     element = element.closest(_TITLES) or element
     return chain(element.descendants, element.following)
 

@@ -87,7 +87,7 @@ def tidy_lists(root: Element) -> None:
 
 
 def _place_strays(holder: Element) -> None:
-    """A list holds only items. The rest joins the item above it, or leaves at the list's ends."""
+    """Move what is no item into the item above it, or out of the list at its ends."""
     if not holder.select_one(":scope > li"):
         holder.tag = "div"
         return
@@ -110,7 +110,7 @@ def _place_strays(holder: Element) -> None:
 
 
 def spell_out_letters(root: Element) -> None:
-    """Markdown counts only in digits, so a letter or a Roman numeral opens its item's text."""
+    """Open each lettered item with its letter or numeral, as Markdown counts only in digits."""
     for lettered in root.select("ol[type]"):
         kind = attribute(lettered, "type")
         lettered.tag = "ul"
@@ -140,7 +140,7 @@ def _roman(number: int) -> str:
 
 
 def _split_at_jumps(numbered: Element) -> list[Element]:
-    """Markdown lists only count up, so a countdown or a jump becomes one list for each run."""
+    """Split a list at each jump in its numbers, since Markdown lists only count up."""
     items = numbered.select(":scope > li")
     step = 1 if numbered.attr("reversed") is None else -1
     number = _number(numbered, "start", 1 if step == 1 else len(items))

@@ -59,7 +59,7 @@ def resolve(markdown: str) -> str:
 
 
 def _takes_delimiters(pieces: list[str], start: int, end: int, *, nested: bool) -> bool:
-    """CommonMark's flanking rules, with every doubtful case answered no."""
+    """Say whether CommonMark's flanking rules surely allow asterisks here."""
     if not pieces[start - 1] and pieces[start - 2] == _CLOSER:
         return False
     # A neighbouring mark becomes a delimiter or a tag: punctuation, either way.

@@ -84,7 +84,7 @@ def _numbers(labels: dict[Element, str]) -> dict[Element, str]:
 
 
 def _note_named(link: Element) -> str | None:
-    """The name of the link's target, if the link looks like a footnote's mark."""
+    """Return the name of the link's target, if the link looks like a footnote's mark."""
     text = link.text.strip()
     if not _LABEL.fullmatch(text) or _YEAR.search(text):
         return None
@@ -156,7 +156,7 @@ def _is_note(note: Element) -> bool:
 
 
 def _sidenotes(root: Element) -> list[tuple[Element, Element]]:
-    """Notes written in the sentence itself, which a style sheet moves to the margin."""
+    """Return the notes that are written in the sentence and shown in the margin, with marks."""
     pairs = []
     for note in root.select("span:is(.sidenote, .marginnote, .footnote, .ltx_note_outer)"):
         note.remove(".ltx_note_mark, .ltx_note_type, .ltx_tag_note")
@@ -171,7 +171,7 @@ def _sidenotes(root: Element) -> list[tuple[Element, Element]]:
 
 
 def _drop_repeats(sidenotes: set[str], root: Element) -> None:
-    """For narrow screens, a page may list its side notes again at its foot."""
+    """Remove the copies of side notes that a page lists at its foot for narrow screens."""
     for note in root.select("div > div[role=doc-footnote]"):
         entry = parent_of(note) or note
         if not is_crowded(note, 3) and flat_text(entry).lstrip("0123456789 ") in sidenotes:
@@ -179,7 +179,7 @@ def _drop_repeats(sidenotes: set[str], root: Element) -> None:
 
 
 def _whole_mark(mark: Element) -> Element:
-    """The mark with the `sup` and brackets around it."""
+    """Return the mark with the `sup` and brackets around it."""
     for _ in range(3):
         if not matches(parent := mark.parent, "sup, span") or is_crowded(mark, 2):
             break

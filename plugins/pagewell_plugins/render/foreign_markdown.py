@@ -79,7 +79,7 @@ class ForeignMarkdown:
         return _CODE.sub(lambda found: code[int(found[1])], edited)
 
     def _set_apart(self, fence: str) -> str:
-        """A blank line ends the HTML block before a fence, so that every reader sees code."""
+        """Put a blank line between an HTML block and a fence, so that every reader sees code."""
         margin = _MARGIN.findall(fence[:200])[0].rstrip()
         if self._options.format != "markdown":
             return f"{margin}\n{textwrap.dedent(fence)}"

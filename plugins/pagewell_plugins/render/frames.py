@@ -68,6 +68,6 @@ def _holds_content(frame: Element, target: str, title: str) -> bool:
 
 
 def _pixels(length: str) -> float:
-    """A length in other units, or none, may be of any size."""
+    """Return a length in pixels, or infinity if it has other units or is missing."""
     found = re.fullmatch(r"\s*(\d{1,5})(?:px)?\s*", length)
     return int(found[1]) if found else math.inf

@@ -66,7 +66,7 @@ class GridMaker:
     def _fill(
         self, rows: list[dict[int, str]], left: int, width: int, text: str, across: bool
     ) -> None:
-        """A spanning cell is said again in each row, and a group's header over each column."""
+        """Repeat a spanning cell in each row, and a group's header over each column."""
         echo = text if self._repeat and len(unmarked(text)) <= _LONGEST_REPEATED else ""
         self._spend(len(echo) // _CHARACTERS_A_CELL * len(rows) * (width if across else 1))
         for row in rows:
@@ -101,7 +101,7 @@ def _count_headers(rows: list[Element], cells: list[list[Element]]) -> int:
 
 
 def _reads_as_header(row: list[Element]) -> bool:
-    """Editors often leave the header in plain cells: bold ones, or three or more short labels."""
+    """Say whether plain cells are a header: all bold, or three or more short labels."""
     texts = [cell.text.strip() for cell in row]
     if len(row) < 2 or not all(texts[1:]) or any(cell.tag == "th" for cell in row):
         return False

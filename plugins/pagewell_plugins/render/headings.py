@@ -57,7 +57,7 @@ def _is_whole_heading(link: Element) -> bool:
 
 
 def _tidy_link(link: Element, line: str) -> None:
-    """`line` is the heading's text, with the link's."""
+    """Remove a permalink, or unwrap a link within the page. `line` is the heading's text."""
     target = attribute(link, "href")
     text = flat_text(link)
     is_sign = text in ("¶", "§", "🔗", "⚓")
@@ -83,7 +83,7 @@ def open_with(root: Element, headline: str) -> None:
 
 
 def _opening_copy(root: Element, words: list[str]) -> list[Element]:
-    """The headline may be a lesser heading, or a plain line that opens the content."""
+    """Find the headline as a lesser heading, or as a plain line that opens the content."""
     seen = 0
     for count, element in enumerate(root.iter_elements([*HEADING_TAGS, "p", "div", "strong"])):
         if seen > _OPENING or count > 100:

@@ -38,7 +38,7 @@ _FIRST_UNSPACED = "\u2e80"
 
 
 def plain_spaces(root: Element) -> None:
-    """Pages indent and pad with spaces that do not collapse, which Markdown would have to spell."""
+    """Make ordinary spaces of those that do not collapse, with which pages indent and pad."""
     text = root.text
     odd = [space for space in _ODD_SPACES if space in text]
     for node in text_nodes(root) if odd else ():
@@ -48,7 +48,7 @@ def plain_spaces(root: Element) -> None:
 
 
 def separate_neighbours(root: Element) -> None:
-    """`<span>Price</span><span>$5</span>` is two boxes, but `<b>whole</b><b>meal</b>` one word."""
+    """Put a space between boxes such as `<span>Price</span><span>$5</span>`, but not in a word."""
     for box in list(root.iter_elements(_BOXES)):
         left, right = box.previous_sibling, box.next_sibling
         if isinstance(left, Element):
@@ -76,14 +76,14 @@ def separate_neighbours(root: Element) -> None:
 
 
 def _is_echo(left: Element, right: Element) -> bool:
-    """One copy for the eye and one for screen readers."""
+    """Say whether these are one text twice: for the eye, and for screen readers."""
     if "true" not in (left.attr("aria-hidden"), right.attr("aria-hidden")):
         return False
     return len(text := left.text.strip()) > 2 and text == right.text.strip()
 
 
 def _is_split_number(gap: Node, box: Element) -> bool:
-    """A rating or a price may open with its whole part, and set its decimals in smaller type."""
+    """Say whether a gap parts a rating or a price from its decimals, set in smaller type."""
     whole = gap.previous_sibling
     if box.tag != "span" or not isinstance(whole, Element) or not gap.text.isspace():
         return False
@@ -94,7 +94,7 @@ def _is_split_number(gap: Node, box: Element) -> bool:
 
 
 def _starts_anew(before: str, following: Node, box: Element) -> bool:
-    """Whether a whole word runs straight into a capitalised one at the edge of a box."""
+    """Say whether a whole word runs straight into a capitalised one at the edge of a box."""
     if before[-1:].isspace() or not _WORD_END.fullmatch(before[-5:]):
         return False
     return bool(_CAPITALISED.match(following.text)) and box.closest(_EXACT) is None

@@ -31,7 +31,7 @@ def resolve_links(root: Element, resolver: Resolver, *, keep: bool) -> None:
 
 
 def _lift_out_of_code(root: Element) -> None:
-    """Markdown has code in links, but no links in code."""
+    """Move links out of code, since Markdown has code in links but no links in code."""
     for link in root.select("code > a:only-child"):
         code = link.parent
         if isinstance(code, Element) and code.text == link.text:

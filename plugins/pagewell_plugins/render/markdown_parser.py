@@ -48,7 +48,7 @@ class Parser:
             )
 
     def to_html(self, text: str, matters: Callable[[str], object] = bool) -> str:
-        """Convert it, leaving out the paragraphs and cells whose source does not matter."""
+        """Return the HTML, without the paragraphs and cells whose source does not matter."""
         found: dict[str, Any] = {}
         tokens = self._blocks(text, found)
         for token in tokens:
@@ -97,7 +97,7 @@ class Parser:
         return False
 
     def _table(self, state: StateBlock, start: int, end: int, silent: bool) -> bool:
-        """This rule is the first, so it is asked about every block, and every line of prose."""
+        """Count a block and try it as a table. As the first rule, it is asked about every line."""
         self.spend(_BLOCK if silent else 2 * _BLOCK)
         ruler = _line(state, start + 1) if not silent and start + 1 < end else ""
         if _RULER.fullmatch(ruler) and table(state, start, end, True):
@@ -134,7 +134,7 @@ def _line(state: StateBlock, number: int) -> str:
 
 
 def _code_spans(markdown: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
-    """A span runs from some backticks to the next run of as many."""
+    """Yield each span of code, which runs from some backticks to the next run of as many."""
     runs = list(_BACKTICKS.finditer(markdown, start, stop))
     following: dict[str, int] = {}
     closers = {}

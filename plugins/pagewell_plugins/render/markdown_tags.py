@@ -39,7 +39,7 @@ def is_live_address(text: str) -> bool:
 
 
 def looks_live(markdown: str) -> bool:
-    """Whether anything could run, were none of it code."""
+    """Say whether anything could run, were none of it code."""
     return bool(
         ("<" in markdown and (_LIVE_TAG.search(markdown) or _HANDLER.search(markdown)))
         or is_live_address(markdown)
@@ -79,7 +79,7 @@ class Tags:
                 self._ends[opened.pop()] = tag.end()
 
     def is_text(self, start: int) -> bool:
-        """Whether what opens here is better escaped: it would run, or vanish as `List<T>` does."""
+        """Say whether what opens here needs escaping: it would run, or vanish like `List<T>`."""
         if self._text.startswith("<!--", start):
             return start > self._last_comment_end
         if _LIVE_TAG.match(self._text, start):
@@ -125,7 +125,7 @@ def defused(prose: str) -> str:
 
 
 def _without_comments(prose: str) -> str:
-    """A comment that opens within a line ends within its paragraph, or else is text."""
+    """Remove comments. One that opens within a line must end in its paragraph, or it is text."""
     parts, done, end, gap = [], 0, 0, 0
     for opening in _COMMENT.finditer(prose):
         if (start := opening.start()) < done:

@@ -17,7 +17,7 @@ _NO_VALUES = f"h1, blockquote, [{FORMULA}=display]"
 
 
 def rows_of(table: Element) -> list[Element]:
-    """The table's own rows, with the footer's last."""
+    """Return the table's own rows, with the footer's last."""
     parts = sorted(child_elements(table), key=lambda part: part.tag == "tfoot")
     rows = (row for part in parts for row in (part if part.tag in _SECTIONS else [part]))
     return [row for row in rows if isinstance(row, Element) and row.tag == "tr"]
@@ -47,7 +47,7 @@ def unroll_layout_tables(root: Element) -> None:
 
 
 def _split_at_headings(table: Element) -> list[Element]:
-    """A row that is one heading opens a section, which a pipe table cannot hold."""
+    """Split a table at each row that is one heading, which a pipe table cannot hold."""
     if not table.select_one(HEADINGS) or not any(map(_is_heading, rows := rows_of(table))):
         return [table]
     if table.select_one("th"):
@@ -91,7 +91,7 @@ def _holds_data(table: Element, rows: list[list[Element]]) -> bool:
 
 
 def _repeat_headers(table: Element, rows: list[list[Element]]) -> None:
-    """Data with code or tables in its cells must be unrolled too. Each cell gets its header."""
+    """Put its header into each cell of a table of data that has to be unrolled."""
     if len(rows) < 2 or len(rows[0]) < 2 or any(cell.tag != "th" for cell in rows[0]):
         return
     headers = [flat_text(cell) for cell in rows[0]]

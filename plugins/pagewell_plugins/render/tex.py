@@ -25,7 +25,7 @@ _LIVE = re.compile(r"<(?=\S)|\](?=[(\[:])|&(?=#?\w+;)")
 
 
 def mark_formulas(root: Element) -> None:
-    """Escaping would mangle this TeX, so it becomes a formula like any other."""
+    """Make formulas of the TeX in the text, which escaping would mangle."""
     text = root.text
     if "\\" not in text and not _SCRIPT_AFTER_DOLLAR.search(text):
         return
@@ -48,7 +48,7 @@ def _split(node: Text, *, certain: bool) -> None:
 
 
 def delimited(element: Element) -> str:
-    """A formula between dollar signs, on one line, with nothing in it that Markdown would run."""
+    """Write a formula between dollar signs, on one line, with nothing that Markdown would run."""
     tex = " ".join(_COMMENT.sub(" ", element.text).split())
     tex = _LIVE.sub(r"\g<0> ", tex).replace("`", "‘")
     tex = re.sub(r"(?<!\\)\$", r"\\$", tex).rstrip("\\ ")

@@ -79,7 +79,7 @@ def restrict_tags(root: Element) -> None:
 
 
 def _untangle(root: Element) -> None:
-    """Neither format can write a block in a heading or a paragraph, or an empty block of code."""
+    """Remove blocks from headings and paragraphs, and empty code, which no format can write."""
     for heading in list(root.iter_elements(HEADING_TAGS)):
         for inner in heading.select(BLOCKS):
             inner.insert_before(Text(" "))

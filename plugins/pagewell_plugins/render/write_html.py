@@ -30,7 +30,7 @@ _ATTRIBUTES = {
 
 
 def write_html(root: Element) -> str:
-    """The tree is used up."""
+    """Return the tree as HTML. The tree is used up."""
     for formula in root.select(f"[{FORMULA}]"):
         fence = "$$" if formula.attr(FORMULA) == "display" else "$"
         replace(formula, Text(f"{fence}{formula.text}{fence}"))
@@ -49,7 +49,7 @@ def write_html(root: Element) -> str:
 
 
 def _replace_divisions(root: Element) -> None:
-    """A `div` becomes a paragraph if it holds words alone, and goes if it holds blocks alone."""
+    """Make a paragraph of each `div` of words alone, and unwrap each of blocks alone."""
     for division in reversed(root.select("div")):
         children = [child for child in division.children if not is_blank(child)]
         if children and all(child.matches(BLOCKS) for child in children):

@@ -42,7 +42,7 @@ _NOTE_ROOM = "    "
 
 
 def write_markdown(root: Element, limits: Limits) -> str:
-    """The tree is used up."""
+    """Return the tree as Markdown. The tree is used up."""
     spell_out_letters(root)
     _limit_nesting(root)
     # Each line of code repeats the margin of the lists and quotes around it.
@@ -70,14 +70,14 @@ def write_markdown(root: Element, limits: Limits) -> str:
 
 
 def _mark_own_backslashes(root: Element) -> None:
-    """In code they would pass for the library's escapes. Formulas are marked when written."""
+    """Mark the text's own backslashes, which in code would pass for the library's escapes."""
     for text in text_nodes(root) if "\\" in root.text else ():
         if "\\" in text.data and (parent := parent_of(text)) and parent.attr(FORMULA) is None:
             text.data = _as_no_escapes(text.data)
 
 
 def _keep_spaces_after_breaks(root: Element) -> None:
-    """The library drops the space that ends or follows a converted element of several lines."""
+    """Keep the space at the end of emphasis with a line break, which the library would drop."""
     for element in root.select(":is(strong, em, del, sup, sub):has(br)"):
         gap = " " if element.text[-1:].isspace() else ""
         element.insert_after(Text(f"{_NO_ESCAPE}{gap}"))
@@ -88,7 +88,7 @@ def _as_no_escapes(text: str) -> str:
 
 
 def _limit_nesting(root: Element) -> None:
-    """Any deeper, Markdown parsers drop text, and the library falls back on the page's own HTML."""
+    """Flatten the deepest lists and quotes, whose text Markdown parsers would drop."""
     depths: dict[object, int] = {}
     for container in list(root.iter_elements(("ul", "ol", "blockquote"))):
         outer = next((depths[each] for each in container.ancestors if each in depths), 0)

@@ -20,7 +20,7 @@ _BLANK_LINES = re.compile(r"\n(?:[ \t]*\n){2,}")
 
 
 def write_text(root: Element, limits: Limits) -> str:
-    """The tree is used up."""
+    """Return the tree as plain text. The tree is used up."""
     root.remove(f"[{ADDED}]")
     for element in list(root.iter_elements(("ol", "blockquote", "img", "sup", "q"))):
         _simplify(element)
@@ -36,7 +36,7 @@ def write_text(root: Element, limits: Limits) -> str:
 
 
 def rough_text(root: Element, limits: Limits) -> str:
-    """The words for classifiers, leaving the tree as it is. Only a short text is worth tidying."""
+    """Return the words for classifiers, and leave the tree as it is. Only short text is tidied."""
     if not root.select_one("table") and len(text := root.to_text(_OPTIONS)) > _SHORT_TEXT:
         return text
     return write_text(copy.deepcopy(root), limits)

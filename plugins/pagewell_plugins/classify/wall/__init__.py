@@ -6,7 +6,6 @@ with a login box, or about walls, is not taken for one.
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import ClassVar
 
 import attrs
@@ -63,7 +62,7 @@ class Wall:
             return _verdict(PAYWALL)
         if not is_short or not (page.is_html or page.media_type.endswith("markdown")):
             return None
-        short_page = ShortPage.of(extraction, page)
+        short_page = ShortPage(extraction, page)
         # What the user selected may well be a banner or a form.
         for kind in (BOT_CHECK, ERROR_PAGE) if extraction.exact else KINDS:
             if short_page.is_wall(kind):
@@ -76,26 +75,24 @@ def _verdict(kind: WallKind, page_at_fault: bool = True) -> Verdict:
     return Verdict("low", kind.reason, page_at_fault=page_at_fault, remedies=kind.remedies)
 
 
-@attrs.frozen
 class ShortPage:
     """Compares a page's title, words and markup with each kind of wall."""
 
-    text: str
-    stated_title: str | None
-    page: Page
-
-    @classmethod
-    def of(cls, extraction: Extraction, page: Page) -> ShortPage:
-        text = extraction.text
+    def __init__(self, extraction: Extraction, page: Page) -> None:
+        self.page, self.text = page, extraction.text
         # Extractors drop dialogs and forms, which may be all that a wall consists of.
-        if page.is_html and not extraction.exact and weighted_length(text) < MIN_EXTRACTED:
+        if page.is_html and not extraction.exact and weighted_length(self.text) < MIN_EXTRACTED:
             whole = page.private_copy().dom.remove("nav, footer")
             if len(whole.text) < MAX_WHOLE_PAGE:
-                text = max(text, "\n".join(whole.stripped_strings), key=len)
-        return cls(text, extraction.metadata.get("title"), page)
+                self.text = max(self.text, "\n".join(whole.stripped_strings), key=len)
+        self._sentences = sentences(self.text)
+        self._length = sum(map(weighted_length, self._sentences))
+        stated = (extraction.metadata.get("title"), page.metadata.get("title"))
+        self._page_titles = title_parts(*stated, page.headline)
+        self._titles = self._page_titles + title_parts(self.text.strip().partition("\n")[0])
 
     def is_wall(self, kind: WallKind) -> bool:
-        """Whether the extracted text is a wall of this kind."""
+        """Say whether the extracted text is a wall of this kind."""
         if len(self.text) > kind.max_length:
             return False
         is_bare = self._length <= BARE_LENGTH
@@ -106,14 +103,16 @@ class ShortPage:
         off_topic = self._off_topic_length(kind) if phrases or is_bare else self._length
         if kind.is_titled(self._titles):
             return bool(phrases) or (is_bare and off_topic <= MAX_OFF_TOPIC)
-        if not phrases or self._has_own_headline(kind):
+        if is_bare or not phrases:
+            return bool(phrases) and off_topic <= min(MAX_OFF_TOPIC, self._length / 2)
+        headline = plain(self.page.headline or "")
+        is_long = len(headline.split()) >= MIN_HEADLINE_WORDS
+        if is_long and not kind.find_phrase(headline, even_reported=True):
             return False
-        if is_bare:
-            return off_topic <= min(MAX_OFF_TOPIC, self._length / 2)
         return len(phrases) >= 2 and off_topic <= (1 - MIN_SUBJECT_SHARE) * self._length
 
     def has_other_prose(self, kind: WallKind) -> bool:
-        """Whether the page has prose that the extractor passed over for a banner or a form."""
+        """Say whether the page has prose that the extractor passed over for a banner or a form."""
         if not self.page.is_html or kind.is_titled(self._page_titles):
             return False
         paragraphs = (plain(p.text[:1000]) for p in self.page.dom.select("p")[:200])
@@ -121,7 +120,7 @@ class ShortPage:
         return sum(len(text) for text in own if len(text) > MAX_OFF_TOPIC) > BARE_LENGTH
 
     def ends_in_prompt(self, kind: WallKind) -> bool:
-        """Whether the text ends in the kind's prompt, or the page goes on with one."""
+        """Say whether the text ends in the kind's prompt, or the page goes on with one."""
         if len(self.text) > kind.max_length:
             return False
         ending = f"{self.text[-PROMPT_REACH:]}\n{self._what_follows()}"
@@ -138,29 +137,3 @@ class ShortPage:
     def _off_topic_length(self, kind: WallKind) -> int:
         others = (s for s in self._sentences if not (kind.is_subject_of(s) or kind.find_phrase(s)))
         return sum(map(weighted_length, others))
-
-    def _has_own_headline(self, kind: WallKind) -> bool:
-        headline = plain(self.page.headline or "")
-        return (
-            self._length > BARE_LENGTH
-            and len(headline.split()) >= MIN_HEADLINE_WORDS
-            and not kind.find_phrase(headline, even_reported=True)
-        )
-
-    @cached_property
-    def _sentences(self) -> list[str]:
-        return sentences(self.text)
-
-    @cached_property
-    def _length(self) -> int:
-        return sum(map(weighted_length, self._sentences))
-
-    @cached_property
-    def _page_titles(self) -> list[str]:
-        stated = (self.stated_title, self.page.metadata.get("title"))
-        return title_parts(*stated, self.page.headline)
-
-    @cached_property
-    def _titles(self) -> list[str]:
-        first_line = self.text.strip().partition("\n")[0]
-        return self._page_titles + title_parts(first_line)

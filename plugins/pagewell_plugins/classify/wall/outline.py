@@ -106,7 +106,7 @@ class Outline:
 
 
 def lines_of(root: Element, without: tuple[str, ...] = ()) -> list[str]:
-    """The text of each block, without links, controls and the elements with these tags."""
+    """Return the text of each block, without links, controls and elements with these tags."""
     blocks: list[list[str]] = [[]]
     waiting: list[tuple[Node, list[str]]] = [(root, blocks[0])]
     while waiting:
@@ -125,7 +125,7 @@ def prose_in(lines: list[str]) -> int:
 
 
 def _teaser_of(link: Element) -> Element | None:
-    """The card that a linked heading opens. A post's heading links to the post, by a fragment."""
+    """Return the card that a linked heading opens, unless the link is a post's, with a fragment."""
     heading = link.closest("h2, h3, h4, h5")
     if not heading or "#" in attribute(link, "href"):
         return None

@@ -39,7 +39,7 @@ def _named(*words: str, by: tuple[str, ...] = ("id", "class")) -> str:
 
 
 def _address(names: str) -> re.Pattern[str]:
-    """Matches a subdomain, a step of the path or a parameter's value, but not a longer slug."""
+    """Compile a test for a subdomain, a step of the path or a parameter with such a name."""
     return re.compile(rf"^(?:{names})\.[^/]+\.|[/=?](?:{names})(?:\.\w{{2,6}})?_*(?:[/?&;#]|$)")
 
 
@@ -112,7 +112,7 @@ NOT_FREE = re.compile(r'isAccessibleForFree"\s*:\s*"?[Ff]alse')
 
 
 def kind_by_structure(outline: Outline, is_short: bool) -> WallKind | None:
-    """Beside a long extraction, only a page that names itself a wall is examined."""
+    """Return the kind of wall, if any. Beside a long text, the page must name itself one."""
     if _is_error(outline) or _is_gone(outline):
         return ERROR_PAGE
     if _is_named_login(outline):
@@ -127,7 +127,7 @@ def kind_by_structure(outline: Outline, is_short: bool) -> WallKind | None:
 
 
 def is_paid_teaser(outline: Outline, text: str) -> bool:
-    """Whether the text trails off, on a page that tells search engines that it is not free."""
+    """Say whether the text trails off, on a page that tells search engines that it is not free."""
     return text.rstrip().endswith(("…", "...")) and bool(NOT_FREE.search(outline.page.text))
 
 
@@ -144,7 +144,7 @@ def _is_named_login(outline: Outline) -> bool:
 
 
 def _is_only_login_form(outline: Outline) -> bool:
-    """With no address or title to go by, the form must be all that there is to the page."""
+    """Say whether a form for signing in is all that there is to the page."""
     page = outline.page
     fields = f"{PASSWORD}, {OTHER_CREDENTIALS}" if outline.links <= FEW_LINKS else PASSWORD
     if not page.dom.select_one(fields) or outline.length > SMALL_PRINT or outline.prose > NOTICE:
@@ -191,7 +191,7 @@ def _has_other_purpose(outline: Outline) -> bool:
 
 
 def _runs_proof_of_work(outline: Outline) -> bool:
-    """Whether a script hashes, keeps the answer, and moves on to the page that was asked for."""
+    """Say whether a script hashes, keeps the answer, and moves on to the page asked for."""
     scripts = (script.text for script in outline.page.source.select("script:not([src])"))
     return any(
         len(code) < 20_000 and "nonce" in code and HASHING.search(code) and MOVING_ON.search(code)
@@ -222,7 +222,7 @@ def _is_error(outline: Outline) -> bool:
 
 
 def _is_gone(outline: Outline) -> bool:
-    """Whether the page opens by saying that its listing is gone, and no longer describes it."""
+    """Say whether the page opens by saying that its listing is gone, and no longer describes it."""
     says_gone = re.compile(GONE_NOTICE).match
     if not any(says_gone(plain(text[:REMARK])) for text in outline.opening):
         return False
@@ -237,7 +237,7 @@ def _is_gone(outline: Outline) -> bool:
 
 
 def _has_error_template(outline: Outline) -> bool:
-    """Whether the body, the headline or an element between them is named for a missing page."""
+    """Say whether the body, the headline or an element between them is named for a missing page."""
     dom = outline.page.dom
     headline = dom.select_one("h1") or dom
     boxes = (each for each in (headline, *headline.ancestors) if isinstance(each, Element))

@@ -17,7 +17,7 @@ def sentences(text: str) -> list[str]:
 
 
 def title_parts(*titles: object) -> list[str]:
-    """Each title's parts. A long part is a subject: "404 - what it is and how to mend it"."""
+    """Split titles into parts, but skip those beside a subject: "404 - what it is and means"."""
     parts = []
     for title in filter(None, titles):
         line = plain(str(title)[:200])

@@ -58,7 +58,7 @@ _WRITTEN_BY = r"(?i)written by|author|verfasst von|geschrieben von|écrit par|es
 
 
 def read_author(stated: Stated, site: Site, byline: Byline | None) -> str | None:
-    """The authors' names, joined by semicolons. A person is preferred to the site itself."""
+    """Return the authors' names, joined by semicolons. A person is preferred to the site."""
     the_site = None
     for names in _candidates(stated, byline):
         if people := [name for name in names if not site.is_called(name)]:
@@ -71,13 +71,11 @@ def _candidates(stated: Stated, byline: Byline | None) -> Iterator[list[str]]:
     # A generator, so that the page is searched only when the cheap sources gave nothing.
     for values in stated.work_values("author"):
         yield _names_in_all(values)
-    for values in filter(None, map(stated.all_meta, AUTHOR_TAGS)):
-        yield _names_in_all(values)
-    for name in stated.tags:
-        if name.endswith(_VENDOR_TAGS):
-            yield _names_in_all(stated.all_meta(name))
+    for name in (*AUTHOR_TAGS, *(name for name in stated.tags if name.endswith(_VENDOR_TAGS))):
+        if name in stated.tags:
+            yield _names_in_all(stated.each_meta(name))
     if pattern(_WRITTEN_BY).fullmatch(stated.meta("twitter:label1") or ""):
-        yield _names_in_all(stated.all_meta("twitter:data1"))
+        yield _names_in_all(stated.each_meta("twitter:data1"))
     if byline:
         yield from _visible_candidates(byline)
 
@@ -104,7 +102,7 @@ def _visible_candidates(byline: Byline) -> Iterator[list[str]]:
 
 
 def _credits_site(line: str, name: str, byline: Byline) -> bool:
-    """Whether the line names a tool or an owner. In a footer it does, unless it says otherwise."""
+    """Say whether the line names a tool or an owner. In a footer, it does by default."""
     before = line.partition(name)[0]
     if pattern(_OF_WRITING).search(before):
         return False
@@ -116,7 +114,7 @@ def _people_in(line: str) -> list[str]:
 
 
 def _beside_date(line: str) -> list[str]:
-    """A line of a date and a full name: "3 May 2024 | Ana Ruiz"."""
+    """Return the name in a line of a date and a full name: "3 May 2024 / Ana Ruiz"."""
     parts = pattern(r" [|•·/–-] ").split(line)
     if len(parts) != 2 or len(line) > MAX_SHORT_LINE:
         return []

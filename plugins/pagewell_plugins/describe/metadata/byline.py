@@ -64,7 +64,7 @@ class Byline:
         return around[-1] if around and isinstance(around[-1], turbohtml.Element) else self.dom
 
     def lines(self) -> Iterator[str]:
-        """The short lines just after the headline, then those just before it."""
+        """Yield the short lines just after the headline, then those just before it."""
         yield from (line for line in self.lines_after if len(line) <= MAX_LINE)
         yield from (line for line in self._lines_before if len(line) <= MAX_LINE)
 
@@ -77,7 +77,7 @@ class Byline:
         return islice(self.heading.following, NODES_AFTER) if self.heading else ()
 
     def labelled(self, label: str) -> Iterator[str]:
-        """The page's own short lines that have one of the firm labels, from the label on."""
+        """Yield the page's own short lines that have one of the firm labels, from the label on."""
         labelled = [(n, at) for n in self._labelled_nodes if (at := pattern(label).search(n.data))]
         for node, found in labelled:
             holder = node.parent
@@ -105,8 +105,8 @@ class Byline:
             text = "\n".join(filter(None, (tidy(node.data[: 4 * MAX_LINE]) for node in near)))
             found, holder = read_history(text, self.language), self._texts[at].parent
             if found and holder and not holder.closest(f"{_QUOTED}, {_COMMENT}"):
-                return History() if self.is_in_index(holder) else found
-        return History()
+                return [] if self.is_in_index(holder) else found
+        return []
 
     @cached_property
     def _edges(self) -> list[tuple[int, str]]:
@@ -135,7 +135,7 @@ class Byline:
         return list(islice(filter(None, texts), LINES_BEFORE))
 
     def marked(self, selector: str, classes: Iterable[str] = ()) -> Iterator[turbohtml.Element]:
-        """The page's own elements that match or have such a class, nearest the headline first."""
+        """Yield the page's own elements that match or have such a class, the nearest first."""
         own: list[turbohtml.Element] = []
         named = self._classes.containing(classes) if classes else []
         for found in (self.region.select(selector), named):
@@ -149,13 +149,13 @@ class Byline:
         return ClassIndex(self.region)
 
     def is_in_footer(self, words: str) -> bool:
-        """Whether the words are in the site's footer, as opposed to the article's."""
+        """Say whether the words are in the site's footer, as opposed to the article's."""
         footers = self.dom.select(_FOOTER)[-MAX_MARKED:]
         texts = (tidy(" ".join(f.stripped_strings)) for f in footers if not f.closest(_POST))
         return any(words in text for text in texts)
 
     def is_in_index(self, element: turbohtml.Node) -> bool:
-        """Whether the element belongs to one of a run of entries that each link to another page."""
+        """Say whether the element is in one of a run of entries that each link to another page."""
         for entry in islice(element.ancestors, INDEX_ENTRY_DEPTH):
             if entry in self._headline_ancestors or not isinstance(entry, turbohtml.Element):
                 break
@@ -184,7 +184,7 @@ class Byline:
 
 
 def short_text(element: turbohtml.Node) -> str:
-    """The element's text with its parts kept apart, or nothing if it is more than a line."""
+    """Return the element's text with its parts kept apart, or nothing if it is more than a line."""
     text = tidy(" ".join(islice(element.stripped_strings, 30)))
     return text if len(text) <= MAX_LINE else ""
 
@@ -196,7 +196,7 @@ def _kind(node: turbohtml.Node) -> tuple[str, list[str]] | None:
 
 
 def _lines(nodes: Iterable[turbohtml.Node]) -> Iterator[str]:
-    """The text of consecutive nodes, as lines. A label stays with what follows it."""
+    """Yield the text of consecutive nodes, as lines. A label stays with what follows it."""
     parts: list[str] = []
     nodes = iter(nodes)
     for node in nodes:

@@ -41,7 +41,7 @@ _TIMESTAMP = re.compile(r"(1\d{9})(?:\d{3})?")
 
 
 def parse_date(value: str, language: str | None) -> date | None:
-    """The date in a value that is meant to be one, such as a meta tag's."""
+    """Return the date in a value that is meant to be one, such as a meta tag's."""
     value = value[:100].strip()
     if len(value) >= 10 and value[4] == "-" and value[7] == "-" and value[:10].isascii():
         return valid_date(value[:4], value[5:7], value[8:10])
@@ -54,7 +54,7 @@ def parse_date(value: str, language: str | None) -> date | None:
 
 
 def find_dates(text: str, language: str | None) -> Iterator[tuple[date, int, int]]:
-    """Each date in a line of text, with the offsets at which it starts and ends."""
+    """Yield each date in a line of text, with the offsets at which it starts and ends."""
     if not _YEAR_OR_NUMBERS.search(text):
         return
     text, position = _COMMAS.sub(",", lower(text)), 0
@@ -66,7 +66,7 @@ def find_dates(text: str, language: str | None) -> Iterator[tuple[date, int, int
 
 
 def labelled_dates(line: str, language: str | None) -> Iterator[tuple[date, str]]:
-    """Each date in a line, with the words before it, in lower case."""
+    """Yield each date in a line, with the words before it, in lower case."""
     previous = 0
     for found, start, _ in find_dates(line, language):
         yield found, lower(line)[max(previous, start - LABEL_REACH) : start]
@@ -94,14 +94,11 @@ def _read(match: re.Match[str], language: str | None) -> date | None:
     return valid_date(year, number, match[f"d{form}"])
 
 
-def _is_english(language: str | None) -> bool:
-    return (language or "en").partition("-")[0] == "en"
-
-
 def _read_numeric(match: re.Match[str], language: str | None) -> date | None:
     first, second, year = int(match["a"]), int(match["b"]), int(match["y2"])
     if len(match["y2"]) == 2:
-        if "." in match["by"] and len(match["a"] + match["b"]) < 4 and _is_english(language):
+        is_english = (language or "en").partition("-")[0] == "en"
+        if "." in match["by"] and len(match["a"] + match["b"]) < 4 and is_english:
             return None  # More likely a version, such as 3.11.12.
         year += 2000
     if first > 12 or first == second:

@@ -94,8 +94,8 @@ class Days:
             declared = filterfalse(describes_something_else, byline.marked(_DECLARED))
             yield from map(self._date_of, declared)
             yield self._in_path()
-            yield from byline.history.days("published")
-            unpublished = {day for _, day in byline.history.events}
+            yield from (day for day, kind in byline.history if kind == "published")
+            unpublished = {day for day, _ in byline.history}
             yield from (day for day in self._guesses(byline) if day not in unpublished)
 
     def _guesses(self, byline: Byline) -> Iterator[date | None]:
@@ -119,7 +119,7 @@ class Days:
     def _changes(self) -> Iterator[date | None]:
         yield from self._stated("dateModified", *MODIFIED_TAGS)
         if byline := self.byline:
-            yield from reversed(byline.history.days("revised", "updated"))
+            yield from (day for day, kind in byline.history[::-1] if kind in ("revised", "updated"))
             for line in byline.lines():
                 if pattern(UPDATED).search(line.lower()):
                     dates = labelled_dates(line, self.language)

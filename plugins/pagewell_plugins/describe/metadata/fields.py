@@ -19,9 +19,8 @@ def read_fields(page: Page) -> dict[str, str | None]:
 
 
 def _from_html(page: Page) -> dict[str, str | None]:
-    source, dom = page.source, page.dom
-    stated = Stated.read(source, page.url)
-    site = Site.read(stated)
+    stated, dom = Stated(page.source, page.url), page.dom
+    site = Site(stated)
     # The fetcher or an earlier plugin may know the title better.
     title, heading = read_title(stated, site, dom, known=page.metadata.get("title"))
     language = read_language(page, stated)

@@ -6,8 +6,8 @@ import copy
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from itertools import chain, islice
+from typing import NamedTuple
 
-import attrs
 import turbohtml
 
 from pagewell.toolkit.nodes import attribute, matches, names_of
@@ -41,8 +41,7 @@ _NUMBERING = re.compile(r"^(?:\w+ )?(?:\d+|[A-Z])(?:\.\d+)*\.? ")
 _SYMBOLS = " ¶§🔗"
 
 
-@attrs.frozen
-class Heading:
+class Heading(NamedTuple):
     element: turbohtml.Element
     text: str
     key: str
@@ -51,7 +50,7 @@ class Heading:
 def choose_heading(
     dom: turbohtml.Element, titles: Sequence[str], endings: Set[str], is_site: Callable[[str], bool]
 ) -> Heading | None:
-    """The heading that says one of the titles; failing that, the likeliest `h1`.
+    """Return the heading that says one of the titles; failing that, the likeliest `h1`.
 
     `endings` are the keys of the titles' last parts, which are more often the site's name.
     """
@@ -89,7 +88,7 @@ def choose_heading(
 def _lesser_heading(
     dom: turbohtml.Element, titles: Sequence[str], keys: Set[str], stands_alone: bool
 ) -> Heading | None:
-    """One that says a title. Where there is no `h1`, the first will do if it is like one."""
+    """Return a lesser heading that says a title, or with no `h1`, the first if it is like one."""
     first = None
     for heading in _headings(dom.iter_elements(_LESSER), MAX_LESSER_HEADINGS) if keys else ():
         says_title = heading.key in keys or key(_NUMBERING.sub("", heading.text)) in keys
@@ -103,21 +102,21 @@ def _lesser_heading(
 
 
 def _styled_heading(dom: turbohtml.Element, keys: Set[str]) -> Heading | None:
-    """Older templates write the headline in an element that only its name marks as one."""
+    """Return a headline that only its class or id marks as one, as in older templates."""
     found = _headings(dom.select(_STYLED), MAX_LESSER_HEADINGS) if keys else ()
     own = (h for h in found if h.key in keys and not _is_branding(h, says_title=True))
     return next((heading for heading in own if not heading.element.closest(FURNITURE)), None)
 
 
 def likeness(text: str, titles: Sequence[str]) -> float:
-    """The Dice coefficient, from 0 to 1, of the text and the title most like it."""
+    """Return the Dice coefficient, from 0 to 1, of the text and the title most like it."""
     own = _terms(text)
     shares = (2 * len(own & other) / (len(own) + len(other)) for other in map(_terms, titles))
     return max(shares, default=0.0) if own else 0.0
 
 
 def _terms(text: str) -> set[str]:
-    """Words, or single characters in the scripts that have no spaces."""
+    """Return the words, or single characters in the scripts that have no spaces."""
     if text.isascii():
         return set(words(text))
     return {term for word in words(text) for term in (word if is_wide(word[-1]) else [word])}
@@ -163,6 +162,6 @@ def _is_branding(found: Heading, says_title: bool) -> bool:
 
 
 def _stands_outside_banner(heading: Heading) -> bool:
-    """An `h1` unlike the title, beside the site's menu, is the site's name."""
+    """Say whether an `h1` is away from the site's menu, where it would be the site's name."""
     banner = heading.element.closest("header, #header, #masthead, [role=banner]")
     return banner is None or (len(heading.text.split()) > 4 or not banner.select_one("nav, ul"))

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import pairwise
 
-import attrs
-
 from pagewell_plugins.describe.metadata.dates import find_dates
 from pagewell_plugins.describe.metadata.labels import (
     PUBLISHED,
@@ -35,17 +33,9 @@ _LABEL = (
 )
 _FILLER = r"(?:\W|(?:on|and|date|first|last|manuscript|article|paper|am|le|el|em)\b)*+"
 
+#: The days of a history, the earliest first, each with the name of its group in `_LABEL`.
+History = list[tuple[date, str]]
 _Dated = tuple[date, int, int]
-
-
-@attrs.frozen
-class History:
-    #: Each date, with the name of its group in `_LABEL`.
-    events: tuple[tuple[str, date], ...] = ()
-
-    def days(self, *kinds: str) -> list[date]:
-        """Return the days of these kinds of event, the earliest first."""
-        return sorted(day for kind, day in self.events if kind in kinds)
 
 
 def find_signs(text: str) -> Iterator[int]:
@@ -57,7 +47,7 @@ def find_signs(text: str) -> Iterator[int]:
                 yield at
 
 
-def read_history(text: str, language: str | None) -> History | None:
+def read_history(text: str, language: str | None) -> History:
     """Return the first history in a text that has a line for each of its nodes."""
     line = lower(text).replace("\n", " ")
     runs: list[list[_Dated]] = []
@@ -70,8 +60,8 @@ def read_history(text: str, language: str | None) -> History | None:
         kinds = {at.lastgroup for at, _ in labelled}
         is_review = kinds & {"revised", "reviewed"} or kinds >= {"submitted", "published"}
         if is_review and len(labelled) > 1 and not _is_prose(text, run[0][1], labelled[0][0]):
-            return History(tuple((at.lastgroup or "", day) for at, day in labelled))
-    return None
+            return sorted((day, at.lastgroup or "") for at, day in labelled)
+    return []
 
 
 def _labels(line: str, run: list[_Dated]) -> list[re.Match[str] | None]:
@@ -96,7 +86,7 @@ def _labels(line: str, run: list[_Dated]) -> list[re.Match[str] | None]:
 
 
 def _is_prose(text: str, first_date: int, label: re.Match[str]) -> bool:
-    """Whether the run starts within a sentence, which then tells of some other work."""
+    """Say whether the run starts within a sentence, which then tells of some other work."""
     start = min(first_date, label.start())
     opening = lower(text[:start]).rpartition("\n")[2].rpartition(". ")[2]
     is_listed = pattern(_FILLER).fullmatch(opening) or opening.rstrip().endswith((";", ":", "|"))

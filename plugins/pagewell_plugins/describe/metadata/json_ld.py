@@ -6,8 +6,6 @@ import json
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-import attrs
-
 from pagewell_plugins.describe.metadata.text import tidy_stated
 
 Node: TypeAlias = dict[str, Any]
@@ -20,23 +18,15 @@ _ARTICLE_ENDINGS = ("article", "posting", "report", "recipe", "question", "howto
 _OTHER_WORKS = ("review", "creativework", "book", "episode", "dataset", "course", "thesis")
 
 
-@attrs.frozen
 class JsonLd:
-    #: The nodes that describe the page's content: articles first, then the page as such.
-    works: list[Node]
-    has_article: bool
-    by_type: dict[str, list[Node]]
-    _by_id: dict[str, Node]
-
-    @classmethod
-    def read(cls, scripts: Iterable[str]) -> JsonLd:
+    def __init__(self, scripts: Iterable[str]) -> None:
         nodes = _top_nodes([_load(script) for script in scripts])
         articles, pages, others = [], [], []
-        by_type: dict[str, list[Node]] = {}
+        self.by_type: dict[str, list[Node]] = {}
         for node in nodes:
             kinds = types_of(node)
             for kind in kinds:
-                by_type.setdefault(kind, []).append(node)
+                self.by_type.setdefault(kind, []).append(node)
             if any(kind.endswith(_ARTICLE_ENDINGS) for kind in kinds):
                 articles.append(node)
             elif any(kind.endswith("page") for kind in kinds):
@@ -47,11 +37,12 @@ class JsonLd:
             articles = []  # An index of other pages.
         if len(others) > 1:
             others = []  # Customers' reviews, or a catalogue.
-        by_id = {n["@id"]: n for n in nodes if isinstance(n.get("@id"), str) and "name" in n}
-        return cls([*articles, *others, *pages], bool(articles), by_type, by_id)
+        #: The nodes that describe the page's content: articles first, then the page as such.
+        self.works, self.has_article = [*articles, *others, *pages], bool(articles)
+        self._by_id = {n["@id"]: n for n in nodes if isinstance(n.get("@id"), str) and "name" in n}
 
     def texts(self, value: Any) -> list[str]:
-        """A property's values as text. An object gives its name, by reference if need be."""
+        """Return a property's values as text. An object gives its name, by reference if need be."""
         found = []
         for item in value[:MAX_VALUES] if isinstance(value, list) else [value]:
             text = self._name_of(item) if isinstance(item, dict) else item

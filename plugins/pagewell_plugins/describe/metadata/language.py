@@ -40,7 +40,7 @@ _SHORT_CODES = dict(
 
 
 def read_language(page: Page, stated: Stated | None) -> str | None:
-    """A BCP 47 tag, such as `pt-BR`."""
+    """Return the language as a BCP 47 tag, such as `pt-BR`."""
     declared = chain(_declared(stated) if stated else (), [page.headers.get(_HEADER, "")])
     return next(filter(None, map(_as_tag, declared)), None) or _detect(_lines_of(page))
 

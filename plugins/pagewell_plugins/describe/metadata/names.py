@@ -66,7 +66,7 @@ MAX_OPENING = 130
 
 
 def names_in(credit: str) -> list[str]:
-    """The names in text that is known to be a credit. Dates, roles and handles are left out."""
+    """Return the names in a credit, without its dates, roles and handles."""
     credit = credit[:MAX_CREDIT_LENGTH]
     if leading := pattern(_LEADING_CREDIT).match(credit):
         credit = credit[leading.end() :]
@@ -80,12 +80,12 @@ def names_in(credit: str) -> list[str]:
 
 
 def visible_names_in(credit: str) -> list[str]:
-    """`names_in` for a byline, which may run on: "by Ana Ruiz in Madrid"."""
+    """Return the names in a byline, which may run on: "by Ana Ruiz in Madrid"."""
     return names_in(pattern(_AFFILIATION).split(credit, maxsplit=1)[0])
 
 
 def looks_like_person(name: str) -> bool:
-    """A stricter test, for text that nothing but its wording or its place marks as a credit."""
+    """Say whether a name is surely a person's, for credits that no markup vouches for."""
     parts = name.split()
     if is_wide(name[0]):
         return len(name) <= 8
@@ -119,7 +119,7 @@ def _could_be_name(text: str) -> bool:
 
 
 def east_asian_names(line: str) -> list[str]:
-    """The names credited in a line, or at the start of a story: "本报讯（记者 李伟）"."""
+    """Return the names credited in a line, or at the start of a story: "本报讯（记者 李伟）"."""
     line = line[:MAX_OPENING]
     if line.isascii() or max(line) < "\u3040":
         return []

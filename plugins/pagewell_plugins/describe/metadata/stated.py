@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from urllib.parse import SplitResult, urlsplit
 
-import attrs
 import turbohtml
 
 from pagewell import Page
@@ -25,43 +24,33 @@ _CANONICAL = "link[rel~=canonical i][href]"
 _IN_HEADER = re.compile(r'<([^<>]*)>[^<>,]*?; ?rel="?canonical\b', re.IGNORECASE)
 
 
-@attrs.frozen
 class Stated:
-    source: turbohtml.Document
-    title: str
-    #: The page's address: the one it came from, or failing that, the one it claims.
-    address: SplitResult
-    json_ld: JsonLd
-    #: The values of the meta tags, by name.
-    tags: dict[str, list[str]]
-
-    @classmethod
-    def read(cls, source: turbohtml.Document, url: str | None) -> Stated:
-        tags: dict[str, list[str]] = {}
+    def __init__(self, source: turbohtml.Document, url: str | None) -> None:
+        self.source = source
+        #: The values of the meta tags, by name.
+        self.tags: dict[str, list[str]] = {}
         # A document has an index of its tags, so a query for each is quicker than one walk.
         for meta in source.select("meta[content]"):
             for name in _names_of(meta):
-                tags.setdefault(name, []).append(meta.attr("content") or "")
-        scripts = [script.text for script in source.select("script[type*='ld+json' i]")]
+                self.tags.setdefault(name, []).append(attribute(meta, "content"))
+        self.json_ld = JsonLd(each.text for each in source.select("script[type*='ld+json' i]"))
         titles = (t for t in source.select("title") if t.namespace is turbohtml.Namespace.HTML)
-        title = next((tidy_stated(element.text) for element in titles), "")
+        self.title = next((tidy_stated(element.text) for element in titles), "")
         claimed = (attribute(link, "href") for link in source.select(_CANONICAL))
-        address = _split(url or next(iter(tags.get("og:url", ())), "") or next(claimed, ""))
-        return cls(source, title, address, JsonLd.read(scripts), tags)
-
-    def all_meta(self, name: str) -> list[str]:
-        """The values of the meta tags with this name, property, itemprop or http-equiv."""
-        return list(filter(None, map(tidy_stated, self.tags.get(name, ())[:MAX_REPEATS])))
+        #: The page's address: the one it came from, or failing that, the one it claims.
+        self.address = _split(url or self.meta("og:url") or next(claimed, ""))
 
     def meta(self, *names: str) -> str | None:
         """Return the first value of the first of these meta tags that the page has."""
         return next(self.each_meta(*names), None)
 
     def each_meta(self, *names: str) -> Iterator[str]:
-        return (value for name in names if name in self.tags for value in self.all_meta(name))
+        """Yield the values of the meta tags with each name, property, itemprop or http-equiv."""
+        values = (value for name in names for value in self.tags.get(name, ())[:MAX_REPEATS])
+        return filter(None, map(tidy_stated, values))
 
     def is_catalogue(self) -> bool:
-        """Whether the page offers things or lists others, whose names and dates are not its own."""
+        """Say whether the page offers things or lists others, whose credits are not its own."""
         kind = (self.meta("og:type") or "").lower()
         if self.json_ld.has_article or kind == "article":
             return False
@@ -69,7 +58,7 @@ class Stated:
         return is_home or "product" in kind or not _CATALOGUE_TYPES.isdisjoint(self.json_ld.by_type)
 
     def work_values(self, name: str) -> Iterator[list[str]]:
-        """A JSON-LD property's values, from each node that describes the page."""
+        """Yield a JSON-LD property's values, from each node that describes the page."""
         return filter(None, (self.json_ld.texts(work.get(name)) for work in self.json_ld.works))
 
     def work_text(self, name: str) -> str | None:
@@ -77,7 +66,7 @@ class Stated:
 
 
 def describes_something_else(element: turbohtml.Element) -> bool:
-    """Whether a microdata property belongs to a comment, a customer's review or a picture."""
+    """Say whether a microdata property belongs to a comment, a customer's review or a picture."""
     scope = element.parent.closest("[itemtype]") if element.parent else None
     return bool(scope and (scope.attr("itemtype") or "").lower().endswith(_SCOPES_OF_OTHERS))
 

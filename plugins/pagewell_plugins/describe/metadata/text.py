@@ -22,13 +22,13 @@ def pattern(source: str) -> re.Pattern[str]:
 
 
 def tidy(text: str) -> str:
-    """One line, without invisible characters."""
+    """Return the text as one line, without invisible characters."""
     line = " ".join(text[: 4 * MAX_FIELD_LENGTH].split())[:MAX_FIELD_LENGTH]
     return line if line.isprintable() else " ".join(strip_unseen_marks(line).split())
 
 
 def tidy_stated(text: str) -> str:
-    """`tidy` for meta tags and JSON-LD, whose templates often escape text once too often."""
+    """Tidy a value of a meta tag or of JSON-LD, which templates often escape once too often."""
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text[: 4 * MAX_FIELD_LENGTH])
     return tidy(text)
@@ -45,5 +45,5 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=64)  # A page's few titles and names are compared many times.
 def key(text: str) -> str:
-    """What two spellings of a name share: letters and digits, in one case."""
+    """Return what two spellings of a name share: letters and digits, in one case."""
     return "".join(words(text))

@@ -60,13 +60,13 @@ def _is_the_title(heading: Heading, titles: list[str]) -> bool:
 
 
 def _parts(title: str) -> list[str]:
-    """A manual's name may follow in brackets: "Rule Syntax (GNU make)"."""
+    """Split a title at its separators, or before a name in brackets: "Rules (GNU make)"."""
     parts = SEPARATOR.split(title)[::2]
     return parts if len(parts) > 1 else title.removesuffix(")").split(" (", title.endswith(")"))
 
 
 def _main_parts(titles: list[str], site: Site) -> list[str]:
-    """The first part of each title, and those too long to be only a section's name."""
+    """Return the first part of each title, and those too long to be only a section's name."""
     return [
         part
         for title in titles

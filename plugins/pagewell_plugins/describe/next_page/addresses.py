@@ -58,7 +58,7 @@ class Address(NamedTuple):
 
 
 def step_between(here: Address, there: Address) -> Step | None:
-    """The number by which the addresses differ, if they are otherwise one document's."""
+    """Return the number by which the addresses differ, if they are otherwise one document's."""
     changed = [name for name, value in there.query.items() if here.query.get(name) != value]
     if here.path != there.path:
         return None if here.query.keys() & changed else _step_in_path(here.path, there.path)
@@ -95,7 +95,7 @@ def _step_in_path(here: str, there: str) -> Step | None:
 
 
 def _shared(first: list[str], second: list[str]) -> int:
-    """How many opening tokens are the same."""
+    """Count the opening tokens that are the same."""
     return len(list(takewhile(bool, map(str.__eq__, first, second))))
 
 

@@ -102,7 +102,7 @@ def _links(source: turbohtml.Document, own: list[str]) -> Iterator[Link]:
 
 
 def _name_in(url: str) -> str:
-    """The longest word in the last segment of the path, but for a page number."""
+    """Return the longest word in the last segment of the path, but for a page number."""
     path = "/".join(re.split("[?#]", url)[0].split("/")[3:])
     segment = _PAGE_ENDING.sub("", f"/{path}", count=1).rpartition("/")[2]
     return max(_WORD.findall(segment), key=len, default="page")

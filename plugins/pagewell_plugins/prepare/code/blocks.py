@@ -108,7 +108,7 @@ def _gather_lines(holder: Element) -> None:
 
 
 def _split_at_headings(block: Element) -> None:
-    """A plain-text document, such as an RFC, may have its headings marked up."""
+    """Split a plain-text document, such as an RFC, into its headings and blocks of text."""
     block.tag = "div"
     block.strip_tags(f":has({HEADINGS})")
     run = None
@@ -169,7 +169,7 @@ def _promote_code_elements(body: Element) -> None:
 
 
 def _drop_layout_of_markup(code: Element) -> None:
-    """Outside `pre`, the source's own line ends and margin may be no part of the code."""
+    """Remove the line ends and margin that only lay out the HTML of code outside `pre`."""
     if code.select_one("br"):
         for node in text_nodes(code):
             node.data = node.data.replace("\n", "")
@@ -185,7 +185,7 @@ def _is_block(code: Element) -> bool:
 
 
 def _styled_alike(code: Element) -> list[Element]:
-    """Literate tools cut one listing into statements and their output, each styled alike."""
+    """Return the run of code styled like this one, into which literate tools cut a listing."""
     style = attribute(code, "class").split()[:2]
     run = [code]
     while len(style) == 2 and matches(following := node_after(run[-1]), "code, pre"):
@@ -214,7 +214,7 @@ def _drop_toolbars(block: Element) -> str:
 
 
 def _drop_inner_label(block: Element) -> str:
-    """Chat pages put a whole widget in `pre`: a bar with the language, and then the code."""
+    """Remove and return the language that chat pages show in a bar inside the `pre`."""
     code = block.select_one("div code, div pre, div + code")
     first = first_text(block) if code else None
     if code is None or first is None or first.data.strip().lower() not in KNOWN:

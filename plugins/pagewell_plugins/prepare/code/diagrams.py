@@ -83,7 +83,7 @@ def _shown_sources(holder: Element) -> Iterator[tuple[Element, str]]:
 
 
 def _are_lines(parts: list[Element]) -> bool:
-    """Whether these are the lines or tokens of one source, of which the first only opens it."""
+    """Say whether these are the lines or tokens of one source, of which the first only opens it."""
     if len(parts) < 2 or parts[0].select_one("br"):
         return False
     first = parts[0].text.strip()

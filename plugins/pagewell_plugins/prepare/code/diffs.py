@@ -70,7 +70,7 @@ def _length(text: str) -> int:
 
 
 def _versions(line: str, signs: list[str]) -> list[tuple[str, str]]:
-    """A line that loses some of its words is written twice: as it was, and as it becomes."""
+    """Return a line with its sign, or its old and new versions if it loses some of its words."""
     if len(set(signs)) == 1:
         return [(signs[0], line)]
     if "-" not in signs:
@@ -80,7 +80,7 @@ def _versions(line: str, signs: list[str]) -> list[tuple[str, str]]:
 
 
 def _without(unwanted: str, characters: list[tuple[str, str]]) -> str:
-    """Each character comes with the space before it. What is left out hands its space on."""
+    """Join the characters, each with the space before it, but for those with one sign."""
     kept, gap = [], None
     for spaced, sign in characters:
         if sign != unwanted:

@@ -51,14 +51,14 @@ def code_text(block: Element) -> str:
 
 
 def _code_lines(block: Element) -> list[Element]:
-    """Some editors write one `code` to a line, and leave the breaks to a style sheet."""
+    """Return the lines of a block that has one `code` element to a line and no line breaks."""
     lines = block.select(":scope > code")
     is_split = 1 < len(lines) == len(block) and not any("\n" in c.text.strip() for c in lines)
     return lines if is_split else []
 
 
 def counts_up(texts: list[str]) -> bool:
-    """Whether these are line numbers."""
+    """Say whether these are line numbers."""
     if not texts or not all(text.isdecimal() and len(text) < 8 for text in texts):
         return False
     return all(int(second) == int(first) + 1 for first, second in pairwise(texts))

@@ -22,7 +22,7 @@ def reveal_emails(body: Element) -> None:
 
 
 def _decode(written: str) -> str:
-    """The first byte is the key to the rest."""
+    """Decode an address from hexadecimal, in which the first byte is the key to the rest."""
     if not _HEX.fullmatch(written):
         return ""
     key, *rest = bytes.fromhex(written)

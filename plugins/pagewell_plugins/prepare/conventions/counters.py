@@ -8,7 +8,6 @@ from turbohtml import Element, Text
 
 from pagewell.toolkit.nodes import ClassIndex, attribute, names_of, parent_of, text_nodes
 
-_NAMED = "[class*=ount], [class*=odometer]"
 _MARKED = (
     "[data-to], [data-to-value], [data-count], [data-target], [data-number-value], [data-number], "
     "[data-end], [data-counter], [data-count-to]"
@@ -28,7 +27,7 @@ _LONGEST_FIGURE = 30
 
 
 def finish_counting(body: Element, classes: ClassIndex) -> None:
-    for element in dict.fromkeys(classes.select(_NAMED) + body.select(_MARKED)):
+    for element in dict.fromkeys(classes.containing(("count", "odometer")) + body.select(_MARKED)):
         if element.has_class("odometer") and (reels := element.select(".odometer-digit")):
             # Each reel has an unseen 8 that sets its width.
             digits = element.select(".odometer-value, .odometer-formatting-mark")

@@ -81,7 +81,7 @@ def _read(box: Element, *, is_layout: bool) -> tuple[str, str] | None:
 
 
 def _join(parts: list[str]) -> str:
-    """Columns that do not go on from one another are separate statements."""
+    """Join an equation's columns, with a gap between those that are separate statements."""
     return parts[0] + "".join(
         f" {right}" if _LEADS_ON.search(left) or _GOES_ON.match(right) else rf" \quad {right}"
         for left, right in pairwise(parts)

@@ -44,7 +44,7 @@ class _Item(NamedTuple):
 
 
 def gather_blocks(classes: ClassIndex) -> None:
-    """Notion writes each item as a `div`, with its marker in a box and its own items inside it."""
+    """Make lists of Notion's items, each of which is a `div` with its marker in a box."""
     for item in classes.select(_BLOCK_ITEMS):
         names = attribute(item, "class")
         marker = item.select_one(".notion-list-item-box-left")
@@ -125,7 +125,7 @@ def _nest(run: list[_Item]) -> None:
 
 
 def unwrap_sections(body: Element) -> None:
-    """A list whose items are sections under their own headings is only there for layout."""
+    """Make plain blocks of a list whose items are sections under their own headings."""
     lists: dict[Node | None, None] = {}
     for box in dict.fromkeys(map(parent_of, body.iter_elements(HEADING_TAGS))):
         if matches(box, "li > section") and is_alone(box):

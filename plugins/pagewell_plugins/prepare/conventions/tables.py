@@ -54,7 +54,7 @@ def _from_roles(table: Element) -> None:
 
 
 def _from_grid(grid: Element) -> None:
-    """A grid's cells are all siblings, so the run of headers gives its width."""
+    """Make a table of a grid whose cells are all siblings. Its headers give its width."""
     cells = child_elements(grid)
     width = len(list(takewhile(lambda cell: cell.has_class("table-header"), cells)))
     if not 1 < width < len(cells) or len(cells) % width:

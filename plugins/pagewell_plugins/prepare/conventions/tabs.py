@@ -22,7 +22,7 @@ from pagewell.toolkit.nodes import (
 from pagewell.toolkit.tags import HEADINGS
 
 _MARKED = "[role=tablist], input[type=radio]"
-_NAMED = ":is(div, ul, nav):is([class*=tab], [class*=Tab], [class*=code-group], [class*=switch])"
+_NAMES = ("tab", "code-group", "switch")
 _ROW = re.compile(r"(?<![a-z])tab(?!le)|tabs|code-group|switch")
 _PANEL = re.compile(r"(?<![a-z])tab(?!le)|pane")
 _BODY = re.compile(r"pane|content|body|value")
@@ -32,7 +32,8 @@ _WRAPPERS = 3
 
 
 def label_panels(body: Element, classes: ClassIndex) -> None:
-    rows = dict.fromkeys(filter(None, map(_row_of, classes.select(_NAMED) + body.select(_MARKED))))
+    named = [each for each in classes.containing(_NAMES) if each.tag in ("div", "ul", "nav")]
+    rows = dict.fromkeys(filter(None, map(_row_of, named + body.select(_MARKED))))
     if not rows:
         return
     # A panel is known by its own id, or by that of its tab.
@@ -84,7 +85,7 @@ def _is_tab(element: Element) -> bool:
 
 
 def _panels_by_place(tabs: list[Element]) -> list[Element | None]:
-    """Each panel follows its own label, or as many as there are labels follow the last."""
+    """Return each tab's panel: the one after its label, or one of as many after the last."""
     own = [node_after(tab) for tab in tabs]
     if all(tab.tag == "label" for tab in tabs) and all(map(_is_panel, own)):
         return [panel if isinstance(panel, Element) else None for panel in own]
@@ -116,7 +117,7 @@ def _is_panel(node: Node | None) -> bool:
 
 
 def _doubt(group: list[Element]) -> tuple[bool, int]:
-    """Of two groups that fit, the likelier has the role of panels, or is the more alike."""
+    """Rate a group of panels. The likelier has the role of panels, or is the more alike."""
     kinds = {(panel.tag, *attribute(panel, "class").split()[:1]) for panel in group}
     return group[0].attr("role") != "tabpanel", len(kinds)
 

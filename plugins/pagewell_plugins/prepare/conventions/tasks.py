@@ -60,7 +60,7 @@ def mark_tasks(body: Element, classes: ClassIndex) -> None:
 
 
 def _item_of(box: Element) -> Element | None:
-    """The list item that opens with the box, or else the block that does."""
+    """Return the list item that opens with the box, or else the block that does."""
     inner, block = box, None
     for _ in range(_WRAPPERS):
         if inner.tag == "li":
@@ -81,7 +81,7 @@ def _any_text(siblings: Iterable[Node]) -> bool:
 
 
 def _are_tasks(holder: Element, boxes: dict[Element, Element]) -> bool:
-    """Filters, menus and forms have check boxes too."""
+    """Say whether these check boxes mark tasks, and are not those of a filter, menu or form."""
     item, box = next(iter(boxes.items()))
     names = " ".join([names_of(holder), names_of(item), *item.attrs])
     if box.matches(_TASKS) or _NAMED.search(names):

@@ -52,7 +52,7 @@ def convert_formulas(body: Element) -> None:
         while matches(drawn := node_before(script), "[class*=MathJax], .MJXc-display"):
             drawn.extract()
         replace(script, formula(script.text, display="display" in attribute(script, "type")))
-    wrappers = [element for element in body.select(_LIKELY) if _is_wrapper(element)]
+    wrappers = filter(_is_wrapper, body.select(_LIKELY))
     for element in outermost([*wrappers, *body.iter_elements(("math", "mjx-container"))]):
         if tex := _tex_of(element).strip():
             display = element.matches(_DISPLAY) or element.select_one(_DISPLAY) is not None

@@ -72,7 +72,7 @@ def _read(box: Element, depth: int) -> Element:
 
 
 def _layers(stack: Element) -> list[Element]:
-    """The boxes that are set one above another: from the lowest, but in a table from the top."""
+    """Return the boxes of a stack, from the lowest, but in a table from the top."""
     layers = stack.select_one(".vlist")
     return child_elements(layers) if layers else []
 
@@ -114,7 +114,7 @@ def _decorated(names: set[str], layers: list[Element], parts: list[Element]) -> 
 
 
 def _table(box: Element, depth: int) -> Element:
-    """A table is drawn column by column. The cells of a row are at the same height."""
+    """Read a table that is drawn column by column. The cells of a row are at one height."""
     columns = box.select(":scope > [class*=col-align]")
     rows: dict[float, Element] = {}
     for column in columns:

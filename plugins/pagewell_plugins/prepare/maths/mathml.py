@@ -135,6 +135,6 @@ def _token(element: Element, kind: str) -> str:
 
 
 def _drawn_character(glyph: Element) -> str:
-    """MathJax may leave a glyph to its style sheet, and name it only in a class."""
+    """Return the character that MathJax names only in a class, for its style sheet to draw."""
     code = re.search(r"mjx-c(1?[\dA-F]{2,4})\b", attribute(glyph, "class"))
     return chr(int(code[1], 16)) if code else ""

@@ -55,7 +55,7 @@ def _has_plenty(body: Element) -> bool:
 
 
 def _lists_things(body: Element) -> bool:
-    """A listing has its content in short lines, and so many that it is plainly no shell."""
+    """Say whether the page has so many short lines that it is a listing, and no shell."""
     main = body.select_one("main")
     return main is not None and text_length(main) > _PLENTY
 

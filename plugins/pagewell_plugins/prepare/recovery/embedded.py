@@ -89,7 +89,7 @@ def from_state(source: Document) -> Element | None:
 
 
 def from_preloaded_thread(source: Document) -> Element | None:
-    """Discourse sends a browser no posts but those in its JSON, whose values are JSON again."""
+    """Return the posts that Discourse sends as JSON, whose values are JSON again."""
     holder = source.select_one("#data-preloaded")
     preloaded = holder and _decode(attribute(holder, "data-preloaded") or holder.text.strip())
     for name, value in preloaded.items() if isinstance(preloaded, dict) else ():

@@ -111,7 +111,7 @@ class Boxes:
         return True
 
     def _display(self, element: Element) -> str:
-        """The kind of box, given that floats, placed boxes and the items of a row are blocks."""
+        """Return the kind of box. Floats, placed boxes and the items of a row are blocks."""
         display = self._value(element, "display")
         if display in ("", "revert"):
             display = _DISPLAYS.get(element.tag, "inline")
@@ -125,7 +125,7 @@ class Boxes:
         return "block" if is_block else display
 
     def _is_folded(self, element: Element, name: str) -> bool:
-        """Whether the box clips what it holds, and has no room for it."""
+        """Say whether the box clips what it holds, and has no room for it."""
         size = name.removeprefix("max-")
         axis, other, start, end = _AXES[size]
         overflow = self._value(element, f"overflow-{axis}")
@@ -157,7 +157,7 @@ class Boxes:
         return not (is_clear and has_picture and self._cascade.is_partial)
 
     def _shown_inside(self, element: Element, cause: str) -> list[Element]:
-        """The elements that undo or escape the hiding of this one."""
+        """Return the elements that undo or escape the hiding of this one."""
         if cause not in (*INHERITED, *SIZES, *OFFSETS):
             return []
         inside = element.select("*")
@@ -168,7 +168,7 @@ class Boxes:
         return [inner for inner in inside if self._escapes(inner, element, cause)]
 
     def _restyled(self, cause: str) -> set[Element]:
-        """The few elements with a style that could undo this hiding."""
+        """Return the few elements with a style that could undo this hiding."""
         name = cause if cause in INHERITED else "position"
         if name not in self._undoing:
             tests: dict[str, Callable[[str], object]] = {"animation": lambda v: v not in UNSET}
@@ -199,7 +199,7 @@ class Boxes:
 
 
 def _has_later_line(element: Element) -> bool:
-    """Only a block's first line is indented, and a table wraps its text after the first word."""
+    """Say whether a block has more than its first line, which alone is indented."""
     if element.select_one("br, table"):
         return True
     after = filter(None, map(node_after, element.select(BLOCKS)))

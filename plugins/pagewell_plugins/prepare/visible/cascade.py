@@ -64,7 +64,7 @@ class Cascade:
     def given(
         self, tests: Mapping[str, Callable[[str], object]], tags: Set[str] | None = None
     ) -> list[Element]:
-        """The elements to which a value that passes its property's test applies, winning or not."""
+        """Return the elements that are given a value that passes its test, winning or not."""
         chosen = {
             id(source): source
             for name, test in tests.items()
@@ -75,7 +75,7 @@ class Cascade:
         return self._styled_by(chosen.values(), tags)
 
     def given_together(self, name: str, test: Callable[[Style], bool]) -> list[Element]:
-        """The elements to which a block applies that has a property, and passes the test whole."""
+        """Return the elements given a block that has this property and passes the test."""
         sources = chain.from_iterable(self._values.get(name, {}).values())
         return self._styled_by((each for each in sources if test(self._style_of(each))), None)
 
@@ -102,19 +102,19 @@ class Cascade:
         return list(found)
 
     def value(self, element: Element, name: str) -> str:
-        """One property of the element itself, with its variables filled in."""
+        """Return one property of the element itself, with its variables filled in."""
         value = self.winner(element, name)[0]
         return self._filled(value, element, ()) if "var(" in value else value
 
     def sure_value(self, element: Element, name: str) -> str:
-        """The same, but `UNKNOWN` if it comes from a rule that a browser may not apply."""
+        """Return `value`, or `UNKNOWN` if it comes from a rule that a browser may not apply."""
         value, rule = self.winner(element, name)
         if rule and not rule.is_sure:
             return UNKNOWN
         return (self._filled(value, element, ()) or UNKNOWN) if "var(" in value else value
 
     def winner(self, element: Element, name: str) -> tuple[str, Rule | None]:
-        """The value that wins on the element, and its rule unless it is set inline."""
+        """Return the value that wins on the element, and its rule unless it is set inline."""
         if name not in self._values:
             return "", None
         if (known := self._winners.get((element, name))) is None:
@@ -149,7 +149,7 @@ class Cascade:
         return next((doubt for doubt in doubts if doubt[0] != won[0]), won) if doubts else won
 
     def _possible_values(self, value: str) -> set[str]:
-        """All that the variables in a value are set to, anywhere on the page."""
+        """Return all that the variables in a value are set to, anywhere on the page."""
         if value not in self._possible:
             found, waiting = {value}, [value]
             while waiting:
@@ -162,7 +162,7 @@ class Cascade:
         return self._possible[value]
 
     def inherited(self, element: Element, name: str) -> str:
-        """A property as the element or its nearest ancestor sets it."""
+        """Return a property as the element or its nearest ancestor sets it."""
         if name not in self._values:
             return ""
         known = self._inherited.setdefault(name, {})
@@ -182,7 +182,7 @@ class Cascade:
         return value
 
     def _claims_on(self, element: Element, name: str) -> list[Rule]:
-        """The rules filed where this element might get this property, the strongest first."""
+        """Return the rules that might give the element this property, the strongest first."""
         if (lookup := self._lookups.get(name)) is None:
             lookup = self._lookups[name] = {}
             for rule in chain.from_iterable(self._values[name].values()):
@@ -215,5 +215,5 @@ class Cascade:
 
 
 def _could_be(selector: Selector, names: Set[str]) -> bool:
-    """Whether an element with these names has all that the selector asks of it by name."""
+    """Say whether an element with these names has all that the selector asks of it by name."""
     return len(selector.subject) < 2 or all(n in names or n[0] == "[" for n in selector.subject)

@@ -59,7 +59,7 @@ def _is_named_as_body(element: Element) -> bool:
 
 
 def _fills_a_gap(cloak: Element, hidden: Collection[Element], body: Element) -> bool:
-    """Whether the page's headline stands over this element, and over no sentence that is shown."""
+    """Say whether the page's headline stands over this element, and over no shown sentence."""
     headlines = body.select("h1") or body.select("h2")
     headline = next((each for each in headlines if _is_shown(each, hidden)), None)
     if headline is None or cloak in headline.ancestors:
@@ -81,7 +81,7 @@ def _fills_a_gap(cloak: Element, hidden: Collection[Element], body: Element) -> 
 
 
 def _awaits_script(cloak: Element, source: Document, cascade: Cascade) -> bool:
-    """Its room on the page is kept for it, or it is marked as the article, or a script names it."""
+    """Say whether its room is kept for it, it is marked as the article, or a script names it."""
     display, *unseen = (cascade.value(cloak, name) for name in ("display", "visibility", "opacity"))
     keeps_room = display != "none" and any(unseen)
     if keeps_room or cloak.matches(_BODIES):

@@ -61,7 +61,7 @@ class Panels:
         return _has_opener(element) or self._is_in_group(element)
 
     def _is_folded_row(self, row: Element) -> bool:
-        """Whether its table has something to click that would show more rows."""
+        """Say whether its table has something to click that would show more rows."""
         if (table := row.closest("table")) is None:
             return False
         if table not in self._groups:
@@ -98,7 +98,7 @@ class Panels:
 
 
 def selects_panels(selector: str) -> bool:
-    """Whether a selector, such as `.faq dd`, picks out the bodies of an accordion."""
+    """Say whether a selector, such as `.faq dd`, picks out the bodies of an accordion."""
     group, _, subject = selector.lower().rpartition(" ")
     is_body = subject.isalpha() or re.search("content|body|text|panel", subject)
     return bool(is_body and _PANEL_GROUP.search(group)) and not OVERLAY.search(selector)

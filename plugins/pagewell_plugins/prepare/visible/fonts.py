@@ -42,7 +42,7 @@ def plan_fonts(cascade: Cascade) -> list[Callable[[], None]]:
 
 
 def _settings(cascade: Cascade, face: _Face) -> dict[Element, bool]:
-    """Whether the face is on, for each element that says otherwise than its tag."""
+    """Say whether the face is on, for each element that says otherwise than its tag."""
     name, native = face.property, ",".join(face.tags)
     settings = {}
     for element in cascade.given({name: face.on.__contains__}, _STRESSED_TAGS):
@@ -64,7 +64,7 @@ def _settings(cascade: Cascade, face: _Face) -> dict[Element, bool]:
 
 
 def _own_value(cascade: Cascade, element: Element, name: str) -> str:
-    """Rules for bare tags are left out: they are resets, or the site's type for all its text."""
+    """Return the element's value, unless a reset or other rule for a bare tag gives it."""
     rule = cascade.winner(element, name)[1]
     is_general = (
         rule is not None

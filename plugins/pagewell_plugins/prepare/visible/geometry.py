@@ -56,7 +56,7 @@ class Geometry:
         return size <= (0 if follows_default else SMALLEST_TYPE)
 
     def _font_size(self, element: Element) -> tuple[float, bool]:
-        """The size in pixels, and whether it is a share of the browser's default."""
+        """Return the size in pixels, and whether it is a share of the browser's default."""
         path = []
         holder: Element | None = element
         while holder is not None and holder not in self._font_sizes:
@@ -74,7 +74,7 @@ class Geometry:
         return size, follows_default
 
     def is_off_screen(self, element: Element, name: str) -> bool:
-        """`name` is the property that shifts the element."""
+        """Say whether the property `name` shifts the element off the screen."""
         position, transform = self._value(element, "position"), self._value(element, "transform")
         if position not in POSITIONED and name in ("left", "right", "top"):
             return False
@@ -107,7 +107,7 @@ class Geometry:
         return distance + reach <= -least and not self.is_pushed(element)
 
     def _reach(self, element: Element, *, is_down: bool, is_placed: bool) -> float:
-        """How far a large box, or a row of slides, reaches back towards the screen."""
+        """Measure how far a large box, or a row of slides, reaches back towards the screen."""
         size = self.total(element, "height" if is_down else "width")
         is_row = self.is_row(element)
         if is_placed or not is_row:
@@ -134,7 +134,7 @@ class Geometry:
         return not self._pushed.isdisjoint(kin)
 
     def _is_held(self, element: Element) -> bool:
-        """Whether a placed box is measured from a box around it, rather than from the page."""
+        """Say whether a placed box is measured from a box around it, rather than from the page."""
         if self._value(element, "top") in UNSET:
             return True
         return self._cascade.inherited(parent_of(element) or element, "position") != ""

@@ -136,7 +136,7 @@ def _all_but(element: Element, kept: list[Element]) -> list[Node]:
 
 
 def _stands_for_icon(element: Element) -> bool:
-    """A word or two, such as "Included", that is all that a table's cell says."""
+    """Say whether it is a word or two, such as "Included", that is all that a cell says."""
     text = element.text.strip()
     cell = element.closest("td") if len(text) <= _LONGEST_ICON_NAME else None
     return cell is not None and all(line == text for line in islice(cell.stripped_strings, 2))

@@ -48,7 +48,7 @@ class Index:
         return _size_of(self._body)
 
     def by_attribute(self, name: str) -> dict[str, list[Element]]:
-        """The elements with each value of an attribute."""
+        """Return the elements with each value of an attribute."""
         found: defaultdict[str, list[Element]] = defaultdict(list)
         for element in (*self.roots, *self._body.select(f"[{name}]")):
             found[element.attr(name) or ""].append(element)
@@ -59,7 +59,7 @@ class Index:
         return self.by_attribute("id")
 
     def having(self, key: str) -> list[Element]:
-        """The elements with a `.class` or an `#id`."""
+        """Return the elements with a `.class` or an `#id`."""
         if key[0] == "#":
             return self.by_id.get(key[1:], [])
         groups = self.by_class.get(key[1:], [])
@@ -71,7 +71,7 @@ class Index:
     def candidates(
         self, selector: Selector, key: str, tags: Set[str] | None
     ) -> tuple[Collection[Element], Selector | None]:
-        """What the selector may match, and the selector again unless they are all sure to."""
+        """Return what the selector may match, and the selector again unless all surely do."""
         if key[0] in "[*" or selector.is_costly:
             return self._select(selector), None
         if key[0] in ".#":
@@ -101,7 +101,7 @@ class Index:
         return 1 + self._weight * (_reading(selector) + 2 * selector.scans) // _ELEMENTS_A_STEP
 
     def _in_scope(self, selector: Selector, tag: str) -> list[Element]:
-        """What a rule for a bare tag could match, sought under a class that it needs."""
+        """Return what a rule for a bare tag could match, sought under a class that it needs."""
         scope = _scope_of(selector)
         if (scope, tag) not in self._scoped:
             holders = self._holders(scope)
@@ -145,7 +145,7 @@ def _scope_of(selector: Selector) -> str:
 
 
 def _rooted(selector: Selector) -> str:
-    """The body's copy is in no document, so to the matcher its `html` is no `:root`."""
+    """Return the selector with `html` for `:root`, which a tree outside a document lacks."""
     return selector.text.replace(":root", ":is(html)")
 
 

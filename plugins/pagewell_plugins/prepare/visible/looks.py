@@ -44,7 +44,7 @@ def _is_slight(size: str) -> bool:
 
 
 def _may_be_tiny(size: str) -> bool:
-    """A relative size may be a share of type that is small already."""
+    """Say whether a size is tiny, or would be as a share of type that is small already."""
     is_small = _SMALL_NUMBER.match(size) or size.endswith("%")
     return bool(is_small) and 0 <= pixels(size, 6, 6, 6) <= SMALLEST_TYPE
 
@@ -75,7 +75,7 @@ MAY_HIDE = {name: test for name, (_, test) in HIDING.items()}
 
 
 def is_camouflaged(style: Style) -> bool:
-    """Whether the text has the colour of its own background."""
+    """Say whether the text has the colour of its own background."""
     colour, background = style.get("color", ""), style.get("background-color", "")
     if not colour or style.get("background-image", "") not in ("", "none", colour):
         return False

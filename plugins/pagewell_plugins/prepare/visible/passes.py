@@ -37,7 +37,7 @@ def show_as_styled(page: Page, dom: Element, clean: Callable[[Element], None]) -
 
 
 def _refill_deepest(body: Element) -> None:
-    """At its limit, the parser puts an element's text after it, where no style would reach it."""
+    """Put back into the deepest elements the text that the parser, at its limit, put after them."""
     below = (e for floor in at_depth(body, PARSER_DEPTH - 2) for e in floor.select("*"))
     for element in [each for each in below if not len(each)]:
         if isinstance(text := element.next_sibling, Text) and element.tag not in _VOID:

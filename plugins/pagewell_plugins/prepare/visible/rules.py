@@ -52,7 +52,7 @@ class Rule(NamedTuple):
         return (self.place >= 0 and self.weigh(self.selector.text)) or (0, 1, 0)
 
     def strength(self, name: str) -> tuple[bool, Layer, Specificity, bool, int]:
-        """Of the rules that set a property, the strongest wins."""
+        """Rank the rule among those that set a property. The strongest wins."""
         is_important = name in self.block.important
         layer = tuple(-place for place in self.layer) if is_important else self.layer
         # A rule in doubt may be inside `@scope`, which wins a tie.
@@ -65,14 +65,12 @@ def page_rules(sheet: list[RawRule], index: Index) -> Iterator[Rule]:
     for place, (written, declarations, layer, holds) in enumerate(sheet):
         for text in split_selectors(written) if "," in written else (written,):
             # Most rules are for other pages of the site, as their first class shows.
-            bare = text if "," in text else text.replace(":where(", " ")
+            bare = text.replace(":where(", " ") if "(" in text and "," not in text else text
             if (first := _FIRST_CLASS.match(bare)) and first[1].replace("\\", "") not in classes:
                 continue
-            if ":" in text and _NOT_AT_REST.match(text):
+            if first and not classes.issuperset(_CLASS.findall(bare, first.end())):
                 continue
-            if " " in bare and not classes.issuperset(_CLASS.findall(bare)):
-                continue
-            selector = read_selector(text)
+            selector = None if ":" in text and _NOT_AT_REST.match(text) else read_selector(text)
             if selector is None or not all(map(index.has, selector.needs)):
                 continue
             if any(block := read(declarations)):
@@ -84,7 +82,7 @@ def page_rules(sheet: list[RawRule], index: Index) -> Iterator[Rule]:
 
 
 def utility_rules(index: Index, own: list[Rule]) -> Iterator[Rule]:
-    """A class that hides is taken at its word, unless the page itself says how it hides."""
+    """Yield the rules of well-known classes, unless the page itself says how they hide."""
     defined = {
         rule.key
         for rule in own

@@ -113,7 +113,7 @@ class Spacing:
             self._gaps[right] = ends_line or self._gaps.get(right, False)
 
     def _plan_run_in(self, box: Element) -> None:
-        """A `div` may stand inside a sentence, as a mention or a term with a tooltip does."""
+        """Plan to make a `span` of a `div` that stands inside a sentence, as a mention does."""
         beside = (node_before(box), node_after(box))
         in_sentence = any(n and not n.matches(":not(span)") and n.text.strip() for n in beside)
         if not in_sentence or box.select_one(BLOCKS) or box.closest(VERBATIM):

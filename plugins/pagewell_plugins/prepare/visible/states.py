@@ -33,7 +33,7 @@ class States:
         self._showing: dict[tuple[str, str], list[tuple[bool, Selector]]] = {}
 
     def would_show(self, element: Element, rule: Rule, cause: str) -> bool:
-        """`rule` hides the element, by the property `cause`."""
+        """Say whether another state shows an element that `rule` hides by the property `cause`."""
         hiding = rule.selector
         if selects_panels(hiding.text) and self._follows_a_label(element, rule, cause):
             return True
@@ -52,7 +52,7 @@ class States:
         return False
 
     def _follows_a_label(self, element: Element, rule: Rule, cause: str) -> bool:
-        """An answer is folded away under its question. It does not hide among shown sentences."""
+        """Say whether it is folded away under a question, and not among shown sentences."""
         if cause not in FOLDING:
             return False
         before = node_before(element)
@@ -63,7 +63,7 @@ class States:
         return not is_sentence or self._cascade.index.matches(before, rule.selector)
 
     def _may_come_to_match(self, element: Element, showing: Selector) -> bool:
-        """A script may add a class, but it changes no tag and moves nothing to another box."""
+        """Say whether adding a class could make it match. Scripts seldom move or retag a box."""
         if any(part[0] not in ".#[" and part != element.tag for part in showing.subject):
             return False
         around = [name for name in showing.needs if name not in showing.subject]
@@ -75,7 +75,7 @@ class States:
         return any(name[1:].lower() in names for name in around)
 
     def _selectors_showing(self, key: str, cause: str) -> list[tuple[bool, Selector]]:
-        """The selectors of the rules that undo a hiding, each with whether it is `!important`."""
+        """Return the selectors that undo a hiding, each with whether it is `!important`."""
         if (key, cause) not in self._showing:
             found = self._showing[key, cause] = []
             if cause not in self._setting:

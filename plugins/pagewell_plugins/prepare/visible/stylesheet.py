@@ -43,7 +43,7 @@ def read_rules(source: Document) -> list[RawRule]:
 
 
 def has_other_styles(source: Document) -> bool:
-    """Whether a linked sheet or a script may style the page in ways that cannot be read here."""
+    """Say whether a linked sheet or a script may style the page in ways that we cannot read."""
     return source.select_one("link[rel~=stylesheet i], script:not([type*=json])") is not None
 
 
