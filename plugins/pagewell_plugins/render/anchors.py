@@ -46,7 +46,7 @@ class Anchors:
         self._targets = _targets(root, _NAMED)
         if page.is_html:
             is_body = getattr(extraction.elements[0], "tag", None) == "body"
-            self._adopt(_named(page.dom, _BARE_ANCHORS if is_body else _NAMED))
+            self._adopt(named_in(page.dom, _BARE_ANCHORS if is_body else _NAMED))
             self._adopt_from_code(page)
 
     def _adopt(self, named: dict[str, Element]) -> None:
@@ -134,11 +134,11 @@ def unmarked(text: str) -> str:
 
 def _targets(root: Element, selector: str) -> dict[str, tuple[Element, Text | None]]:
     """Return each name's element, and the first text that can take its marker."""
-    named = _named(root, selector).items()
+    named = named_in(root, selector).items()
     return {name: (element, next(_words(_onward(element)), None)) for name, element in named}
 
 
-def _named(root: Element, selector: str) -> dict[str, Element]:
+def named_in(root: Element, selector: str = _NAMED) -> dict[str, Element]:
     """Return the first element with each id or name, to which a browser would go."""
     named: dict[str, Element] = {}
     for element in root.select(selector)[:_MOST_IDS]:

@@ -28,6 +28,7 @@ from pagewell.toolkit.nodes import (
     with_gap,
 )
 from pagewell.toolkit.tags import HEADINGS
+from pagewell_plugins.render.anchors import named_in
 from pagewell_plugins.render.blocks import opening_line
 from pagewell_plugins.render.vocabulary import NOTE, NOTE_MARK, drop_controls, drop_forged_marks
 
@@ -114,7 +115,7 @@ def _pair(
     names = {name for _, name in marks}
     notes = _notes(root, names)
     # A mark is no use without its note, so those that the extractor left out are brought back.
-    if page.is_html and (missing := names - _targets(root, names).keys()):
+    if page.is_html and (missing := names - named_in(root).keys()):
         for name, note in _notes(page.dom, missing).items():
             notes[name] = drop_forged_marks(copy.deepcopy(note))
             drop_controls(notes[name])
@@ -123,18 +124,11 @@ def _pair(
     return [(a, note) for a, note in pairs if note not in citing and note not in a.ancestors]
 
 
-def _targets(root: Element, names: set[str]) -> dict[str, Element]:
-    return {
-        name: element
-        for element in reversed(root.select("[id], a[name]"))
-        for name in (element.attr("id"), element.attr("name"))
-        if name in names
-    }
-
-
 def _notes(root: Element, names: set[str]) -> dict[str, Element]:
     notes = {}
-    for name, target in _targets(root, names).items():
+    for name, target in named_in(root).items():
+        if name not in names:
+            continue
         note: Element | None = target
         is_long_span = target.tag == "span" and len(target.text) > 10
         if not (is_long_span or target.matches(f"{_NOTE_BLOCKS}, div")):

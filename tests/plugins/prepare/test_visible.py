@@ -283,6 +283,30 @@ def test_only_the_part_that_is_surely_unpainted_goes(html, css):
     assert "secret" not in text
 
 
+@pytest.mark.parametrize(
+    "selector",
+    [
+        ".box > *",
+        ".box [data-x]",
+        ".box:has(> [data-x])",
+        "#outer .box > :first-child",
+        ".before + * > *",
+        ".before ~ * [data-x]",
+        ":root :where(.box) > *",
+        ":where(.box > [data-x])",
+        ":where(.absent, .box) > *",
+        ":where(:not(.absent)) > [data-x]",
+        "[data-x]:not(:where(.absent))",
+    ],
+)
+def test_a_rule_hides_what_it_reaches_through_another_elements_class(selector):
+    html = "<div id=outer><p class=before>wanted</p><div class=box><p data-x>secret</div></div>"
+    text = seen(html, f"{selector} {{display:none}} :where(.absent) p {{display:none}}")
+
+    assert "wanted" in text
+    assert "secret" not in text
+
+
 @pytest.mark.parametrize("style", ["font-size:.12rem", "opacity:var(--shown, 0)"])
 def test_what_a_linked_sheet_may_set_is_not_guessed(style):
     html = f"<p style='{style}'>wanted</p>"

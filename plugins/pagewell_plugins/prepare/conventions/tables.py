@@ -65,11 +65,7 @@ def _from_grid(grid: Element) -> None:
 
 
 def _table(rows: list[list[Element]]) -> Element:
-    section = Element("tbody")
-    for cells in rows:
-        section.append(row := Element("tr"))
-        row.extend(cells)
-    return Element("table", None, [section])
+    return Element("table", None, [Element("tbody", None, [Element("tr", None, r) for r in rows])])
 
 
 def name_icons(body: Element) -> None:

@@ -35,6 +35,7 @@ class Index:
         self.roots = [body, *filter(None, [parent_of(body)])]
         self._spent = 0
         self._scoped: dict[tuple[str, str], list[Element]] = {}
+        self._holding: dict[str, list[Element]] = {}
         self._selected: dict[str, dict[Element, None]] = {}
         self._spent_on: dict[str, int] = {}
         #: For each class, the groups of elements that share a `class` attribute with it.
@@ -82,7 +83,7 @@ class Index:
         """Search the page once, which is linear whatever the selector."""
         if selector.text not in self._selected:
             self.spend(self._search_steps(selector))
-            tops, text = outermost(self._holders(_scope_of(selector))), _rooted(selector)
+            tops, text = self._holders(_scope_of(selector)), _rooted(selector)
             try:
                 found = [each for top in tops for each in top.select(text)]
                 found += [top for top in tops if top.matches(text)]
@@ -111,9 +112,12 @@ class Index:
 
     def _holders(self, scope: str) -> list[Element]:
         """Return the few elements with a class or an id, or else the root."""
-        holders = self.having(scope) if scope else []
-        self.spend(len(holders) // _ELEMENTS_A_STEP)
-        return holders if 0 < len(holders) <= _MOST_SCOPES else self.roots[-1:]
+        if scope not in self._holding:
+            holders = self.having(scope) if scope else []
+            self.spend(len(holders))
+            is_few = 0 < len(holders) <= _MOST_SCOPES
+            self._holding[scope] = outermost(holders) if is_few else self.roots[-1:]
+        return self._holding[scope]
 
     def matches(self, element: Element, selector: Selector) -> bool:
         """Try the one element, until so many were tried that a search would have cost less."""
