@@ -120,6 +120,11 @@ class Page:
         """What plugins make of the page. Each part is here, for them to read, while they work."""
         return {}
 
+    @cached_property
+    def notes(self) -> dict[object, Any]:
+        """What plugins work out about the page and keep for later ones, under keys of their own."""
+        return {}
+
     @property
     def dom(self) -> turbohtml.Element:
         """The `body` as a reader gets it, after the `edit_dom` hooks."""

@@ -1,6 +1,7 @@
 import pytest
 import turbohtml
 
+from pagewell import Fetch, Page, hookimpl
 from pagewell.toolkit.nodes import ClassIndex, first_text, node_before, opened_by, with_gap
 
 PAGE = """<div class="Tabs wide"><p class="tab-pane"> <b class="x">one</b></p>
@@ -27,14 +28,40 @@ def test_the_index_selects_what_the_tree_does(body, selector):
 def test_the_index_finds_whole_classes_and_parts_of_them(body):
     assert tags(ClassIndex(body).having({"wide", "tab"})) == ["div", "i"]
     assert tags(ClassIndex(body, "span, p").having({"wide", "md:wide"})) == ["span"]
-    assert tags(ClassIndex(body).containing(["tab", "absent"])) == ["div", "p", "span"]
-    assert ClassIndex(body).containing(["absent"]) == []
+    assert tags(body.select(ClassIndex(body).containing(["tab", "absent"]))) == ["div", "p", "span"]
+    assert body.select(ClassIndex(body).containing(["absent"])) == []
 
 
 def test_the_index_gives_no_element_that_was_removed(body):
     classes = ClassIndex(body)
     body.remove("i")
     assert tags(classes.select(".wide")) == ["div"]
+
+
+def test_plugins_share_an_index_until_an_edit_adds_a_class(body):
+    page = Page(None, PAGE)
+    first = ClassIndex.shared(page, body)
+    body.remove("i")
+    assert ClassIndex.shared(page, body) is first
+
+    body.select_one("u").attrs["class"] = "named"
+    assert tags(ClassIndex.shared(page, body).select(".named")) == ["u"]
+    body.select_one("u").set_inner_html("<em><s class=added></s></em>")
+    assert tags(ClassIndex.shared(page, body).select(".added")) == ["s"]
+    assert ClassIndex.shared(page, body.select_one("p")).select(".wide") == []
+
+
+def test_a_bundled_plugin_sees_a_class_that_an_earlier_plugin_gave():
+    class Naming:
+        priority = -275
+
+        @hookimpl
+        def edit_dom(self, dom):
+            dom.select_one("#listing").add_class("w3-code")
+
+    html = "<p>Run this.</p><div id=listing>make test</div>"
+    result = Fetch(plugins=[Naming()]).extract_content(html, selector="body")
+    assert "```\nmake test\n```" in result["content"]
 
 
 def test_white_space_is_passed_over(body):

@@ -111,7 +111,10 @@ class _Extracting:
         verdict = self._verdict(extraction)
         low = verdict is not None and verdict.quality == "low"
         reason = verdict.reason if verdict and low else None
-        remedies = _remedies_of(verdict if low else extraction if extraction.doubt else None)
+        opinion = verdict if low else extraction if extraction.doubt else None
+        remedies = list(opinion.remedies if opinion else ())
+        if opinion and opinion.fetcher_advice:
+            remedies.append(Remedy(opinion.fetcher_advice, "fetcher"))
         if doubt := extraction.doubt or self.doubt:
             self.attempts.add(strategy, "classify_quality", Step("low", doubt))
         stated = {k: v for k, v in extraction.metadata.items() if v or k not in STANDARD_FIELDS}
@@ -163,10 +166,3 @@ class _Extracting:
             error.remedies = candidate.remedies
             raise error
         return candidate
-
-
-def _remedies_of(opinion: Verdict | Extraction | None) -> list[Remedy]:
-    if opinion is None:
-        return []
-    advice = opinion.fetcher_advice
-    return [*opinion.remedies, *([Remedy(advice, "fetcher")] if advice else [])]

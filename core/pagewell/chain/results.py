@@ -41,11 +41,10 @@ class Candidate:
 
 
 def better(earlier: Candidate | None, later: Candidate) -> Candidate:
-    if earlier is None:
+    if earlier is None or _standing(later) > _standing(earlier):
         return later
-    if _standing(later) != _standing(earlier):
-        return max(earlier, later, key=_standing)
-    return later if later.text_length > _MUCH_MORE * earlier.text_length else earlier
+    finds_more = later.text_length > _MUCH_MORE * earlier.text_length
+    return later if finds_more and _standing(later) == _standing(earlier) else earlier
 
 
 def _standing(candidate: Candidate) -> tuple[bool, bool]:

@@ -92,7 +92,7 @@ def _check_size(document: Document, html: str, limits: Limits) -> None:
 
 
 def _check_reopened(document: Document, html: str, limits: Limits) -> None:
-    """The parser shares a reopened tag's attributes, but every reader pays for each copy."""
+    """Refuse a page whose reopened tags repeat long attributes, as readers pay for each copy."""
     room = len(html) + limits.max_body_bytes // 10
     elements = list(document.iter_elements(_REOPENED.split(",")))
     if len(elements) * len(html) < limits.max_body_bytes:

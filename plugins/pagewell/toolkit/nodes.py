@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Set
 from itertools import islice
-from typing import TypeGuard
+from typing import TYPE_CHECKING, TypeGuard
 
 from turbohtml import Element, Node, NodeIterator, Text
+from turbohtml.mutations import MutationObserver, MutationRecord
 
 from pagewell.toolkit.tags import FORMULA
 from pagewell.toolkit.text import has_invisible, strip_invisible
+
+if TYPE_CHECKING:
+    from pagewell.page import Page
 
 #: Removals leave runs of blank nodes, and crossing a long one again and again is quadratic.
 _MOST_BLANKS = 30
@@ -163,11 +167,22 @@ class ClassIndex:
     Each test of a class in a selector reads every class of the page, and most find nothing.
     """
 
-    def __init__(self, root: Element, among: str = "[class]") -> None:
+    def __init__(self, root: Element, among: str = "[class]", *, known: Iterable[str] = ()) -> None:
+        """`known` spares reading the tree, if the caller has all of its classes at hand."""
         self._root, self._among = root, among
-        values: list[str] = root.xpath(".//@class")  # type: ignore[assignment]
+        values: Iterable[str] = known or root.xpath(".//@class")  # type: ignore[assignment]
         self._names = set(" ".join(set(values)).lower().split())
         self._joined = " ".join(self._names)
+
+    @classmethod
+    def shared(cls, page: Page, root: Element, *, known: Iterable[str] = ()) -> ClassIndex:
+        """Return the index that an earlier plugin made, unless an edit may have added a class."""
+        index: ClassIndex | None
+        index, edits = page.notes.get(cls, (None, None))
+        if index is None or index._root != root or any(map(_adds_class, edits.take_records())):
+            index, edits = page.notes[cls] = cls(root, known=known), MutationObserver()
+            edits.observe(root, subtree=True, child_list=True, attribute_filter=["class"])
+        return index
 
     def select(self, selector: str) -> list[Element]:
         """Return the matches of a selector that matches nothing without a class that it names."""
@@ -176,14 +191,20 @@ class ClassIndex:
                 return self._root.select(selector)
         return []
 
-    def containing(self, parts: Iterable[str]) -> list[Element]:
-        """Return the elements whose class, in lower case, contains any of these."""
-        return self._any(f'[class*="{part}" i]' for part in parts if part in self._joined)
+    def containing(self, parts: Iterable[str]) -> str:
+        """Return a selector for the elements whose class, in lower case, contains any of these."""
+        return _any_of(f'[class*="{part}" i]' for part in parts if part in self._joined)
 
     def having(self, names: Set[str]) -> list[Element]:
         """Return the elements with any of these classes, in document order."""
-        return self._any(f'[class~="{name}"]' for name in names if name.lower() in self._names)
+        named = _any_of(f'[class~="{name}"]' for name in names if name.lower() in self._names)
+        return self._root.select(f"{named}:is({self._among})")
 
-    def _any(self, tests: Iterable[str]) -> list[Element]:
-        either = ",".join(tests)
-        return self._root.select(f":is({self._among}):is({either})") if either else []
+
+def _adds_class(edit: MutationRecord) -> bool:
+    added = (node.matches("[class]") or node.select_one("[class]") for node in edit.added_nodes)
+    return edit.type == "attributes" or any(added)
+
+
+def _any_of(selectors: Iterable[str]) -> str:
+    return f":is({','.join(selectors) or ':not(*)'})"

@@ -13,6 +13,7 @@ from operator import attrgetter
 import attrs
 import turbohtml
 
+from pagewell import Page
 from pagewell.toolkit.nodes import ClassIndex, names_of, text_nodes
 from pagewell.toolkit.tags import BLOCK_TAGS
 from pagewell_plugins.describe.metadata.history import History, find_signs, read_history
@@ -53,7 +54,7 @@ _ELSEWHERE = re.compile(
 
 @attrs.frozen
 class Byline:
-    dom: turbohtml.Element
+    page: Page
     heading: turbohtml.Element | None
     language: str | None
 
@@ -61,7 +62,7 @@ class Byline:
     def region(self) -> turbohtml.Element:
         """The part of the page that is searched: what lies further off belongs to the site."""
         around = list(islice(self._headline_ancestors, REGION_LEVELS))
-        return around[-1] if around and isinstance(around[-1], turbohtml.Element) else self.dom
+        return around[-1] if around and isinstance(around[-1], turbohtml.Element) else self.page.dom
 
     def lines(self) -> Iterator[str]:
         """Yield the short lines just after the headline, then those just before it."""
@@ -137,20 +138,16 @@ class Byline:
     def marked(self, selector: str, classes: Iterable[str] = ()) -> Iterator[turbohtml.Element]:
         """Yield the page's own elements that match or have such a class, the nearest first."""
         own: list[turbohtml.Element] = []
-        named = self._classes.containing(classes) if classes else []
-        for found in (self.region.select(selector), named):
+        named = ClassIndex.shared(self.page, self.page.dom).containing(classes)
+        for found in map(self.region.select, (selector, named) if classes else (selector,)):
             own += islice(filterfalse(self.is_elsewhere, found[: 10 * MAX_MARKED]), MAX_MARKED)
         levels = self._headline_ancestors
         distances = {e: next((levels[a] for a in e.ancestors if a in levels), 0) for e in own}
         return filterfalse(self.is_in_index, sorted(distances, key=distances.__getitem__))
 
-    @cached_property
-    def _classes(self) -> ClassIndex:
-        return ClassIndex(self.region)
-
     def is_in_footer(self, words: str) -> bool:
         """Say whether the words are in the site's footer, as opposed to the article's."""
-        footers = self.dom.select(_FOOTER)[-MAX_MARKED:]
+        footers = self.page.dom.select(_FOOTER)[-MAX_MARKED:]
         texts = (tidy(" ".join(f.stripped_strings)) for f in footers if not f.closest(_POST))
         return any(words in text for text in texts)
 

@@ -153,7 +153,7 @@ class Days:
 
     def _only_time(self, byline: Byline) -> date | None:
         """Return the day in the page's `time` elements, wherever they are, if they agree."""
-        times = byline.dom.select("time")[:MAX_TIMES]
+        times = byline.page.dom.select("time")[:MAX_TIMES]
         own = (time for time in times if not (byline.is_elsewhere(time) or _is_other_event(time)))
         days = set(filter(None, map(self._date_of, own)))
         return days.pop() if len(days) == 1 and not byline.is_in_index(times[0]) else None

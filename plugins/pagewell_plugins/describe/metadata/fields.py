@@ -25,7 +25,7 @@ def _from_html(page: Page) -> dict[str, str | None]:
     title, heading = read_title(stated, site, dom, known=page.metadata.get("title"))
     language = read_language(page, stated)
     headline = heading.element if heading else None
-    byline = None if stated.is_catalogue() else Byline(dom, headline, language)
+    byline = None if stated.is_catalogue() else Byline(page, headline, language)
     days = Days(stated, byline, language)
     published = days.published()
     fields = {

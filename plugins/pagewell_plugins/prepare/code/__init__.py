@@ -6,14 +6,14 @@ from typing import ClassVar
 
 from turbohtml import Element
 
-from pagewell import hookimpl
+from pagewell import Page, hookimpl
 
 
 class Code:
     priority: ClassVar[int] = -200
 
     @hookimpl
-    def edit_dom(self, dom: Element) -> None:
+    def edit_dom(self, dom: Element, page: Page) -> None:
         from pagewell_plugins.prepare.code.blocks import convert_code
 
-        convert_code(dom)
+        convert_code(dom, page)

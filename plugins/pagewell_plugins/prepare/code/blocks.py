@@ -8,6 +8,7 @@ from itertools import chain
 
 from turbohtml import Element, Text
 
+from pagewell import Page
 from pagewell.toolkit.nodes import (
     ClassIndex,
     attribute,
@@ -51,8 +52,8 @@ _WRAPPERS = 3
 _LONGEST_TOOLBAR = 80
 
 
-def convert_code(body: Element) -> None:
-    classes = ClassIndex(body)
+def convert_code(body: Element, page: Page) -> None:
+    classes = ClassIndex.shared(page, body)
     convert_diagrams(body, classes)
     _convert_widgets(body, classes)
     _convert_tables(body)
@@ -83,7 +84,7 @@ def convert_code(body: Element) -> None:
 def _convert_widgets(body: Element, classes: ClassIndex) -> None:
     remove(classes.select(_WIDGET_PARTS))
     retag([*classes.select(_WIDGETS), *body.iter_elements(("xmp", "listing", "plaintext"))], "pre")
-    for holder in classes.having(_LINE_CLASSES.keys()):
+    for holder in classes.select(",".join(f"div.{name}" for name in _LINE_CLASSES)):
         _gather_lines(holder)
     for signature in classes.select(_SIGNATURES):
         if signature.tag == "table":
@@ -94,7 +95,7 @@ def _convert_widgets(body: Element, classes: ClassIndex) -> None:
 
 def _gather_lines(holder: Element) -> None:
     line = next(line for name, line in _LINE_CLASSES.items() if holder.has_class(name))
-    if holder.tag == "div" and holder.select_one(f":scope > {line}"):
+    if holder.select_one(f":scope > {line}"):
         for number in holder.select("a.linenr"):
             if isinstance(after := number.next_sibling, Text):
                 after.data = after.data.removeprefix(" ")

@@ -11,14 +11,14 @@ from typing import ClassVar
 
 from turbohtml import Element
 
-from pagewell import hookimpl
+from pagewell import Page, hookimpl
 
 
 class Conventions:
     priority: ClassVar[int] = -250  # after `visible`, whose style rules name the original tags
 
     @hookimpl
-    def edit_dom(self, dom: Element) -> None:
+    def edit_dom(self, dom: Element, page: Page) -> None:
         from pagewell.toolkit.nodes import ClassIndex
         from pagewell_plugins.prepare.conventions import (
             addresses,
@@ -39,7 +39,7 @@ class Conventions:
             picture.tag = "span" if picture.select_one("img[src]") else "img"
             if picture.tag == "img":
                 picture.clear()
-        classes = ClassIndex(dom)
+        classes = ClassIndex.shared(page, dom)
         counters.finish_counting(dom, classes)
         tabs.label_panels(dom, classes)
         equations.join_equations(dom, classes)

@@ -27,7 +27,7 @@ _LONGEST_FIGURE = 30
 
 
 def finish_counting(body: Element, classes: ClassIndex) -> None:
-    for element in dict.fromkeys(classes.containing(("count", "odometer")) + body.select(_MARKED)):
+    for element in body.select(f"{classes.containing(('count', 'odometer'))}, {_MARKED}"):
         if element.has_class("odometer") and (reels := element.select(".odometer-digit")):
             # Each reel has an unseen 8 that sets its width.
             digits = element.select(".odometer-value, .odometer-formatting-mark")

@@ -21,7 +21,6 @@ from pagewell.toolkit.nodes import (
 )
 from pagewell.toolkit.tags import HEADINGS
 
-_MARKED = "[role=tablist], input[type=radio]"
 _NAMES = ("tab", "code-group", "switch")
 _ROW = re.compile(r"(?<![a-z])tab(?!le)|tabs|code-group|switch")
 _PANEL = re.compile(r"(?<![a-z])tab(?!le)|pane")
@@ -32,8 +31,8 @@ _WRAPPERS = 3
 
 
 def label_panels(body: Element, classes: ClassIndex) -> None:
-    named = [each for each in classes.containing(_NAMES) if each.tag in ("div", "ul", "nav")]
-    rows = dict.fromkeys(filter(None, map(_row_of, named + body.select(_MARKED))))
+    likely = f"[role=tablist], input[type=radio], {classes.containing(_NAMES)}:is(div, ul, nav)"
+    rows = dict.fromkeys(filter(None, map(_row_of, body.select(likely))))
     if not rows:
         return
     # A panel is known by its own id, or by that of its tab.
@@ -42,7 +41,7 @@ def label_panels(body: Element, classes: ClassIndex) -> None:
     by_tab = {name: panel for panel in panels if (name := panel.attr("aria-labelledby"))}
     labelled: set[Element] = set()
     # The innermost first, so that a box around a whole group is not taken for its row.
-    for row in sorted(rows, key=lambda row: len(list(row.ancestors)))[::-1]:
+    for row in reversed(rows):
         if not (tabs := _tabs_in(row)):
             continue
         for tab, placed in zip(tabs, _panels_by_place(tabs), strict=True):

@@ -28,10 +28,7 @@ _TASKS = (
     "ul:is([data-checked], .inline-task-list, .tox-checklist) > li, [data-task-state]"
 )
 _BOXES = f"{_TASKS}, input[type=checkbox], [role=checkbox]"
-_DRAWN_BOXES = (
-    ":is(div, span, i):is([class*=checkbox-o], [class*=checkbox-checked], "
-    "[class*=checkbox-unchecked], [class*=square-o])"
-)
+_DRAWN = ("checkbox-o", "checkbox-checked", "checkbox-unchecked", "square-o")
 _DONE = (
     "[checked], [aria-checked=true], [data-checked=true], li[data-checked=''], "
     "[data-checked=true] > li:not([data-checked]), [data-list=checked], [data-task=x i], "
@@ -46,7 +43,7 @@ _NEAREST = 9
 
 def mark_tasks(body: Element, classes: ClassIndex) -> None:
     lists: dict[Element | None, dict[Element, Element]] = {}
-    for box in body.select(f"{_BOXES}, {_DRAWN_BOXES}" if classes.select(_DRAWN_BOXES) else _BOXES):
+    for box in body.select(f"{_BOXES}, {classes.containing(_DRAWN)}:is(div, span, i)"):
         if item := _item_of(box):
             lists.setdefault(parent_of(item), {}).setdefault(item, box)
     for holder, boxes in lists.items():

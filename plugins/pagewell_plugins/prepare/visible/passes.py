@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from turbohtml import Document, Element, Text
 
 from pagewell import Page
-from pagewell.toolkit.nodes import attribute
+from pagewell.toolkit.nodes import ClassIndex, attribute
 from pagewell.toolkit.parsing import FLATTENED, PARSER_DEPTH, at_depth, flatten, parse_unflattened
 from pagewell_plugins.prepare.visible.cascade import Cascade
 from pagewell_plugins.prepare.visible.collapsed import open_buttons
@@ -23,7 +23,7 @@ _VOID = frozenset({"br", "hr", "img", "input", "wbr", "link", "meta", "source", 
 def show_as_styled(page: Page, dom: Element, clean: Callable[[Element], None]) -> None:
     root = page.source.select_one("html")
     if dom.tag != "body" or root is None or root.attr(FLATTENED) is None:
-        _apply_styles(page.source, dom)
+        ClassIndex.shared(page, dom, known=_apply_styles(page.source, dom))
         return
     # Flattening took away elements that rules may hide, so they are judged in the whole tree.
     source = parse_unflattened(page.text, page.limits)
@@ -44,7 +44,8 @@ def _refill_deepest(body: Element) -> None:
             element.append(text)
 
 
-def _apply_styles(source: Document, body: Element) -> None:
+def _apply_styles(source: Document, body: Element) -> Iterable[str]:
+    """Edit the body, and return its classes, which later plugins need not read again."""
     root = source.select_one("html")
     # Selectors may start at `html`, which a copy of the body lacks.
     is_rootless = body.parent is None
@@ -62,3 +63,4 @@ def _apply_styles(source: Document, body: Element) -> None:
         if is_rootless:
             body.extract()
     open_buttons(body)
+    return cascade.index.by_class
