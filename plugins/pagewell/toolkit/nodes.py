@@ -168,7 +168,7 @@ class ClassIndex:
     """
 
     def __init__(self, root: Element, among: str = "[class]", *, known: Iterable[str] = ()) -> None:
-        """`known` spares reading the tree, if the caller has all of its classes at hand."""
+        """Read the tree's classes, unless the caller has them all at hand as `known`."""
         self._root, self._among = root, among
         values: Iterable[str] = known or root.xpath(".//@class")  # type: ignore[assignment]
         self._names = set(" ".join(set(values)).lower().split())

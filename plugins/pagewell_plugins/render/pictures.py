@@ -26,11 +26,13 @@ _PLACEHOLDER = re.compile(
 _CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|\s*+(\d{1,6}(?:\.\d{1,6})?)?[^,]*+)")
 _PICTURE_ADDRESS = re.compile(r"(?:https?:)?/[^\s?]*\.(?:jpe?g|png|webp|avif|gif)(?:\?\S*+)?")
 # Image servers take their instructions as parameters in the path or the query.
-_PARAMETER = r"(?<=[/,?&:])(?:{})(?:[,&:]|(?=[/?]|$))"
+_PARAMETER = r"(?:{})(?:[,&:]|(?=[/?]|$))"
 _BLUR = r"(?:e_|filters:)?blur(?:[_=:]|%28)[1-9][\d%]*|e_blur|(?:q|quality)[_=](?:1?\d|20)"
-_BLURRED = re.compile(rf"{_PARAMETER.format(_BLUR)}|[/_.-]lqip[/_.-]")
-_TINY = re.compile(_PARAMETER.format(r"(?:w|width)[_=][1-6]?\d"))
-_REDUCTION = re.compile(_PARAMETER.format(rf"{_BLUR}|(?:[wh]|width|height)[_=]\d+"))
+_BLURRED = re.compile(rf"[/,?&:]{_PARAMETER.format(_BLUR)}|[/_.-]lqip[/_.-]")
+_TINY = re.compile("[/,?&:]" + _PARAMETER.format(r"(?:w|width)[_=][1-6]?\d"))
+_REDUCTION = re.compile(
+    "(?<=[/,?&:])" + _PARAMETER.format(rf"{_BLUR}|(?:[wh]|width|height)[_=]\d+")
+)
 _EMPTY_PARAMETERS = re.compile(r"(?<=[^:/])[,/](?=/)|[?&]$")
 #: The address of a picture's variant may end with the picture's own, or start with it.
 _ORIGINAL = re.compile(r".+?/(https?://.+)|([^?]+?\.(?:jpe?g|png|webp|avif|gif))/.+", re.IGNORECASE)

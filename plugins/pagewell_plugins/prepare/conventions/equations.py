@@ -25,10 +25,10 @@ _LONGEST_LABEL = 20
 
 
 def join_equations(body: Element, classes: ClassIndex) -> None:
-    for table in body.select("table"):
-        _join_table(table)
-    for box in classes.select(_BOXES):
-        if box.attr(FORMULA) is None and (read := _read(box, is_layout=False)) and read[1]:
+    for box in body.select(f"table, {_BOXES}" if classes.select(_BOXES) else "table"):
+        if box.tag == "table":
+            _join_table(box)
+        elif box.attr(FORMULA) is None and (read := _read(box, is_layout=False)) and read[1]:
             _rewrite(box, *read)
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pagewell_plugins.prepare.visible.declarations import Block, read_block
 from pagewell_plugins.prepare.visible.index import Index
 from pagewell_plugins.prepare.visible.selectors import (
+    WORD,
     Selector,
     Specificity,
     is_matchable,
@@ -21,9 +22,9 @@ from pagewell_plugins.prepare.visible.stylesheet import UNLAYERED, Layer, RawRul
 from pagewell_plugins.prepare.visible.utilities import SWITCHED, UTILITIES
 
 #: A class that a selector needs, or else what follows its first bracket or escape.
-_CLASS = re.compile(r"\.([\w-]++)(?![\\\x80-\U0010ffff])|[(\[\\].*", re.DOTALL)
+_CLASS = re.compile(rf"\.({WORD})(?![\\\x80-\U0010ffff])|[(\[\\].*", re.DOTALL)
 _FIRST_CLASS = re.compile(
-    r"(?:[^.(\[\\]++|\[[\w=-]++\])*+\.((?:[\w-]++|\\[^\w\s\\])++)(?!\\|[^\x00-\x7f])"
+    rf"(?:[^.(\[\\]++|\[[\w=-]++\])*+\.((?:{WORD}|\\[^\w\s\\])++)(?![\\\x80-\U0010ffff])"
 )
 #: A passing state, or a box that is no element.
 _NOT_AT_REST = re.compile(r"[^(\[\\]*:(?:hover|focus|active|visited|before|after)")

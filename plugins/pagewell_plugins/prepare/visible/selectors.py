@@ -9,13 +9,14 @@ from turbohtml.convert import css_specificity
 
 from pagewell_plugins.prepare.visible.declarations import unescape
 
-_IDENTIFIER = r"(?:[\w-]++|[^\x00-\x7f]|\\[\da-fA-F]{1,6}\s?|\\.)++"
+#: A name in ASCII. Spelled out, it matches faster than with `\w`.
+WORD = "[a-zA-Z0-9_-]++"
+_IDENTIFIER = rf"(?:{WORD}|[^\x00-\x7f]|\\[\da-fA-F]{{1,6}}\s?|\\.)++"
 _TOKEN = re.compile(rf"(?:[.#]|::?)?{_IDENTIFIER}|\[[^\]]*+\]?|[()]|[\s>+~]++")
-_PLAIN = re.compile(r"[.#][\w-]++")
 #: Names joined as descendants or children, which most selectors are.
-_SIMPLE = re.compile(r"[\w .#>-]*+(?<=[\w-])")
-_NAME = re.compile(r"[.#][\w-]++")
-_PART = re.compile(r"[.#]?[\w-]++")
+_SIMPLE = re.compile(r"[a-zA-Z0-9_ .#>-]*+(?<=[\w-])")
+_NAME = re.compile(f"[.#]{WORD}")
+_PART = re.compile(f"[.#]?{WORD}")
 _ATTRIBUTE = re.compile(r"\[\s*+([a-zA-Z][\w-]*+)\s*+[\]=~|^$*]")
 #: Boxes that are no element, and selectors for other browsers or for a shadow tree.
 _ELSEWHERE = re.compile(r"::|:(?:before|after|first-l|-moz-|-ms-|host)")
@@ -59,7 +60,7 @@ class Selector(NamedTuple):
 
 def read_selector(text: str) -> Selector | None:
     text = text.strip()
-    if _PLAIN.fullmatch(text):
+    if _NAME.fullmatch(text):
         return Selector.of_name(text)
     if text.isalnum():
         return Selector(text.lower(), [], [text.lower()])
