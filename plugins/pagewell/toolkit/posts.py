@@ -68,7 +68,7 @@ def discussion(
     held = len(posts) - 1
     if replies > held or has_more:
         metadata["missing_replies"] = {"held": held, "stated": replies if replies > held else None}
-    metadata = {"page_type": "forum", "confidence": 1.0, "omitted": [], **metadata}
+    metadata = {"page_type": "forum", "omitted": [], **metadata}
     return Extraction(write_posts(posts), metadata=metadata)
 
 
@@ -92,7 +92,7 @@ def _opening_line(post: Post) -> str:
     parts = (
         post.author or "Unsigned",
         post.date,
-        f"score {post.score}" if post.score not in ("", "0") else "",
+        f"score {post.score}" if post.score else "",
         post.state,
         f"reply to {post.parent.author}" if post.parent and post.parent.author else "",
     )

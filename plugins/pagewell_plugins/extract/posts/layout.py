@@ -1,141 +1,160 @@
-"""Tells the text of a post from the labels and the furniture around it."""
+"""Tells the text of a post, its body, from the labels and the furniture around it."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from itertools import islice
+from typing import Any, cast
 
 from turbohtml import Element, Node, Text
 
 from pagewell.toolkit.nodes import flat_text, is_blank, make, outermost
 from pagewell.toolkit.tags import BLOCK_TAGS, HEADINGS
-from pagewell_plugins.extract.posts import labels
-from pagewell_plugins.extract.posts.labels import Byline, Label, kind_of, roles_of
+from pagewell_plugins.extract.posts.bylines import DATE, Byline, Label, read_byline
 from pagewell_plugins.extract.posts.records import Record, Survey, around
+from pagewell_plugins.extract.posts.roles import kind_of
 
 #: So much writing is kept wherever in a post it stands.
 PARAGRAPH = 100
-#: The element that holds the posts' text has this share of their writing.
-_BODY_SHARE = 0.7
+#: Bodies hold this share of the posts' writing, and there are at most so many to a post.
+_BODY_SHARE, _MOST_BODIES = 0.7, 1.3
+_NEAR_BOXES, _SAMPLE = 4, 4
 _FURNITURE = frozenset({"furniture", "profile", "signature", "edit", "related"})
-_BOXES = "div, td, article, section, dd, footer, header, aside"
+_BOXES = frozenset({"div", "td", "article", "section", "dd", "footer", "header", "aside"})
 _SUBSTANCE = "pre, [class*=attach i], [class*=poll i], [rel=tag], th"
+#: Punctuation and the post's number stand between the parts of a byline.
+_SEPARATOR, _LETTER = re.compile(r"[·•|»,.:–-]|#\d+"), re.compile(r"[^\W\d]")
+#: A node, its depth in its record, and the roles of the boxes around it.
+Part = tuple[Node, int, frozenset[str]]
 
 
 class Layout:
-    """Where some records have their text. A record never reads those that are nested in it."""
+    """Where some records have their bodies. A record never reads those that are nested in it."""
 
     def __init__(self, survey: Survey, records: list[Record], bodies: Iterable[Element]) -> None:
         self.survey, self.records, self.bodies = survey, records, set(bodies)
+        #: The records' own nodes.
         self.tops = {node for record in records for node in record}
-        self.spine = around([*self.tops, *self.bodies])
-        self._walked: dict[tuple[Node, ...], list[Label]] = {}
+        #: The elements that hold a record or a body.
+        self.holders = around([*self.tops, *self.bodies])
+        self._parts: dict[tuple[Node, ...], list[Part]] = {}
 
-    def walk(self, record: Record) -> list[Label]:
-        """Return a record's nodes, but not what its body holds."""
-        if found := self._walked.setdefault(tuple(record), []):
+    def parts(self, record: Record) -> list[Part]:
+        """Return a record's nodes in order, but not what its body holds."""
+        if found := self._parts.setdefault(tuple(record), []):
             return found
+        prose, shown, roles_of = self.survey.prose, self.survey.shown, self.survey.roles_of
         half = max(self.survey.prose_of(record) // 2, PARAGRAPH)
-        stack = [Label(node, (), frozenset()) for node in reversed(record)]
+        stack: list[Part] = [(node, 0, frozenset()) for node in reversed(record)]
         while stack:
-            node, line, roles = label = stack.pop()
-            found.append(label)
+            node, depth, roles = part = stack.pop()
+            found.append(part)
             if isinstance(node, Element) and node not in self.bodies:
                 # A name on a box that holds the text too describes the post, not its labels.
-                is_part = self.survey.prose[node] <= half or node.tag == "aside"
-                if is_part and node not in self.spine and [node] != record:
+                if prose[node] <= half and node not in self.holders and [node] != record:
                     roles |= roles_of(node)
-                line = (node, *line[:20])
-                inner = filter(self.survey.shown.__contains__, reversed(node.children))
-                stack += [Label(child, line, roles) for child in inner if child not in self.tops]
+                for child in reversed(node.children):
+                    if child in shown and child not in self.tops:
+                        stack.append((child, depth + 1, roles))
         return found
 
     def byline(self, record: Record) -> Byline:
-        nodes = self.walk(record)
-        texts = (e for e in nodes if isinstance(e.node, Text) and e.line)
-        own = [each for each in texts if not each.line[0].closest("h1, blockquote")]
-        found = labels.read_byline(own, any(each.node in self.bodies for each in nodes))
+        parts, labels = self.parts(record), []
+        for node, depth, roles in parts:
+            if depth and isinstance(node, Text):
+                boxes = cast("list[Element]", [*islice(node.ancestors, min(depth, _NEAR_BOXES))])
+                if not boxes[0].closest("h1, blockquote"):
+                    labels.append(Label(node, flat_text(node), boxes, roles))
+        found = read_byline(labels, any(node in self.bodies for node, _, _ in parts))
         # A script may be left to write the date into its element.
-        times = (e.node.attr("datetime") for e in nodes if isinstance(e.node, Element))
+        times = (node.attr("datetime") for node, _, _ in parts if isinstance(node, Element))
         return found._replace(date=found.date or next(filter(None, times), "")[:10])
 
     def likely_bodies(self, records: list[Record]) -> list[Element]:
-        """Return the innermost kind of element that has most of the writing of most posts."""
-        prose, voters = self.survey.prose, 0
+        """Return the innermost kind of element that has most of the writing of most records."""
+        prose, roles_of, written = self.survey.prose, self.survey.roles_of, 0
         places: defaultdict[tuple[Any, ...], dict[Element, float]] = defaultdict(dict)
         for record in records:
-            own = [e for e in self.walk(record) if "profile" not in e.roles | roles_of(e.node)]
-            total = sum(prose[node] for node, _, _ in own if isinstance(node, Text))
-            voters += bool(total)
-            for node, line, _ in own[len(record) == 1 :]:
-                if isinstance(node, Element) and (node.matches(_BOXES) or kind_of(node)[1]):
-                    place = len(line), kind_of(node), *map(kind_of, line[:1])
-                    places[place][node] = min(prose[node], total) / (total or 1)
+            parts = [part for part in self.parts(record) if "profile" not in part[2]]
+            total = sum(prose[node] for node, _, _ in parts if isinstance(node, Text))
+            written += bool(total)
+            for node, depth, _ in parts[1:] if len(record) == 1 else parts:
+                if isinstance(node, Element) and "profile" not in roles_of(node):
+                    if (kind := kind_of(node))[1] or node.tag in _BOXES:
+                        place = depth, kind, depth and kind_of(cast("Element", node.parent))
+                        places[place][node] = min(prose[node], total) / (total or 1)
         for _, shares in sorted(places.items(), key=lambda each: -each[0][0]):
-            is_one_each = len(shares) < 1.3 * len(records) and self.spine.isdisjoint(shares)
-            if is_one_each and sum(shares.values()) >= _BODY_SHARE * voters > 0:
-                # A box that holds the byline too is more than the text.
-                layout = Layout(self.survey, self.records, shares)
-                pairs = ((layout.byline(each), self.byline(each)) for each in records[:4])
-                hides = ((b.date and not a.date) or (b.author and not a.author) for a, b in pairs)
-                return [] if all(hides) else outermost(shares)
+            is_one_each = len(shares) < _MOST_BODIES * len(records)
+            has_most = sum(shares.values()) >= _BODY_SHARE * written > 0
+            if is_one_each and has_most and self.holders.isdisjoint(shares):
+                return [] if self._hold_bylines(shares, records[:_SAMPLE]) else outermost(shares)
         return []
 
+    def _hold_bylines(self, boxes: Iterable[Element], records: list[Record]) -> bool:
+        """Whether each record would lose its author or date, were these boxes taken for bodies."""
+        narrower = Layout(self.survey, self.records, boxes)
+        pairs = ((self.byline(each), narrower.byline(each)) for each in records)
+        return all((a.date and not b.date) or (a.author and not b.author) for a, b in pairs)
+
     def content(self, record: Record, byline: Byline, *, is_alike: bool) -> list[Node]:
-        """Return a post's text, and whatever else in its record is not plainly furniture."""
+        """Return a post's body, and whatever else in its record is not plainly furniture."""
         signed, prose = around(byline.nodes), self.survey.prose
-        bodies = [each.node for each in self.walk(record) if each.node in self.bodies]
+        bodies = [node for node, _, _ in self.parts(record) if node in self.bodies]
         enough = min(PARAGRAPH, self.survey.prose_of(bodies) + 1)
-        # Without a body to go by, no name outweighs most of the record's writing.
-        most = self.survey.prose_of(record) / 2
+        half = self.survey.prose_of(record) / 2
         kept: list[Node] = []
         # A node is near if no byline stands between it and the post's text.
         stack = [(node, not bodies) for node in reversed(record)]
         while stack:
             node, is_near = stack.pop()
-            is_minor = bodies or prose[node] < most or (prose[node] == most and node not in signed)
-            if node in self.bodies:
+            if node in self.bodies or (is_near and is_blank(node)):
                 kept.append(node)
-            elif node in byline.nodes or (
-                is_minor and node not in self.spine and _is_furniture(node)
-            ):
+            if node in self.bodies or is_blank(node) or node in byline.nodes:
                 continue
-            elif node in self.spine or (node in signed and not bodies):
+            # Without a body to go by, no name outweighs most of the record's writing.
+            is_minor = bodies or prose[node] < half or (prose[node] == half and node not in signed)
+            if is_minor and node not in self.holders and self._is_furniture(node):
+                continue
+            if node in self.holders or (node in signed and not bodies):
                 is_near = not bodies or node not in signed
                 stack += [(c, is_near) for c in reversed(node.children) if c not in self.tops]
-            elif node in signed or (bodies and _is_wrapper(node)):
+            elif node in signed or (bodies and self._is_wrapper(node)):
                 stack += [(c, is_near and node not in signed) for c in reversed(node.children)]
-            elif not (bodies and not prose[node] and labels.DATE.search(node.text.strip()[:50])):
-                # Punctuation and the post's number stand between the parts of a byline.
-                is_mark = re.fullmatch(r"[·•|»,.:–-]|#\d+", node.text.strip())
-                if not (is_mark and (bodies or node.parent in signed)):
-                    is_near |= prose[node] >= enough
-                    kept += [node] * self._is_content(node, is_near, bool(bodies) or not is_alike)
+            elif not self._is_label(node, bool(bodies), is_signed=node.parent in signed):
+                is_near |= prose[node] >= enough
+                if self._is_content(node, is_near, may_be_menu=bool(bodies) or not is_alike):
+                    kept.append(node)
         return kept
+
+    def _is_furniture(self, node: Node) -> bool:
+        roles = self.survey.roles_of(node)
+        is_named = bool(roles & _FURNITURE) and "content" not in roles
+        return is_named or (isinstance(node, Element) and node.text.lstrip().startswith("_______"))
+
+    def _is_wrapper(self, node: Node) -> bool:
+        """Whether a node is a box of other boxes, each of which is judged by itself."""
+        is_box = getattr(node, "tag", "") in _BOXES and "content" not in self.survey.roles_of(node)
+        return is_box and all(is_blank(c) or getattr(c, "tag", "") in BLOCK_TAGS for c in node)
+
+    def _is_label(self, node: Node, has_body: bool, is_signed: bool) -> bool:
+        """Whether a node is a separator in a byline, or a date beside the body."""
+        text = node.text.strip()[: PARAGRAPH // 2]
+        if _SEPARATOR.fullmatch(text):
+            return has_body or is_signed
+        return has_body and not self.survey.prose[node] and bool(DATE.search(text))
 
     def _is_content(self, node: Node, is_near: bool, may_be_menu: bool) -> bool:
         box = node if isinstance(node, Element) else make("span", node.text)
-        prose, text, link = self.survey.prose[node], flat_text(box), "a, input"
         if box.matches(_SUBSTANCE) or box.select_one(_SUBSTANCE):
             return True
-        is_linked = box.matches(link) or box.select_one(link)
-        is_menu = is_linked and box.tag != "p" and prose < min(len(text) / 2, 2 * PARAGRAPH)
-        if may_be_menu and is_menu:
+        prose = self.survey.prose[node]
+        is_linked = box.tag != "p" and (box.matches("a, input") or box.select_one("a, input"))
+        if may_be_menu and is_linked and prose < min(len(flat_text(box)) / 2, 2 * PARAGRAPH):
             return False
-        counts = [self.survey.repeats[t] for t in box.stripped_strings if re.search(r"[^\W\d]", t)]
-        if counts and min(counts) >= max(2 if is_linked else 3, len(self.records) / 2):
+        # Words that stand in half of the posts are the forum's own.
+        counts = [self.survey.repeats[t] for t in box.stripped_strings if _LETTER.search(t)]
+        if counts and min(counts) >= max(3, len(self.records) / 2):
             return False
         return is_near or bool(prose and box.matches(HEADINGS))
-
-
-def _is_furniture(node: Node) -> bool:
-    is_signature = isinstance(node, Element) and node.text.lstrip().startswith("_______")
-    return is_signature or (bool((roles := roles_of(node)) & _FURNITURE) and "content" not in roles)
-
-
-def _is_wrapper(node: Node) -> bool:
-    """Whether a node is a box of other boxes, each of which is judged by itself."""
-    is_box = isinstance(node, Element) and node.matches(_BOXES) and "content" not in roles_of(node)
-    return is_box and all(is_blank(c) or getattr(c, "tag", "") in BLOCK_TAGS for c in node.children)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,16 +12,22 @@ from turbohtml import Element, Node
 
 from pagewell.toolkit.nodes import child_elements, outermost, text_nodes
 from pagewell.toolkit.threads import checkpoint
-from pagewell_plugins.extract.posts.labels import DATE, is_name, kind_of, roles_of
+from pagewell_plugins.extract.posts.bylines import DATE
+from pagewell_plugins.extract.posts.roles import is_name, kind_of, roles_of
 
 #: The nodes that make up one post, with any replies that are nested in it.
 Record = list[Node]
 
-_WORDS = re.compile(r"\S \S+ \S|[^\x00-\u2e7f]{2}|\S{25}")
-_DIGIT = re.compile(r"\d")
-_BOXES = ":is(div, section, aside, table, ul, blockquote, p):is([class], [id])"
+MEDIA = "img, iframe, video"
+#: Three words, two letters of a script without spaces, or a long address.
+_WORDS = re.compile(r".{0,200}?(?:\S \S+ \S|[^\x00-\u2e7f]{2}|\S{25})", re.DOTALL)
+_SHORT_WITH_DIGIT = re.compile(r"(?!.{60})\D*\d", re.DOTALL)
+_ASIDE = ("sig", "related", "similar", "recommend", "suggested", "topics", "breadcrumb")
+_MAY_BE_ASIDE = ":is(div, section, aside, table, ul, blockquote, p):is({})".format(
+    ", ".join(f"[class*={word} i], [id*={word} i]" for word in _ASIDE)
+)
 _NAMES = "a, [itemprop], [class*=user i], [class*=auth i], [class*=name i], [class*=nick i]"
-_MOST_PATTERNS = 12
+_MOST_PATTERNS = 8
 
 
 def line_of(node: Node) -> Iterator[Element]:
@@ -38,31 +45,33 @@ def around(nodes: Iterable[Node]) -> set[Node]:
 
 
 class Survey:
-    """Where a page has names and dates, and how much of people's own writing each node holds."""
+    """What each node of a page holds."""
 
     def __init__(self, root: Element) -> None:
-        self.root, self.repeats = root, Counter(root.stripped_strings)
+        self.root, self.roles_of = root, functools.cache(roles_of)
         self.order = {node: n for n, node in enumerate([root, *root.descendants])}
-        self.prose: Counter[Node] = Counter()
-        self._dates: list[Element] = []
-        aside = [e for e in root.select(_BOXES) if roles_of(e) & {"related", "signature"}]
-        aside += root.select("a[href], button")
-        quiet = {node for each in outermost(aside) for node in text_nodes(each)}
-        texts = [(node, text) for node in text_nodes(root) if (text := node.data.strip())]
-        shown = [*dict(texts), *root.select("img, iframe, video, time")]
+        #: How often each text stands on the page.
+        self.repeats = Counter(root.stripped_strings)
+        texts = {node: text for node in text_nodes(root) if (text := node.data.strip())}
+        leaves = [*texts, *root.select(f"{MEDIA}, time")]
         #: The nodes that hold anything to see.
-        self.shown = {*shown, *around(shown)}
-        for node, text in texts:
-            if len(text) < 60 and _DIGIT.search(text) and DATE.search(text):
-                self._dates += islice(line_of(node), 1)
-            elif node not in quiet and _WORDS.search(text, 0, 200):
-                self.prose[node] = len(text.encode()) // (self.repeats[text] or 1) ** 2
-        for each in filter(self.shown.__contains__, reversed(self.order)):
-            if each != root:
-                self.prose[each.parent or root] += self.prose[each]
+        self.shown = {*leaves, *around(leaves)}
+        dates = {t for t in self.repeats if _SHORT_WITH_DIGIT.match(t) and DATE.search(t)}
+        self._dates = [next(line_of(node)) for node, text in texts.items() if text in dates]
+        #: The bytes of people's own writing. Links, signatures and repeated labels are not that.
+        self.prose: defaultdict[Node, int] = defaultdict(int)
+        aside = [e for e in root.select(_MAY_BE_ASIDE) if roles_of(e) & {"related", "signature"}]
+        quiet = {node for each in outermost(aside) for node in text_nodes(each)}
+        for node, text in texts.items():
+            if text not in dates and node not in quiet and _WORDS.match(text):
+                if not next(line_of(node)).closest("a[href], button"):
+                    self.prose[node] = len(text.encode()) // (self.repeats[text] or 1) ** 2
+        holders = {*self.prose, *around(self.prose)} & self.order.keys() - {root}
+        for each in sorted(holders, key=self.order.__getitem__, reverse=True):
+            self.prose[each.parent or root] += self.prose[each]
 
     def prose_of(self, nodes: Iterable[Node]) -> int:
-        return sum(self.prose[node] for node in nodes)
+        return sum(map(self.prose.__getitem__, nodes))
 
     def repeated_records(self) -> list[Record]:
         """Return the look-alike boxes, each with a name or a date, that hold the most writing."""
@@ -73,18 +82,20 @@ class Survey:
                 patterns[place][mark] = None
         likeliest = sorted(patterns.values(), key=len, reverse=True)[:_MOST_PATTERNS]
         choices = [self._records_of(marks) for marks in likeliest if len(marks) > 1]
+        # The square root prefers many posts to one box around them all.
         return max(choices, key=lambda rows: sum(self.prose_of(r) ** 0.5 for r in rows), default=[])
 
     def _records_of(self, marks: Iterable[Element]) -> list[Record]:
-        """A mark's box is the largest in which it is first. A list's first mark climbs too high."""
+        """Return a record for each name or date: the largest box in which it is the first."""
         checkpoint()
-        seen: set[Element] = set()
-        lines = []
+        seen: set[Node] = set()
+        climbs = []
         for mark in sorted(marks, key=self.order.__getitem__):
-            lines.append(list(takewhile(lambda each: each not in seen, line_of(mark))))
-            seen.update(lines[-1])
-        [(height, _)] = Counter(sorted(map(len, lines[1:]))).most_common(1)
-        boxes = {line[height - 1] for line in lines if len(line) >= height > 0}
+            climbs.append(list(takewhile(lambda each: each not in seen, line_of(mark))))
+            seen.update(climbs[-1])
+        # The first mark climbs to the top of the page, so all take the usual height of the rest.
+        [(height, _)] = Counter(sorted(map(len, climbs[1:]))).most_common(1)
+        boxes = {climb[height - 1] for climb in climbs if len(climb) >= height > 0}
         # A stray mark, such as the date under the title, leads to a box around all the others.
         counts = Counter(map(kind_of, boxes))
         boxes -= {box for box in boxes & around(boxes) if counts[kind_of(box)] == 1}

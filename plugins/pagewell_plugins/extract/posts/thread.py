@@ -12,15 +12,18 @@ from pagewell.toolkit.nodes import flat_text, outermost
 from pagewell.toolkit.posts import Post
 from pagewell.toolkit.tags import FURNITURE, HEADINGS
 from pagewell.toolkit.threads import checkpoint
-from pagewell_plugins.extract.posts.labels import DATE, kind_of, roles_of
+from pagewell_plugins.extract.posts.bylines import DATE
 from pagewell_plugins.extract.posts.layout import PARAGRAPH, Layout
-from pagewell_plugins.extract.posts.records import Record, Survey, around, line_of
+from pagewell_plugins.extract.posts.records import MEDIA, Record, Survey, around, line_of
+from pagewell_plugins.extract.posts.roles import kind_of, roles_of
 
 _REPLY = "[itemtype$=Comment], [itemtype$=Answer]"
 _TEXT = f":is({_REPLY}, [itemtype$=Posting], [itemtype$=Question]) [itemprop~=text]"
-_ASIDE = frozenset({"furniture", "related"})
 _NO_TITLE = frozenset({"signature", "profile", "date", "furniture"})
-_MEDIA = "img, iframe, video"
+#: A longer link is the title of another page, and so is a shorter one in a heading.
+_TITLE, _TITLE_IN_HEADING = 25, 12
+#: With a smaller share of posts signed, or of their writing kept, the pattern does not fit.
+_LEAST_SIGNED = _LEAST_KEPT = 0.6
 
 
 class Thread:
@@ -33,84 +36,106 @@ class Thread:
         bodies = outermost(root.select(_TEXT))
         scopes = dict.fromkeys(body.closest("[itemscope]") for body in bodies)
         stated: list[Record] = [[each] for each in scopes if each and each.matches(_REPLY)]
-        #: The records that look alike, by their first nodes.
-        self.alike = {record[0]: record for record in stated or survey.repeated_records()}
-        records = list(self.alike.values())
+        records = stated or survey.repeated_records()
+        #: The first nodes of the records that look alike.
+        self.alike = {record[0] for record in records}
         if len(bodies) < len(records) / 2:
             bodies = Layout(survey, records, ()).likely_bodies(records) + bodies
-        self.layout = Layout(survey, records, bodies)
-        # An opening post often has a box of its own kind, and a text like the others.
-        kind = next((k for b in bodies[:1] for k in map(kind_of, line_of(b)) if k[1]), None)
-        texts = (e for e in root.iter_elements(kind[0]) if kind_of(e) == kind) if kind else ()
-        free = [e for e in texts if e not in self.layout.spine and survey.prose[e]]
-        self.layout = Layout(survey, records, outermost([*bodies, *free]))
+        self.layout = Layout(survey, records, outermost([*bodies, *self._like(bodies)]))
         first = min(self.layout.bodies, key=survey.order.__getitem__, default=None)
+        #: Whether an opening post has a box of its own kind, and a body like the others.
         self.has_alike_opening = bool(first and self.layout.tops.isdisjoint(line_of(first)))
-        last = (each for record in records[-1:] for each in islice(line_of(record[0]), 3))
-        #: What the look-alikes are named as, such as comments.
-        self.roles = frozenset(["comment"] if stated else []).union(*map(roles_of, last))
+        boxes = islice(line_of(records[-1][0]), 3) if records else ()
+        #: Whether the look-alikes are called comments or replies, and so answer something else.
+        self.is_of_replies = bool(stated) or any(roles_of(e) & {"comment", "reply"} for e in boxes)
+
+    def _like(self, bodies: list[Element]) -> list[Element]:
+        """Return the elements with writing that are of the first body's kind."""
+        kinds = (kind for body in bodies[:1] for kind in map(kind_of, line_of(body)) if kind[1])
+        if not (kind := next(kinds, None)):
+            return []
+        holders = around([*self.alike, *bodies])
+        written = filter(self.survey.prose.get, self.survey.root.iter_elements(kind[0]))
+        return [each for each in written if kind_of(each) == kind and each not in holders]
 
     def add_others(self) -> None:
         """Add what stands after the headline, before or among the posts, and is no furniture."""
         layout, order = self.layout, self.survey.order
-        found, bodies = (
-            [self._narrowed(g) for g in self._gaps() if self._is_post(g)],
-            [*layout.bodies],
-        )
+        found = [self._without_notices(gap) for gap in self._gaps() if self._is_post(gap)]
+        bodies = [*layout.bodies]
         for record in found:
-            if layout.spine.isdisjoint(record) and layout.bodies.isdisjoint(record):
+            if not self._has_body(record):
                 bodies += layout.likely_bodies([record])
         records = sorted(layout.records + found, key=lambda record: order[record[0]])
         self.layout = Layout(self.survey, records, bodies)
 
+    def _has_body(self, nodes: Record) -> bool:
+        return not (self.layout.holders.isdisjoint(nodes) and self.layout.bodies.isdisjoint(nodes))
+
     def _gaps(self) -> Iterator[Record]:
+        """Yield the runs of nodes between the records. A run has one body at most, and ends with the list."""
         layout, order = self.layout, self.survey.order
         opened = around([*layout.tops, *filter(None, [self.headline])]) | {self.survey.root}
-        final = layout.records[-1][-1] if layout.records else self.survey.root
+        end = layout.records[-1][-1] if layout.records else self.survey.root
         gap: Record = []
         stack: list[Node] = [self.survey.root]
         while stack:
             node = stack.pop()
-            is_text = node in layout.spine or node in layout.bodies
             if node in opened and node not in layout.tops:
                 stack += reversed(node.children)
                 continue
-            # A gap ends at a post, at a second text, and where the list of posts ends.
-            is_over = order[node] > order[final] and gap and gap[-1].parent == final.parent
-            is_over = is_over and node.parent != final.parent
-            if node in layout.tops or is_over or (is_text and not layout.spine.isdisjoint(gap)):
+            has_body = self._has_body([node])
+            is_second_body = has_body and not layout.holders.isdisjoint(gap)
+            leaves_list = gap and gap[-1].parent == end.parent != node.parent
+            if node in layout.tops or is_second_body or (leaves_list and order[node] > order[end]):
                 yield gap
                 gap = []
-            is_aside = roles_of(node) & _ASIDE or next(line_of(node)).matches(FURNITURE)
-            is_below = is_text or not self.headline or order[node] > order[self.headline]
-            gap += [node] if node not in layout.tops and is_below and not is_aside else []
+            is_below = has_body or not self.headline or order[node] > order[self.headline]
+            if is_below and node not in layout.tops and not _is_aside(node):
+                gap.append(node)
         yield gap
 
-    def _narrowed(self, gap: Record) -> Record:
-        """Before a box with its own text and author, keep only a score or a paragraph."""
+    def _without_notices(self, gap: Record) -> Record:
+        """Before a box with its own body and author, keep only a score or a paragraph."""
         layout, prose = self.layout, self.survey.prose
-        at = next((n for n, node in enumerate(gap) if node in layout.spine), 0)
-        if not layout.byline(gap[at:]).author:
+        at = next((n for n, node in enumerate(gap) if node in layout.holders), 0)
+        if not at or not layout.byline(gap[at:]).author:
             return gap
         scored = {n for n in gap[:at] if "score" in roles_of(n) or layout.byline([n]).score}
         return [n for n in gap[:at] if n in scored or prose[n] >= PARAGRAPH] + gap[at:]
 
     def _is_post(self, gap: Record) -> bool:
         checkpoint()
-        layout, order, prose = self.layout, self.survey.order, self.survey.prose_of(gap)
-        byline, ends = layout.byline(gap), layout.records[:1] + layout.records[-1:]
-        has_text = not (layout.spine.isdisjoint(gap) and layout.bodies.isdisjoint(gap))
-        is_signed = bool(prose and byline.is_sure and byline.date)
-        if not gap or not ends or order[gap[0]] > order[ends[-1][0]]:
-            is_next = is_signed and ends and {n.parent for n in gap} == {ends[-1][0].parent}
-            return bool(byline.author and (has_text or is_next))
-        if has_text or order[gap[0]] > order[ends[0][0]]:
-            return has_text or is_signed or prose >= PARAGRAPH
+        if self.survey.shown.isdisjoint(gap):
+            return False
+        records, order, prose = self.layout.records, self.survey.order, self.survey.prose_of(gap)
+        is_last = not records or order[gap[0]] > order[records[-1][0]]
+        if self._has_body(gap):
+            return not is_last or bool(self.layout.byline(gap).author)
+        if is_last:
+            is_in_list = records and {node.parent for node in gap} == {records[-1][0].parent}
+            return bool(is_in_list) and self._is_signed(gap)
+        if order[gap[0]] > order[records[0][0]]:
+            return prose >= PARAGRAPH or self._is_signed(gap)
         # Before a forum's first post stand its notices, but before replies, what they answer.
-        if self.roles & {"comment", "reply"} and not self.has_alike_opening:
+        if self.is_of_replies and not self.has_alike_opening:
             has_facts = any(each.select_one("th") for each in gap if isinstance(each, Element))
-            return is_signed or bool(self.headline and (prose >= PARAGRAPH / 4 or has_facts))
-        return bool(self.headline) and prose >= (1 if is_signed else 4) * PARAGRAPH
+            has_text = self.headline and (prose >= PARAGRAPH / 4 or has_facts)
+            return bool(has_text) or self._is_signed(gap)
+        return bool(self.headline) and prose >= (1 if self._is_signed(gap) else 4) * PARAGRAPH
+
+    def _is_signed(self, gap: Record) -> bool:
+        byline = self.survey.prose_of(gap) and self.layout.byline(gap)
+        return bool(byline and byline.is_sure and byline.date)
+
+    def writing(self) -> int:
+        """Return how much writing the records hold."""
+        tops = self.layout.tops
+        return self.survey.prose_of(top for top in tops if tops.isdisjoint(top.ancestors))
+
+    def keeps_most(self, posts: list[Post]) -> bool:
+        kept = self.survey.prose_of(node for post in posts for node in post.body)
+        return kept >= _LEAST_KEPT * (self.writing() or 1)
 
     def posts(self) -> list[Post]:
         """Return the posts, or none if the records are unsigned, or the teasers of other pages."""
@@ -121,29 +146,33 @@ class Thread:
             checkpoint()
             byline, first = self.layout.byline(record), record[0]
             body = self.layout.content(record, byline, is_alike=first in self.alike)
-            if not any(n.text.strip() or next(line_of(n)).select_one(_MEDIA) for n in body):
+            if not any(n.text.strip() or next(line_of(n)).select_one(MEDIA) for n in body):
                 continue
             titles.update(islice(self._titles(record, byline.nodes), 1))
             parent = next(filter(None, map(posts.get, first.ancestors)), None)
             box = first if isinstance(first, Element) else Element("div")
+            # Among answers, a comment that is in none of them is on the question.
             if has_answers and box.matches("[itemtype$=Comment]"):
                 parent = parent or next(iter(posts.values()), None)
             is_alike = first in self.alike or (self.has_alike_opening and not posts)
-            author, date = byline[:2] if is_alike or byline.is_sure else ("", "")
+            author, date = (byline.author, byline.date) if is_alike or byline.is_sure else ("", "")
             state = "accepted" if "accepted" in roles_of(first) and posts else ""
             body = [node for node in body if node != self.headline]
             posts[first] = Post(body, author, date, byline.score, state, parent, box.attr("id"))
         signed = sum(bool(post.author) for post in posts.values())
-        is_thread = signed > 0.6 * len(posts) and len(titles) <= max(1, signed / 2)
+        is_thread = signed > _LEAST_SIGNED * len(posts) and len(titles) <= max(1, signed / 2)
         return list(posts.values()) if is_thread else []
 
     def _titles(self, record: Record, byline: list[Node]) -> Iterator[str]:
-        for node, _, roles in self.layout.walk(record):
-            if isinstance(node, Element) and node.matches("a[href]") and not roles & _NO_TITLE:
-                is_headed = node.closest(f"{HEADINGS}, strong, [class*=title i]")
-                is_headed = is_headed or node.select_one(HEADINGS)
+        """Yield the links outside a record's body that read as the titles of other pages."""
+        for node, _, roles in self.layout.parts(record):
+            if isinstance(node, Element) and node.tag == "a" and not roles & _NO_TITLE:
                 text = flat_text(node)
-                is_own = node in byline or re.match("Re:|http", text) or DATE.search(text)
-                is_long = len(text) > 25 and self.layout.bodies
-                if not is_own and (is_long or (is_headed and len(text) > 12)):
-                    yield text
+                is_long = len(text) > _TITLE and self.layout.bodies
+                if is_long or (len(text) > _TITLE_IN_HEADING and node.closest(HEADINGS)):
+                    if not (node in byline or re.match("Re:|http", text) or DATE.search(text)):
+                        yield text
+
+
+def _is_aside(node: Node) -> bool:
+    return bool(roles_of(node) & {"furniture", "related"}) or next(line_of(node)).matches(FURNITURE)
