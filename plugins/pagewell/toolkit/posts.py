@@ -77,6 +77,13 @@ def text_at(root: Element, selector: str) -> str:
     return flat_text(found) if (found := root.select_one(selector)) else ""
 
 
+def day_at(root: Element, selector: str, attribute: str = "datetime") -> str:
+    """Return the first match's text, or the day in its attribute if the text has no year."""
+    found, text = root.select_one(selector), text_at(root, selector)
+    day = found and re.match(r"\d{4}-\d\d-\d\d", found.attr(attribute) or "")
+    return day[0] if day and not re.search(r"\d{4}", text) else text
+
+
 def _tidy(section: Element) -> None:
     """Make plain boxes of a layout's cells, and remove the controls that forums put in a text."""
     for box in section.select(_LAYOUT):

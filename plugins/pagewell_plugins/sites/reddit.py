@@ -32,10 +32,12 @@ class Reddit:
             parent = next(filter(None, map(posts.get, box.ancestors)), None)
             posts[box] = _post(box, parent)
         story = boxes[0]
-        if "/comments/" not in (link := _stated(story, "content-href", "data-url") or "/comments/"):
+        link = _stated(story, "content-href", "data-url")
+        if link and "/comments/" not in link:
             posts[story].body.insert(0, Element("p", None, [make("a", link, {"href": link})]))
         replies = int(_stated(story, "comment-count", "data-comments-count") or 0)
-        return discussion(list(posts.values()), replies=replies)
+        has_more = bool(page.dom.select(".morecomments, .deepthread, [src*='/more-comments/']"))
+        return discussion(list(posts.values()), replies=replies, has_more=has_more)
 
 
 def _stated(box: Element, *names: str) -> str:
@@ -43,10 +45,16 @@ def _stated(box: Element, *names: str) -> str:
 
 
 def _post(box: Element, parent: Post | None) -> Post:
-    time, text = box.select_one("time[datetime]"), box.select_one(_TEXT)
-    date = _stated(box, "created-timestamp", "created") or (time and time.attr("datetime"))
+    time, text = _own(box, "time[datetime]"), _own(box, _TEXT)
+    date = _stated(box, "created-timestamp", "created") or (time and time.attr("datetime")) or ""
     score = _stated(box, "score") or text_at(box, ":scope > :not(.child) .score.unvoted")
-    # A deleted comment has no text of its own, and its replies are inside it.
-    body: list[Node] = [text] if text and text.closest(_POSTS) == box else []
-    author, name = _stated(box, "author", "data-author"), _stated(box, "thingid", "id")
-    return Post(body, author, (date or "")[:10], score.partition(" ")[0], parent=parent, id=name)
+    score = score.partition(" ")[0].strip("•")
+    author = _stated(box, "author", "data-author") or "[deleted]"
+    body: list[Node] = [text] if text else []
+    return Post(body, author, date[:10], score, parent=parent, id=_stated(box, "thingid", "id"))
+
+
+def _own(box: Element, selector: str) -> Element | None:
+    """Return a part of a post. A deleted one may lack it, and has its replies inside it."""
+    part = box.select_one(selector)
+    return part if part and part.closest(_POSTS) == box else None

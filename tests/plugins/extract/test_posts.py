@@ -2,7 +2,7 @@
 
 import pytest
 
-from pagewell import Fetch
+from pagewell import Extraction, Fetch, hookimpl
 from pagewell.reading import Document, notes_on
 
 URL = "https://forum.example/threads/812"
@@ -292,7 +292,25 @@ def test_an_article_with_comments_is_no_thread(url):
 def test_comments_that_are_asked_for_come_as_posts():
     content = read(STORY, "https://pots.example/2025/firing", comments=True)["content"]
     assert content.index("Step 7") < content.index("### bo · 3 hours ago")
-    assert content.count(POSTS[1][1]) == 1
+    for text in (POSTS[0][1], POSTS[1][1], POSTS[3][1], "No.", "Yes.", "Step 2", "Step 7"):
+        assert content.count(text) == 1
+
+
+def test_another_extractor_keeps_the_comments_that_it_chose():
+    class Whole:
+        @hookimpl
+        def extract(self, page):
+            return Extraction(page.dom)
+
+    content = Fetch(plugins=[Whole]).extract_content(page_of(STORY), comments=True)["content"]
+    assert "7 points" in content
+    assert "reply to" not in content
+
+
+@pytest.mark.parametrize("name", ["posts", "learned"])
+def test_comments_are_kept_with_either_plugin_disabled(name):
+    result = Fetch(config={"disable": [name]}).extract_content(page_of(STORY), comments=True)
+    assert result["content"].count(POSTS[1][1]) == 1
 
 
 @pytest.mark.parametrize("title", ["<h3>{}</h3>", '<div class="topic-title">{}</div>', "{}"])

@@ -93,8 +93,9 @@ def test_a_repository_has_its_facts_readme_and_files():
         <div class="react-directory-row"><a class="Link--primary" href="/k/a.py">a.py</a></div>
         <article class="markdown-body"><h1>Kiln</h1><p>It fires pots.</p></article>"""
     assert lines_of(read(html, REPOSITORY)) == [
+        "# pots/kiln",
+        "1.2k stars",
         "# Kiln",
-        "pots/kiln · 1.2k stars",
         "It fires pots.",
         "## Files",
         "- [a.py](https://github.com/k/a.py)",
@@ -194,3 +195,123 @@ def test_a_video_has_its_description_as_text():
     result = read(html, VIDEO, format="text")
     assert lines_of(result) == ["A kiln", "Pots", "One <b>", "# Two"]
     assert (result["quality"], result["metadata"]["author"]) == ("high", "Pots")
+
+
+def hacker_news(title, under="", rows=""):
+    return f"""<center><table id="hnmain"><tr><td><span class="pagetop"><a href="news">Hacker News
+        </a></span></td></tr><tr><td><table class="fatitem"><tr class="athing" id="1">
+        <td class="title"><span class="rank"></span></td><td class="votelinks"></td>
+        <td class="title">{title}</td></tr><tr><td colspan="2"></td><td class="subtext">
+        <span class="score">1 point</span> by <a href="user?id=ash" class="hnuser">ash</a>
+        <span class="age" title="2025-01-15T10:00:00 1736935200"><a href="item?id=1">1 hour ago</a>
+        </span> | <a href="hide?id=1">hide</a> | <a href="item?id=1">discuss</a></td></tr>
+        <tr><td colspan="2"></td><td>{under}</td></tr><tr><td colspan="2"></td><td>
+        <form action="comment"><textarea></textarea><a href="formatdoc">help</a></form></td></tr>
+        </table><table class="comment-tree">{rows}</table></td></tr></table></center>"""
+
+
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [
+        ('<span class="titleline"><a href="item?id=1">{}</a></span>', '<div class="toptext">{}'),
+        ('<a href="item?id=1" class="storylink">{}</a>', "{}"),
+        ('<a href="item?id=1" class="titlelink">{}</a>', "{}"),
+    ],
+)
+def test_a_question_on_hacker_news_has_its_text(title, text):
+    html = hacker_news(title.format("Ask HN: Which kiln?"), text.format("Mine stalls.<p>Why?"))
+    assert lines_of(read(html, STORY)) == [
+        "# Ask HN: Which kiln?",
+        "## ash · 2025-01-15 · score 1",
+        "Mine stalls.",
+        "Why?",
+    ]
+
+
+def test_a_poll_on_hacker_news_has_its_options():
+    option = """<tr class="athing"><td class="comment">{}</td></tr>
+        <tr><td class="default"><span class="comhead"><span class="score">{} points</span></td>"""
+    options = f"<table>{option.format('Gas', 7)}{option.format('Wood', 3)}</table>"
+    html = hacker_news('<a href="item?id=1" class="storylink">Poll</a>', options)
+    assert "Gas 7 points Wood 3 points" in " ".join(
+        read(html, STORY, format="text")["content"].split()
+    )
+
+
+def test_dead_and_flagged_comments_keep_their_place_and_no_chunk_mixes_two():
+    row = """<tr class="athing comtr" id="{0}"><td><table><tr><td class="ind" indent="{0}">
+        <img src="s.gif" height="1" width="{1}"></td><td class="votelinks"></td><td class="default">
+        <div><span class="comhead"><a class="hnuser">user{0}</a> <span class="age">1 hour ago</span>
+        {2} <span class="navs"> | <a href="#1">parent</a></span></span></div><br>
+        <div class="comment">{3}</div></td></tr></table></td></tr>"""
+    text = '<div class="commtext c00">Said {}.<p><pre><code>  x</code></pre></div>'.format
+    parts = [("[dead]", text(0)), ("", "[flagged]"), *(("", text(n)) for n in range(2, 7))]
+    rows = "".join(row.format(n, 40 * n, *each) for n, each in enumerate(parts))
+    rows += '<tr><td><a href="item?id=1&p=2" class="morelink" rel="next">More</a></td></tr>'
+    result = read(hacker_news('<a href="//a.example" class="storylink">Kiln</a>', "", rows), STORY)
+    lines = lines_of(result)
+    assert "## user0 · 1 hour ago · dead" in lines
+    assert "flagged" in lines[lines.index("### user1 · 1 hour ago · reply to user0") + 1]
+    assert "##### user6 · 1 hour ago · reply to user5" in lines
+    assert result["metadata"]["missing_replies"] == {"held": 7, "stated": None}
+    document = Document(result)
+    assert [chunk["text"].count("Said") for chunk in document.chunks()] == [0, 1, 0, 1, 1, 1, 1, 1]
+    assert "Said 6" in document.section("user6").text
+
+
+def test_a_review_comment_names_its_file_and_the_reply_form_is_no_post():
+    comment = """<div class="{}"><h3><strong><a class="author">{}</a></strong> commented
+        <relative-time datetime="2021-05-02T10:00:00Z">last week</relative-time></h3><table><tr>
+        <td class="comment-body markdown-body"><p>{}</p></td></tr></table></div>""".format
+    html = f"""<h1>Cool slowly</h1><span class="State State--closed">Closed</span>
+        {comment("timeline-comment", "ash", "It cracks.")}
+        <details open class="review-thread-component"><summary><a href="/f">src/kiln.py</a>
+        </summary>{comment("review-comment", "bo", "Too fast.")}</details>
+        <div class="timeline-comment"><div class="comment-body markdown-body js-preview-body">
+        Nothing to preview</div></div>"""
+    assert lines_of(read(html, f"{REPOSITORY}/pull/4#issuecomment-1"))[1:] == [
+        "## ash · 2021-05-02 · Closed",
+        "It cracks.",
+        "## bo · 2021-05-02 · on src/kiln.py",
+        "Too fast.",
+    ]
+
+
+@pytest.mark.parametrize(("total", "is_missing"), [(2, False), (90, True)])
+def test_an_issue_that_is_only_data_has_each_comment_once(total, is_missing):
+    def item(n, author):
+        return {"bodyHTML": f"<p>Text {n}.</p>", "databaseId": n, "author": author}
+
+    edges = [{"node": item(1, None)}, {"node": item(2, {"login": "bo"})}]
+    issue = {
+        **item(0, {"login": "ash"}),
+        "frontTimelineItems": {"totalCount": total, "edges": edges},
+        "backTimelineItems": {"edges": edges[1:]},
+    }
+    results = [{"viewer": None}, {"repository": {"issue": issue}}]
+    data = {"payload": {"preloadedQueries": [{"result": {"data": each}} for each in results]}}
+    script = '<script type="application/json" data-target="react-app.embeddedData">'
+    result = read(f"<div></div>{script}{json.dumps(data)}</script>", f"{REPOSITORY}/issues/4")
+    assert lines_of(result) == ["## ash", "Text 0.", "## ghost", "Text 1.", "## bo", "Text 2."]
+    assert ("missing_replies" in result["metadata"]) == is_missing
+
+
+def test_old_reddit_gives_a_deleted_comment_nothing_of_its_reply():
+    html = """<div class="side"><div class="usertext-body">Rules</div></div><div class="content">
+        <div class="thing link" data-author="ash" data-url="https://pots.example/k">
+        <div class="midcol"><div class="score unvoted">•</div></div>
+        <a class="title">A kiln</a></div>
+        <div class="thing deleted comment"><div class="entry"><em>[deleted]</em></div>
+        <div class="child"><div class="thing comment" data-author="cy"><div class="entry">
+        <span class="score likes">1 point</span><span class="score unvoted">0 points</span>
+        <time datetime="2025-05-02T10:00">now</time><div class="usertext-body">Rewire it.</div>
+        </div></div><span class="morecomments"><a>load more comments</a></span></div></div></div>"""
+    result = read(html, THREAD)
+    assert lines_of(result)[1:] == [
+        "## ash",
+        "<https://pots.example/k>",
+        "## \\[deleted\\]",
+        "### cy · 2025-05-02 · score 0 · reply to \\[deleted\\]",
+        "Rewire it.",
+    ]
+    assert result["metadata"]["missing_replies"] == {"held": 2, "stated": None}

@@ -18,7 +18,8 @@ _MONTH = rf"(?:{_STEM})(?:r?uary?|ch|il|ust|t?[eo]m?b[er]{{2}}|[eiytz])?\b\.?"
 DATE = re.compile(
     rf"(?<![a-z\d#])(?:{_CLOCK},? (?:on |- )?)?(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:"
     r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?(?: ?日)?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)\b"
-    rf"|{_DAY}[ -](?:de )?(?:{_MONTH}|[^\W\d]{{3,}}\.?(?=,? (?:de )?20\d\d))"
+    r"|(?!\d+ \w+ \d\d?, \d{4})"  # a count of posts may stand before "Feb 1, 2025"
+    rf"{_DAY}[ -](?:de )?(?:{_MONTH}|[^\W\d]{{3,}}\.?(?=,? (?:de )?20\d\d))"
     rf"(?: ?,?[ -](?:de )?{_YEAR}\b(?!:))?|{_MONTH} (?:\d{{4}}|{_DAY}\b(?: ?,? {_YEAR}\b(?!:))?)"
     r"|(?:today|yesterday|heute|gestern|昨天)(?=\D{1,5}\d)|(?:vor|hace|há|il y a) \d+ \w+"
     r"|(?:(?:\d+ ?|an? )(?:sec|[hdwmy])[a-z]{0,6},? ){1,2}ago|\d+ ?\w{1,2}前"
@@ -26,11 +27,16 @@ DATE = re.compile(
     re.IGNORECASE,
 )
 _EDITED = r"edit|modifi|updated|bearbeitet|geändert|编辑"
-_OTHER_PERSON = re.compile(rf"(?:(?:{_EDITED})\D{{0,12}}(?:by|von|par|por)|\bto|@)\W*$", re.I)
+_OTHER_PERSON = re.compile(
+    rf"(?:(?:{_EDITED})\D{{0,12}}(?:by|von|par|por)|^edited .*(?:\d|ago)|\bto|@)\W*$", re.I
+)
 _OTHER_DATE = re.compile(rf"(?:{_EDITED}|join|regist|since|seit|seen|inscri|注册)\D{{0,14}}$", re.I)
 _AROUND_NAME = re.compile(r"^(?:(?:posted )?by|von|[–—-]) |\s*(?:says|said|wrote)?[:·•|,]$", re.I)
-_NO_NAME = re.compile(r"(?:\w+ )?(?:by|on)|von|from|op|author|(?:original|thread) \w+|#\d+", re.I)
+_NO_NAME = re.compile(
+    r"(?i)(\w+ )?(by|on)|von|from|op|ts|author|(original|thread) \w+|#\d+|o(n|ff)line"
+)
 _SCORE = re.compile(r"([-−+]?\d[\d.,]*k?)(?: (?:points?|votes?|likes?))?", re.IGNORECASE)
+_STATED_NAME = "[itemprop=author] [itemprop=name]"
 _LONGEST_NAME, _LONGEST_DATE = 50, 30
 #: How many other characters a date's label may have, and how many if it might be the post's text.
 _BESIDE_DATE, _BESIDE_DOUBTFUL_DATE = 60, 12
@@ -49,7 +55,7 @@ class Label(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """A name or a date, with how plainly the markup gives it, and the nodes that hold it."""
+    """A name, date or score, with how plainly the markup gives it, and the nodes that hold it."""
 
     rank: float
     value: str
@@ -67,14 +73,19 @@ class Byline(NamedTuple):
 
 
 def read_byline(labels: list[Label], has_body: bool) -> Byline:
-    """Of the names and of the dates with the highest rank, the first stands."""
-    name, date = (
+    """Of the readings of each kind, the first with the highest rank stands."""
+    name, date, score = (
         max(readings, key=lambda each: each.rank, default=Reading(0, "", []))
-        for readings in (_names(labels), _dates(labels, has_body))
+        for readings in (_names(labels), _dates(labels, has_body), _scores(labels))
     )
-    votes = (each.text for each in labels if "score" in each.roles and "profile" not in each.roles)
-    score = next((match[1] for match in map(_SCORE.fullmatch, votes) if match), "")
-    return Byline(name.value, date.value, score, name.rank > _BOLD, name.nodes + date.nodes)
+    nodes = name.nodes + date.nodes + score.nodes
+    return Byline(name.value, date.value, score.value, name.rank > _BOLD, nodes)
+
+
+def _scores(labels: list[Label]) -> Iterator[Reading]:
+    for node, text, _, roles in labels:
+        if "score" in roles and "profile" not in roles and (match := _SCORE.fullmatch(text)):
+            yield Reading(0, match[1], [node])
 
 
 def _names(labels: list[Label]) -> Iterator[Reading]:
@@ -82,7 +93,7 @@ def _names(labels: list[Label]) -> Iterator[Reading]:
     for n, (node, text, boxes, roles) in enumerate(labels):
         link = next((box for box in boxes if box.tag == "a"), None)
         stated = boxes[0].closest("[itemprop=author]")
-        if stated and boxes[0].closest("[itemprop=author] [itemprop=name]"):
+        if text == "community wiki" or (stated and boxes[0].closest(_STATED_NAME)):
             rank, link_text = _STATED, ""
         elif "edit" not in roles and (rank := _rank_of_name(boxes, link, bool(stated))):
             is_short = link and len(link.text) < _LONGEST_NAME
@@ -91,7 +102,8 @@ def _names(labels: list[Label]) -> Iterator[Reading]:
             continue
         name = _AROUND_NAME.sub("", text)
         is_plausible = rank == _STATED or (re.search(r"[^\W\d]", name) and not DATE.search(name))
-        is_other = _NO_NAME.fullmatch(name) or (n and _OTHER_PERSON.search(labels[n - 1].text))
+        before = " ".join(label.text for label in labels[max(0, n - 2) : n])[-_LONGEST_NAME:]
+        is_other = _NO_NAME.fullmatch(name) or _OTHER_PERSON.search(before)
         if 1 < len(name) < _LONGEST_NAME and is_plausible and not is_other:
             doubt = 0.5 if roles & {"furniture", "date"} and rank != _STATED else 0
             yield Reading(rank - doubt, link_text or name, [link or node])
@@ -112,7 +124,9 @@ def _dates(labels: list[Label], has_body: bool) -> Iterator[Reading]:
     spans = {bisect_right(starts, m.start()) - 1: m.span() for m in [*DATE.finditer(line)][::-1]}
     for n, (_, text, boxes, roles) in enumerate(labels):
         is_named = "date" in roles and any("date" in roles_of(box) for box in boxes[:2])
-        if not (n in spans or (is_named and len(text) < _LONGEST_DATE and re.search(r"\d\D", text))):
+        if not (
+            n in spans or (is_named and len(text) < _LONGEST_DATE and re.search(r"\d\D", text))
+        ):
             continue
         start, stop = spans.get(n) or (starts[n], starts[n + 1] - 1)
         is_other = "edit" in roles or _OTHER_DATE.search(line, start - _LONGEST_DATE, start)

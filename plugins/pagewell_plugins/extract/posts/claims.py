@@ -99,7 +99,8 @@ def posts_if_discussion(page: Page, thread: Thread, claim: Claim) -> list[Post]:
 
 def _opens_with_article(thread: Thread, posts: list[Post]) -> bool:
     first = thread.layout.records[0]
-    if first[0] in thread.alike and not (thread.headline and first[0] in thread.headline.ancestors):
+    has_headline = thread.headline and first[0] in set(thread.headline.ancestors)
+    if first[0] in thread.alike and not has_headline:
         return False
     joins_in = thread.has_alike_opening or posts[0].author in {post.author for post in posts[1:]}
     return thread.survey.prose_of(first) > (_LONGEST_IF_JOINING if joins_in else _LONGEST_OPENING)

@@ -53,7 +53,8 @@ class Layout:
             found.append(part)
             if isinstance(node, Element) and node not in self.bodies:
                 # A name on a box that holds the text too describes the post, not its labels.
-                if prose[node] <= half and node not in self.holders and [node] != record:
+                is_small = prose[node] <= half or node.tag == "aside"
+                if is_small and node not in self.holders and [node] != record:
                     roles |= roles_of(node)
                 for child in reversed(node.children):
                     if child in shown and child not in self.tops:
@@ -81,10 +82,11 @@ class Layout:
             total = sum(prose[node] for node, _, _ in parts if isinstance(node, Text))
             written += bool(total)
             for node, depth, _ in parts[1:] if len(record) == 1 else parts:
-                if isinstance(node, Element) and "profile" not in roles_of(node):
-                    if (kind := kind_of(node))[1] or node.tag in _BOXES:
-                        place = depth, kind, depth and kind_of(cast("Element", node.parent))
-                        places[place][node] = min(prose[node], total) / (total or 1)
+                if not isinstance(node, Element) or "profile" in roles_of(node):
+                    continue
+                if (kind := kind_of(node))[1] or node.tag in _BOXES:
+                    place = depth, kind, depth and kind_of(cast("Element", node.parent))
+                    places[place][node] = min(prose[node], total) / (total or 1)
         for _, shares in sorted(places.items(), key=lambda each: -each[0][0]):
             is_one_each = len(shares) < _MOST_BODIES * len(records)
             has_most = sum(shares.values()) >= _BODY_SHARE * written > 0
@@ -102,7 +104,7 @@ class Layout:
         """Return a post's body, and whatever else in its record is not plainly furniture."""
         signed, prose = around(byline.nodes), self.survey.prose
         bodies = [node for node, _, _ in self.parts(record) if node in self.bodies]
-        enough = min(PARAGRAPH, self.survey.prose_of(bodies) + 1)
+        enough = min(PARAGRAPH if is_alike else PARAGRAPH // 2, self.survey.prose_of(bodies) + 1)
         half = self.survey.prose_of(record) / 2
         kept: list[Node] = []
         # A node is near if no byline stands between it and the post's text.

@@ -63,9 +63,9 @@ class Survey:
         aside = [e for e in root.select(_MAY_BE_ASIDE) if roles_of(e) & {"related", "signature"}]
         quiet = {node for each in outermost(aside) for node in text_nodes(each)}
         for node, text in texts.items():
-            if text not in dates and node not in quiet and _WORDS.match(text):
-                if not next(line_of(node)).closest("a[href], button"):
-                    self.prose[node] = len(text.encode()) // (self.repeats[text] or 1) ** 2
+            is_writing = text not in dates and node not in quiet and _WORDS.match(text)
+            if is_writing and not next(line_of(node)).closest("a[href], button"):
+                self.prose[node] = len(text.encode()) // (self.repeats[text] or 1) ** 2
         holders = {*self.prose, *around(self.prose)} & self.order.keys() - {root}
         for each in sorted(holders, key=self.order.__getitem__, reverse=True):
             self.prose[each.parent or root] += self.prose[each]

@@ -16,16 +16,16 @@ _ROLES = {
     "reply": r"repl[yi]|answer",
     "edit": r"edit(?:ed|or)\b|last ?edit|(?<!date )modified|post edit",
     "profile": r"profile|user ?(?:info|details|stats|extra|title)|author (?:stat|info|col|pane)"
-    r"|^aside|avatar|join|regist|reputation|karma|badge|\b(?:rank|pls)\b",
+    r"|^aside|avatar|join|regist|reputation|karma|badge(?!r)|\b(?:rank|pls)\b",
     "furniture": r"\b(?:ads?|nav|menu|share|sharing|social|tools|actions?|notices?)\b|toolbar|login"
     r"|button|control|reaction|thank|popup|popover|tooltip|dropdown|advert|sponsor|sidebar|pagina",
-    "signature": r"signatur|\bsig\b|^div sign$",
+    "signature": r"signatur|sig\b|^div sign$",
     "related": r"related|similar|recommend|suggested (?!answer)|more topics|breadcrumb",
     "content": r"attach|poll|spoiler|gallery",
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
 #: Layout utilities and states say nothing of what an element is.
-_MODIFIER = re.compile(r"\S*[:\[]\S*|\b(?:has|with|no|not|from|user-select)[-_]\S+")
+_MODIFIER = re.compile(r"\S*[:\[]\S*|\b(?:has|with|no|not|from|user-select)[-_A-Z]\S+")
 _NUMBER = re.compile(r"\d.*")
 _PROFILE = re.compile(r"/u/|/[~@]\w|(?:\b|_)(?:user|member|memberlist|profile?|people|uid)s?[\W_]")
 _LONGEST_NAMES = 300

@@ -17,11 +17,13 @@ from pagewell_plugins.extract.posts.layout import PARAGRAPH, Layout
 from pagewell_plugins.extract.posts.records import MEDIA, Record, Survey, around, line_of
 from pagewell_plugins.extract.posts.roles import kind_of, roles_of
 
-_REPLY = "[itemtype$=Comment], [itemtype$=Answer]"
+_ANSWER = "[itemtype$=Answer]"
+_REPLY = f"[itemtype$=Comment], {_ANSWER}"
 _TEXT = f":is({_REPLY}, [itemtype$=Posting], [itemtype$=Question]) [itemprop~=text]"
 _NO_TITLE = frozenset({"signature", "profile", "date", "furniture"})
 #: A longer link is the title of another page, and so is a shorter one in a heading.
 _TITLE, _TITLE_IN_HEADING = 25, 12
+_OWN_LINK = re.compile(f"^(?:Re:|http)|{DATE.pattern}", re.IGNORECASE)
 #: With a smaller share of posts signed, or of their writing kept, the pattern does not fit.
 _LEAST_SIGNED = _LEAST_KEPT = 0.6
 
@@ -39,9 +41,16 @@ class Thread:
         records = stated or survey.repeated_records()
         #: The first nodes of the records that look alike.
         self.alike = {record[0] for record in records}
+        shared = around(record[0] for record in records[:1])
+        #: The innermost box that holds them all.
+        self._list = (
+            next(filter(shared.__contains__, records[-1][0].ancestors)) if records else None
+        )
         if len(bodies) < len(records) / 2:
             bodies = Layout(survey, records, ()).likely_bodies(records) + bodies
         self.layout = Layout(survey, records, outermost([*bodies, *self._like(bodies)]))
+        if root.select_one(_ANSWER):
+            self._add_remarks()
         first = min(self.layout.bodies, key=survey.order.__getitem__, default=None)
         #: Whether an opening post has a box of its own kind, and a body like the others.
         self.has_alike_opening = bool(first and self.layout.tops.isdisjoint(line_of(first)))
@@ -58,11 +67,21 @@ class Thread:
         written = filter(self.survey.prose.get, self.survey.root.iter_elements(kind[0]))
         return [each for each in written if kind_of(each) == kind and each not in holders]
 
+    def _add_remarks(self) -> None:
+        """Add the comments on a question and its answers, which may lack their microdata."""
+        boxes = self.survey.root.select(".comment:is(li, tr, div)")
+        remarks: list[Record] = [
+            [box] for box in outermost(boxes) if not (self._has_body([box]) or box.closest(_TEXT))
+        ]
+        self.alike.update(box for [box] in remarks)
+        self._add(remarks)
+
     def add_others(self) -> None:
         """Add what stands after the headline, before or among the posts, and is no furniture."""
-        layout, order = self.layout, self.survey.order
-        found = [self._without_notices(gap) for gap in self._gaps() if self._is_post(gap)]
-        bodies = [*layout.bodies]
+        self._add([self._without_notices(gap) for gap in self._gaps() if self._is_post(gap)])
+
+    def _add(self, found: list[Record]) -> None:
+        layout, order, bodies = self.layout, self.survey.order, [*self.layout.bodies]
         for record in found:
             if not self._has_body(record):
                 bodies += layout.likely_bodies([record])
@@ -72,11 +91,13 @@ class Thread:
     def _has_body(self, nodes: Record) -> bool:
         return not (self.layout.holders.isdisjoint(nodes) and self.layout.bodies.isdisjoint(nodes))
 
+    def _is_listed(self, node: Node) -> bool:
+        return any(box == self._list for box in node.ancestors)
+
     def _gaps(self) -> Iterator[Record]:
-        """Yield the runs of nodes between the records. A run has one body at most, and ends with the list."""
+        """Yield the runs of nodes between records. A run ends at a second body, or with the list."""
         layout, order = self.layout, self.survey.order
         opened = around([*layout.tops, *filter(None, [self.headline])]) | {self.survey.root}
-        end = layout.records[-1][-1] if layout.records else self.survey.root
         gap: Record = []
         stack: list[Node] = [self.survey.root]
         while stack:
@@ -85,9 +106,9 @@ class Thread:
                 stack += reversed(node.children)
                 continue
             has_body = self._has_body([node])
-            is_second_body = has_body and not layout.holders.isdisjoint(gap)
-            leaves_list = gap and gap[-1].parent == end.parent != node.parent
-            if node in layout.tops or is_second_body or (leaves_list and order[node] > order[end]):
+            is_second_body = has_body and self._has_body(gap)
+            leaves_list = gap and self._is_listed(gap[-1]) and not self._is_listed(node)
+            if node in layout.tops or is_second_body or leaves_list:
                 yield gap
                 gap = []
             is_below = has_body or not self.headline or order[node] > order[self.headline]
@@ -113,8 +134,7 @@ class Thread:
         if self._has_body(gap):
             return not is_last or bool(self.layout.byline(gap).author)
         if is_last:
-            is_in_list = records and {node.parent for node in gap} == {records[-1][0].parent}
-            return bool(is_in_list) and self._is_signed(gap)
+            return self._is_listed(gap[-1]) and self._is_signed(gap)
         if order[gap[0]] > order[records[0][0]]:
             return prose >= PARAGRAPH or self._is_signed(gap)
         # Before a forum's first post stand its notices, but before replies, what they answer.
@@ -141,7 +161,7 @@ class Thread:
         """Return the posts, or none if the records are unsigned, or the teasers of other pages."""
         posts: dict[Node, Post] = {}
         titles: set[str] = set()
-        has_answers = self.survey.root.select_one("[itemtype$=Answer]")
+        has_answers = self.survey.root.select_one(_ANSWER)
         for record in self.layout.records:
             checkpoint()
             byline, first = self.layout.byline(record), record[0]
@@ -152,13 +172,15 @@ class Thread:
             parent = next(filter(None, map(posts.get, first.ancestors)), None)
             box = first if isinstance(first, Element) else Element("div")
             # Among answers, a comment that is in none of them is on the question.
-            if has_answers and box.matches("[itemtype$=Comment]"):
+            if has_answers and box.matches("[itemtype$=Comment], .comment:not([itemtype])"):
                 parent = parent or next(iter(posts.values()), None)
             is_alike = first in self.alike or (self.has_alike_opening and not posts)
             author, date = (byline.author, byline.date) if is_alike or byline.is_sure else ("", "")
             state = "accepted" if "accepted" in roles_of(first) and posts else ""
             body = [node for node in body if node != self.headline]
-            posts[first] = Post(body, author, date, byline.score, state, parent, box.attr("id"))
+            # Answers are ranked by their votes. Elsewhere 0 is an unused button for likes.
+            score = byline.score if has_answers or byline.score != "0" else ""
+            posts[first] = Post(body, author, date, score, state, parent, box.attr("id"))
         signed = sum(bool(post.author) for post in posts.values())
         is_thread = signed > _LEAST_SIGNED * len(posts) and len(titles) <= max(1, signed / 2)
         return list(posts.values()) if is_thread else []
@@ -169,9 +191,13 @@ class Thread:
             if isinstance(node, Element) and node.tag == "a" and not roles & _NO_TITLE:
                 text = flat_text(node)
                 is_long = len(text) > _TITLE and self.layout.bodies
-                if is_long or (len(text) > _TITLE_IN_HEADING and node.closest(HEADINGS)):
-                    if not (node in byline or re.match("Re:|http", text) or DATE.search(text)):
-                        yield text
+                is_title = is_long or (len(text) > _TITLE_IN_HEADING and _is_headed(node))
+                if is_title and not (node in byline or _OWN_LINK.search(text)):
+                    yield text
+
+
+def _is_headed(link: Element) -> bool:
+    return bool(link.closest(f"{HEADINGS}, strong, [class*=title i]") or link.select_one(HEADINGS))
 
 
 def _is_aside(node: Node) -> bool:
