@@ -315,3 +315,24 @@ def test_old_reddit_gives_a_deleted_comment_nothing_of_its_reply():
         "Rewire it.",
     ]
     assert result["metadata"]["missing_replies"] == {"held": 2, "stated": None}
+
+
+def test_a_quoted_post_on_x_is_under_its_own_writer():
+    name = '<div data-testid="User-Name"><div>{0}</div><div>@{0}</div></div>'.format
+    html = f"""<h2>Trending</h2><article data-testid="tweet">{name("Ash")}
+        <div data-testid="tweetText">Not so.</div><div role="link">{name("Bo")}<time>May 1</time>
+        <div data-testid="tweetText">Kilns are cold.</div></div>
+        <a><time>May 2</time></a></article>"""
+    assert lines_of(read(html, "https://x.com/ash/status/1")) == [
+        "## Ash · May 2",
+        "Not so.",
+        "## Bo · May 1 · quoted by Ash",
+        "Kilns are cold.",
+    ]
+
+
+def test_a_post_on_bluesky_has_its_line_and_its_text():
+    html = """<h1>Scripts wanted</h1><p id="bsky_display_name">Ash</p>
+        <p id="bsky_post_text">It is hot.</p><p id="bsky_post_indexedat">2025-05-02T10:00Z</p>"""
+    result = read(html, "https://bsky.app/profile/ash/post/1")
+    assert lines_of(result) == ["## Ash · 2025-05-02", "It is hot."]
