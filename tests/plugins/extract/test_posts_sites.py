@@ -3,7 +3,7 @@
 import pytest
 
 from pagewell.reading import Document
-from tests.plugins.extract.test_posts import POSTS, SIGNATURE, expected, lines_of, read
+from tests.plugins.extract.test_posts import POSTS, SIGNATURE, expected, lines_of, posts_in, read
 
 QUESTION = "https://stackoverflow.com/questions/1/kiln-stalls-at-900"
 
@@ -155,3 +155,15 @@ def test_each_post_is_one_line_and_its_text(forum, count):
     lines = lines_of(read(f"<div>{markup}</div>", url))
     # Kunena's own line stands in the text's box, so it may be kept.
     assert [line for line in lines if not line.startswith("Replied by")] == expected(POSTS[:count])
+
+
+def test_a_short_comment_of_another_shape_is_not_taken_for_a_menu():
+    odd = "".join(
+        f"""<div class="comment"><i><a href="/user/{who}/">{who}</a> - 2 years ago</i> |
+        <a href="#t">see the whole thread</a><p>{text}</p></div>"""
+        for who, text in [("ash", "Well done there."), ("bo", "It is cool.")]
+    )
+    first, rest = posts_in("utility classes", POSTS[:1]), posts_in("utility classes", POSTS[1:])
+    content = read(first.removesuffix("</div>") + odd + rest.removeprefix("<div>"))["content"]
+    assert "Well done there." in content
+    assert "It is cool." in content

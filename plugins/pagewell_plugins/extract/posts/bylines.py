@@ -36,7 +36,7 @@ _NO_NAME = re.compile(
     r"(?i)(\w+ )?(by|on)|von|from|op|ts|author|(original|thread) \w+|#\d+|o(n|ff)line"
 )
 _SCORE = re.compile(r"([-−+]?\d[\d.,]*k?)(?: (?:points?|votes?|likes?))?", re.IGNORECASE)
-_STATED_NAME = "[itemprop=author] [itemprop=name]"
+_STATED_NAME, _WIKI = "[itemprop=author] [itemprop=name]", "community wiki"
 _LONGEST_NAME, _LONGEST_DATE = 50, 30
 #: How many other characters a date's label may have, and how many if it might be the post's text.
 _BESIDE_DATE, _BESIDE_DOUBTFUL_DATE = 60, 12
@@ -90,10 +90,14 @@ def _scores(labels: list[Label]) -> Iterator[Reading]:
 
 def _names(labels: list[Label]) -> Iterator[Reading]:
     """Yield each name, but for those of an editor or of the person who is answered."""
+    best = 0.0
     for n, (node, text, boxes, roles) in enumerate(labels):
-        link = next((box for box in boxes if box.tag == "a"), None)
         stated = boxes[0].closest("[itemprop=author]")
-        if text == "community wiki" or (stated and boxes[0].closest(_STATED_NAME)):
+        # Ranking is costly, and only microdata or a wiki outranks a link to a profile.
+        if best >= _LINKED and not stated and text != _WIKI:
+            continue
+        link = next((box for box in boxes if box.tag == "a"), None)
+        if text == _WIKI or (stated and boxes[0].closest(_STATED_NAME)):
             rank, link_text = _STATED, ""
         elif "edit" not in roles and (rank := _rank_of_name(boxes, link, bool(stated))):
             is_short = link and len(link.text) < _LONGEST_NAME
@@ -106,6 +110,7 @@ def _names(labels: list[Label]) -> Iterator[Reading]:
         is_other = _NO_NAME.fullmatch(name) or _OTHER_PERSON.search(before)
         if 1 < len(name) < _LONGEST_NAME and is_plausible and not is_other:
             doubt = 0.5 if roles & {"furniture", "date"} and rank != _STATED else 0
+            best = max(best, rank - doubt)
             yield Reading(rank - doubt, link_text or name, [link or node])
 
 

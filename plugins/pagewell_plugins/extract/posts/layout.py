@@ -153,7 +153,9 @@ class Layout:
             return True
         prose = self.survey.prose[node]
         is_linked = box.tag != "p" and (box.matches("a, input") or box.select_one("a, input"))
-        if may_be_menu and is_linked and prose < min(len(flat_text(box)) / 2, 2 * PARAGRAPH):
+        is_menu = is_linked and prose < min(len(flat_text(box)) / 2, 2 * PARAGRAPH)
+        is_remark = prose and "comment" in self.survey.roles_of(box) and box.select_one("p")
+        if may_be_menu and is_menu and not is_remark:
             return False
         # Words that stand in half of the posts are the forum's own.
         counts = [self.survey.repeats[t] for t in box.stripped_strings if _LETTER.search(t)]

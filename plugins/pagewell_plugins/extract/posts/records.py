@@ -76,9 +76,10 @@ class Survey:
     def repeated_records(self) -> list[Record]:
         """Return the look-alike boxes, each with a name or a date, that hold the most writing."""
         patterns: defaultdict[object, dict[Element, None]] = defaultdict(dict)
-        for mark in [*filter(is_name, self.root.select(_NAMES)), *self._dates]:
+        names = dict.fromkeys(filter(is_name, self.root.select(_NAMES)))
+        for mark in [*names, *self._dates]:
             if not mark.closest("blockquote, pre, h1, nav"):
-                place = is_name(mark), mark.tag, *map(kind_of, islice(line_of(mark), 1, 3))
+                place = mark in names, mark.tag, *map(kind_of, islice(line_of(mark), 1, 3))
                 patterns[place][mark] = None
         likeliest = sorted(patterns.values(), key=len, reverse=True)[:_MOST_PATTERNS]
         choices = [self._records_of(marks) for marks in likeliest if len(marks) > 1]

@@ -95,7 +95,7 @@ class Thread:
         return any(box == self._list for box in node.ancestors)
 
     def _gaps(self) -> Iterator[Record]:
-        """Yield the runs of nodes between records. A run ends at a second body, or with the list."""
+        """Yield the runs of nodes between records. One ends at a second body, or with the list."""
         layout, order = self.layout, self.survey.order
         opened = around([*layout.tops, *filter(None, [self.headline])]) | {self.survey.root}
         gap: Record = []
