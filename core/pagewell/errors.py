@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pagewell.remedies import Remedy, Wording, fetcher_advice, without_fetcher_advice, worded
 
@@ -30,6 +30,10 @@ class FetchError(RuntimeError):
 
     def __str__(self) -> str:
         return self.worded(Remedy.spelt)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The default calls the constructor again, and a plugin's subclass may take other arguments.
+        return type(self).__new__, (type(self),), {**vars(self), "args": self.args}
 
     @property
     def message(self) -> str:

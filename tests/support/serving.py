@@ -11,7 +11,7 @@ from dataclasses import dataclass
 class Serving:
     origin: str
     pid: int
-    #: What it wrote after its address, once it has ended.
+    #: What it wrote besides its address, once it has ended.
     log: str = ""
 
 
@@ -27,11 +27,13 @@ def serving(*arguments, most_files=None, **environment):
         encoding="utf-8",
         env=own | environment,
     )
-    line = process.stdout.readline()
+    warnings = ""
+    while (line := process.stdout.readline()).startswith("pagewell: "):
+        warnings += line
     reader = Serving(line.removeprefix("Serving on ").strip(), process.pid)
     try:
-        assert line.startswith("Serving on "), line
+        assert line.startswith("Serving on "), warnings + line
         yield reader
     finally:
         process.terminate()
-        reader.log = process.communicate(timeout=60)[0]
+        reader.log = warnings + process.communicate(timeout=60)[0]

@@ -39,7 +39,7 @@ class _Group(click.Group):
             try:
                 register_commands(self, *_setup_among(args))
             except ConfigError as error:
-                say(str(error))
+                say(error.worded(with_flags))
                 ctx.exit(exit_code_for(error))
         return super().parse_args(ctx, args)
 

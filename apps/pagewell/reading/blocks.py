@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Literal
 
 import attrs
 
+from pagewell.toolkit.threads import checkpoint
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_block import StateBlock
@@ -101,6 +103,7 @@ def _whole_table(state: StateBlock, first: int, last: int, silent: bool) -> bool
     """Make one token of a table. The usual rule pads short rows, at 100 tokens for a byte."""
     from markdown_it.rules_block import table
 
+    checkpoint()  # this rule is the first that is tried on each block
     if not (found := table(state, first, last, True)) or silent:
         return found
     interrupters = state.md.block.ruler.getRules("blockquote")

@@ -19,6 +19,7 @@ from pagewell import InvalidUrlError, normalize_url
 from pagewell.reading.anchors import Anchor
 from pagewell.reading.cutting import Cutter, Part
 from pagewell.reading.sections import Section, folded
+from pagewell.toolkit.threads import checkpoint
 from pagewell.toolkit.urls import page_address, without_credentials
 
 # Where the search for a chunk's size starts. Few tokenizers take more.
@@ -63,6 +64,7 @@ class Chunker:
             path = [*enclosing[-1].headings] if enclosing else []
             name = self._cited(named, enclosing, start)
             for part in self._parts(start, stop):
+                checkpoint()
                 repeats[key := json.dumps([source, path, part.text.strip()])] += 1
                 digest = hashlib.sha256(f"{key}{repeats[key]}".encode()).hexdigest()
                 yield Chunk(

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from pagewell.toolkit.text import UNSPACED
+from pagewell.toolkit.threads import checkpoint
 
 _K1, _B = 1.2, 0.75
 _TITLE_WEIGHT, _ANCESTOR_WEIGHT = 3.0, 0.5
@@ -36,6 +37,7 @@ class SearchIndex:
         self._weights: dict[str, dict[int, float]] = defaultdict(dict)  # by term, then passage
         self._lengths = []
         for n, (headings, text) in enumerate(passages):
+            checkpoint()
             counts = Counter(_terms(_LINK_TARGET.sub(" ", text)))
             self._lengths.append(counts.total())
             weighted: list[tuple[str, float]] = list(counts.items())

@@ -22,7 +22,7 @@ from pagewell.net.session import NotModified
 from pagewell.page import Page
 from pagewell.plugins import Plugin
 from pagewell.plugins.attempts import Step, expect
-from pagewell.remedies import without_fetcher_advice
+from pagewell.remedies import Remedy, without_fetcher_advice
 from pagewell.runtime import in_extraction_thread
 from pagewell.toolkit.urls import host_of, without_credentials
 from pagewell.values import Route
@@ -93,7 +93,7 @@ class Fetching:
                 missing = Step("failed", f"no fetcher {first!r} is available to start with")
                 call.attempts.add(first, "route", missing)
         if not fetchers:
-            raise ConfigError("no fetcher is enabled; `pagewell plugins` shows why")
+            raise ConfigError("no fetcher is enabled", Remedy("see `pagewell plugins`", "config"))
         needs_html = self._route.needs_html or call.options.list_urls
         turns = [_Turn(fetcher, call.url, needs_html) for fetcher in fetchers]
         if not self._route.url:

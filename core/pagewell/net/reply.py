@@ -32,11 +32,7 @@ class Reply:
         return _retry_after(self.headers)
 
     def as_error(
-        self,
-        meaning: str | None = None,
-        *,
-        bot_check: bool = False,
-        remedies: Iterable[Remedy] = (),
+        self, advice: str | None = None, *, bot_check: bool = False, remedies: Iterable[Remedy] = ()
     ) -> HttpStatusError:
         """Return the error for this reply's status. A bot check's 404 says nothing of the page."""
         status = self.status_code
@@ -45,7 +41,7 @@ class Reply:
         except ValueError:
             message = f"HTTP {status}"
         kind = NotFoundError if status in (404, 410) and not bot_check else HttpStatusError
-        message += f": {meaning}" if meaning else ""
+        message += f": {advice}" if advice else ""
         wait = self.retry_after
         return kind(message, status, remedies=remedies, retry_after=wait, bot_check=bot_check)
 

@@ -144,7 +144,7 @@ class Session:
     def _extend(self, trail: list[str], location: str) -> None:
         if len(trail) > self._limits.max_redirects:
             fault = "a redirect loop" if len(set(trail)) < len(trail) else "too many redirects"
-            raise LimitError(f"{fault}: stopped after {len(trail) - 1} (max_redirects in [limits])")
+            raise LimitError.past("max_redirects", f"{fault}: stopped after {len(trail) - 1}")
         try:
             trail.append(join_url(without_credentials(trail[-1]), location))
         except InvalidUrlError as error:

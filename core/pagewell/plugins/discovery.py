@@ -11,7 +11,8 @@ from types import ModuleType
 
 import attrs
 
-from pagewell.plugins.files import plugins_in
+from pagewell.plugins.files import PluginFile
+from pagewell.plugins.fingerprint import digest
 
 log = logging.getLogger("pagewell.plugins")
 
@@ -30,31 +31,23 @@ class Source:
     is_command: bool = False
 
 
-def discover(files: Iterable[str], given: Iterable[object]) -> dict[str, Source]:
+def discover(given: Iterable[object]) -> dict[str, Source]:
     """Return sources by name. One in a file, or given, replaces an installed one of its name."""
     found = {source.name: source for source in _installed(tuple(sys.path))}
-    for path in map(Path, files):
-        plugins, version = plugins_in(path)
-        for plugin in plugins:
-            name = _name_of(plugin, path.stem if isinstance(plugin, ModuleType) else None)
-            if name in found:
-                log.warning("the plugin %r of %s replaces another of that name", name, path)
-            found[name] = Source(name, functools.partial(_same, plugin), str(path), version)
-    for plugin in given:
-        name = _name_of(plugin)
-        found[name] = Source(name, functools.partial(_same, plugin))
+    for each in given:
+        for plugin in each.plugins() if isinstance(each, PluginFile) else [each]:
+            source = _source_of(plugin, each if isinstance(each, PluginFile) else None)
+            if source.name in found and (path := source.distribution):
+                log.warning("the plugin %r of %s replaces another of that name", source.name, path)
+            found[source.name] = source
     return found
 
 
-def _name_of(plugin: object, default: str | None = None) -> str:
-    if isinstance(name := getattr(plugin, "name", None), str):
-        return name
-    own = str(getattr(plugin, "__name__", type(plugin).__name__)).rpartition(".")[2]
-    return (default or own).lower()
-
-
-def _same(plugin: object) -> object:
-    return plugin
+def _source_of(plugin: object, file: PluginFile | None) -> Source:
+    if not isinstance(name := getattr(plugin, "name", None), str):
+        own = str(getattr(plugin, "__name__", type(plugin).__name__)).rpartition(".")[2]
+        name = (Path(file.path).stem if file and isinstance(plugin, ModuleType) else own).lower()
+    return Source(name, lambda: plugin, *((file.path, digest(file.source)[:12]) if file else ()))
 
 
 # Scanning takes tens of milliseconds, too long for programs that make a Fetch for every call.

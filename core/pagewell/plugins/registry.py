@@ -16,9 +16,11 @@ from pagewell.config import Config, ConfigSource, load_config
 from pagewell.config.settings import secrets_of
 from pagewell.errors import ConfigError, nearest
 from pagewell.plugins.discovery import discover
+from pagewell.plugins.files import PluginFile
 from pagewell.plugins.fingerprint import digest
 from pagewell.plugins.loading import Loader
 from pagewell.plugins.plugin import Plugin
+from pagewell.remedies import Remedy
 from pagewell.values import PLUGIN_OPTIONS, Options
 
 if TYPE_CHECKING:
@@ -44,25 +46,25 @@ class Registry:
         commands: bool = False,
     ) -> None:
         paths = (*config.plugin_files, *filter(_is_path, given))
-        files = tuple(dict.fromkeys(str(Path(path).expanduser().absolute()) for path in paths))
-        given = [plugin for plugin in given if not _is_path(plugin)]
-        sources = discover(files, given)
+        files = dict.fromkeys(Path(path).expanduser().absolute() for path in paths)
+        self._given = (*map(PluginFile.read, files), *(p for p in given if not _is_path(p)))
+        sources = discover(self._given)
         for name in (*config.disable, *config.enable, *config.plugins):
             if name not in sources:
                 raise ConfigError(f"unknown plugin {name!r}. {nearest(name, sources)}")
         loader = Loader(config, arguments, environ)
         loaded = sorted(loader.load(sources.values(), commands=commands), key=_place)
 
-        self.config = attrs.evolve(config, plugins=loader.tables, plugin_files=files)
+        self.config = attrs.evolve(config, plugins=loader.tables, plugin_files=())
         self.hooks = loader.hooks
         self.infos = [plugin.info for plugin in loaded]
         self._ready = [plugin for plugin in loaded if plugin.implementations]
         self.secrets = [secret for plugin in self._ready for secret in secrets_of(plugin.instance)]
-        self._given = tuple(given)
         self._identity = os.urandom(16)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._identity, self.config, self._given)
+        needed = [plugin.name for plugin in self._shaping(_HOOKS_OF_ACCESS)]
+        return _restore, (self._identity, self.config, self._given, needed)
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -144,9 +146,9 @@ class Registry:
         extractors = self.implementing("extract", strategy)
         others = [plugin for plugin in self._ready if "extract" not in plugin.implementations]
         if not any(option in plugin.info.takes for plugin in (*extractors, *others)):
-            disabled = ", ".join(self.config.disable)
-            cause = f" (the config disables {disabled})" if disabled else ""
-            raise ConfigError(f"none of the plugins in use takes the option {option!r}{cause}")
+            cause = f"none of the plugins in use takes the option {option!r}"
+            disabled = Remedy(f"the config disables {', '.join(self.config.disable)}", "config")
+            raise ConfigError(cause, disabled) if self.config.disable else ConfigError(cause)
 
     def _unusable(self, kind: str, name: str, known: Sequence[str]) -> ConfigError:
         for info in self.infos:
@@ -179,10 +181,13 @@ def _place(plugin: Plugin) -> tuple[float, str]:
 _restored: dict[bytes, Registry] = {}
 
 
-def _restore(identity: bytes, config: Config, given: Sequence[object]) -> Registry:
+def _restore(identity: bytes, config: Config, given: list[object], needed: list[str]) -> Registry:
     """Unpickle a registry. A worker is sent the same one with every page, and loads it once."""
     if (registry := _restored.get(identity)) is None:
         registry = Registry(config, given, arguments={}, environ={})
+        for info in registry.infos:
+            if info.name in needed and info.state == "broken":  # results would differ without it
+                raise ConfigError(f"the plugin {info.name!r} fails in a worker: {info.reason}")
         if len(_restored) >= _MOST_RESTORED:
             _restored.clear()
         _restored[identity] = registry

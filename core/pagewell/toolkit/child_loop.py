@@ -5,12 +5,14 @@ from __future__ import annotations
 import contextlib
 import faulthandler
 import gc
+import io
 import os
 import pickle
 import queue
 import signal
 import sys
 import threading
+from types import FunctionType
 from typing import Any, NamedTuple
 
 COUNTS_CPU = hasattr(signal, "setitimer")
@@ -25,6 +27,19 @@ class Order(NamedTuple):
     cpu_seconds: float
     #: Whether to wait for the next order for ever.
     stays: bool
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        """Send a plugin file along with its functions and classes, since no child can import it."""
+        module = isinstance(value, type | FunctionType) and sys.modules.get(value.__module__)
+        file = getattr(module, "__plugin_file__", None)
+        return (file.find, (value.__qualname__,)) if file else NotImplemented
+
+
+def pickled(function: object) -> bytes:
+    _Pickler(buffer := io.BytesIO()).dump(function)
+    return buffer.getvalue()
 
 
 def run(function: bytes) -> Any:

@@ -137,7 +137,7 @@ class ChildProcess:
         """
         self.start()
         limits = max(min(seconds, _LONGEST_SECONDS), 0.001), min(cpu_seconds, _LONGEST_SECONDS)
-        order = child_loop.Order(pickle.dumps(function), *limits, self.stays)
+        order = child_loop.Order(child_loop.pickled(function), *limits, self.stays)
         result: T = self._exchange(order, wanted)
         return result
 

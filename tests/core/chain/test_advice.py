@@ -106,3 +106,20 @@ def test_an_edited_reason_replaces_its_parts():
     editor = plugin("editor", edit_result=lambda result: result["metadata"].update(reason="mine"))
     metadata = Fetch(plugins=[editor]).extract_content("<p>Short.</p>")["metadata"]
     assert worded_reason(metadata, Remedy.spelt) == "mine"
+
+
+def test_a_status_can_be_explained_by_the_documented_keyword(server):
+    explainer = plugin("mine", explain_status=lambda reply: reply.as_error(advice="it is shut"))
+    with pytest.raises(FetchError, match=r"HTTP 451 .*: it is shut"):
+        chain(explainer, fetch=declines).fetch_content(server.serve("/", status=451))
+
+
+@pytest.mark.parametrize(
+    ("config", "arguments"),
+    [({}, {}), ({"disable": ["http"]}, {}), ({"disable": ["rules"]}, {"selector": "p"})],
+)
+def test_an_agent_hears_of_no_setting(server, config, arguments):
+    fetch_page = Fetch(allow_private=True, config=config).as_tool()
+    reply = fetch_page(server.redirect("/loop", "/loop"), **arguments)
+    assert reply.endswith("; only whoever runs this server can change that")
+    assert not any(word in reply for word in ("[limits]", "config", "pagewell"))

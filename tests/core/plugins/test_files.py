@@ -1,11 +1,13 @@
 """A plugin in a file reaches every front end, without being packaged."""
 
 import json
+import os
 
 import httpx
 import pytest
 
-from pagewell import ConfigError, Fetch
+from pagewell import ConfigError, Fetch, NoContentError
+from pagewell.toolkit.processes import ProcessPool
 from tests.apps.server.test_mcp import converse, fetch
 from tests.support.cli import pagewell
 from tests.support.pages import ARTICLE
@@ -27,6 +29,48 @@ class Shout:
     def extract(self, page):
         text = page.headline.upper() + self.mark
         return Extraction(text=text, exact=True, metadata={"pid": os.getpid()})
+"""
+ONCE = f"""{SHOUT}
+    def __attrs_post_init__(self):
+        if os.environ.setdefault("INDEX_OWNER", str(os.getpid())) != str(os.getpid()):
+            raise OSError("the index is locked")
+"""
+IN_A_CHILD = """
+from __future__ import annotations
+
+import dataclasses
+import functools
+import os
+
+from pagewell import Extraction, NoContentError, hookimpl
+from pagewell.toolkit.processes import read_in_child
+
+
+@dataclasses.dataclass
+class Sheet:
+    text: str
+    pid: int
+
+
+class WrongCell(NoContentError):
+    def __init__(self, line, column):
+        super().__init__(f"wrong at {line}:{column}")
+        self.column = column
+
+
+def parse(body):
+    if b";" in body:
+        raise WrongCell(1, 2)
+    return Sheet(body.decode().upper(), os.getpid())
+
+
+class Csv:
+    media_types = ("text/csv",)
+
+    @hookimpl
+    def extract(self, page):
+        sheet = read_in_child(functools.partial(parse, page.body), page.limits)
+        return Extraction(text=sheet.text, exact=True, metadata={"pid": sheet.pid})
 """
 AS_MODULE = """
 import click
@@ -119,3 +163,56 @@ def test_a_module_is_named_for_its_file_and_may_add_a_command(tmp_path):
     assert pagewell("ahoy", "--plugin", file).stdout == "Ahoy\n"
     listing = pagewell("plugins", "--plugin", file).stdout
     assert any("greeting" in line and str(file) in line for line in listing.splitlines())
+
+
+def test_a_child_runs_its_function_and_returns_its_classes(file):
+    file.write_text(IN_A_CHILD)
+    fetcher = Fetch(plugins=[file])
+    result = fetcher.extract_content(b"a,b", content_type="text/csv")
+    assert result["content"] == "A,B"
+    assert result["metadata"]["pid"] != os.getpid()
+
+
+def test_its_own_error_comes_back_from_a_worker(file, server):
+    file.write_text(IN_A_CHILD)
+    url = server.serve("/", "a;b", content_type="text/csv")
+    fetcher = Fetch(allow_private=True, plugins=[file])
+    with ProcessPool(1, 60) as pool, pytest.raises(NoContentError, match="wrong at 1:2") as raised:
+        fetcher.fetch_content(url, 60, strategy="csv", executor=pool)
+    assert (type(raised.value).__name__, raised.value.column) == ("WrongCell", 2)
+
+
+def test_a_worker_runs_the_file_as_it_was_when_it_was_loaded(file):
+    fetcher = Fetch(plugins=[file])
+    file.write_text("half an edit")
+    with ProcessPool(1, 60) as pool:
+        result = pool.submit(fetcher.extract_content, ARTICLE).result()
+    assert result["content"] == "THE HARBOUR WALL!"
+
+
+def test_copies_of_a_file_each_know_their_own_folder(file, tmp_path):
+    copy = tmp_path / "copy.py"
+    for path in (file, copy):
+        path.write_text(SHOUT.replace("os.getpid()", "__file__"))
+        assert Fetch(plugins=[path]).extract_content(ARTICLE)["metadata"]["pid"] == str(path)
+
+
+def test_it_replaces_a_bundled_plugin_in_a_worker_too(file):
+    file.write_text(SHOUT.replace("Shout", "Learned"))
+    with ProcessPool(1, 60) as pool:
+        result = pool.submit(Fetch(plugins=[file]).extract_content, ARTICLE).result()
+    assert (result["strategy"], result["content"]) == ("learned", "THE HARBOUR WALL!")
+
+
+@pytest.mark.parametrize("source", [ONCE, f"{ONCE}\nShout()"], ids=["class", "module"])
+def test_threads_extract_if_a_worker_cannot_load_it(file, server, source):
+    file.write_text(source)
+    url = server.serve("/", ARTICLE)
+    with serving("--allow-private", "--plugin", file) as reader:
+        assert httpx.get(f"{reader.origin}/{url}", timeout=60).text == "THE HARBOUR WALL!"
+    assert "the index is locked" in reader.log
+    assert "Traceback" not in reader.log
+
+    done = pagewell("batch", "-", "-o", "-", "--allow-private", "--plugin", file, stdin=url)
+    assert json.loads(done.stdout)["content"] == "THE HARBOUR WALL!"
+    assert "the index is locked" in done.stderr

@@ -1,11 +1,14 @@
+import asyncio
 import sys
 import threading
 import time
+from concurrent.futures import Future
 
 import pytest
 
 from pagewell import DeadlineError, Fetch
-from pagewell.toolkit.threads import checkpoint
+from pagewell.reading import Document
+from pagewell.toolkit.threads import checkpoint, in_thread
 from tests.support.pages import ARTICLE, OPENING
 from tests.support.plugins import plugin
 
@@ -72,3 +75,22 @@ def test_extractions_run_side_by_side_and_unwatched(server):
 
 def test_a_checkpoint_outside_a_call_does_nothing():
     assert checkpoint() is None
+
+
+@pytest.mark.parametrize("is_parsed", [False, True])
+def test_cutting_a_result_stops_once_nobody_waits_for_it(is_parsed):
+    document, cancelled, ended = Document("# Tides\n\nHigh water."), threading.Event(), Future()
+    if is_parsed:
+        document.outline()
+
+    def cut():
+        cancelled.wait(60)
+        try:
+            ended.set_result(document.search("water") if is_parsed else document.outline())
+        except BaseException:
+            ended.set_result("stopped")
+
+    with pytest.raises(TimeoutError):
+        asyncio.run(asyncio.wait_for(in_thread(cut), 0.05))
+    cancelled.set()
+    assert ended.result(60) == "stopped"

@@ -24,6 +24,7 @@ from pagewell import (
     LimitError,
     NoContentError,
     NotFoundError,
+    Remedy,
     UnsupportedContentError,
     worded_reason,
 )
@@ -57,6 +58,10 @@ _IF_THE_SITES = "If the parameter is meant for the site, percent-encode the whol
 
 def result_reply(result: FetchResult, format: str, accept: str) -> Response:
     metadata = {**result["metadata"], "reason": worded_reason(result["metadata"], for_agents)}
+    if remedies := metadata.get("remedies"):
+        metadata["remedies"] = [{**each, "advice": for_agents(Remedy(**each))} for each in remedies]
+    if advice := metadata.get("fetcher_advice"):
+        metadata["fetcher_advice"] = for_agents(Remedy(advice, "fetcher"))
     headers = {
         "Pagewell-Quality": result["quality"],
         "Pagewell-Reason": metadata.get("reason"),

@@ -31,6 +31,7 @@ class _Connections:
     def __init__(self, most_silent: int) -> None:
         self._most_silent = most_silent
         self._transports: dict[_Ends, asyncio.Transport] = {}
+        self._latest: dict[_Ends, Scope] = {}
         #: The timer of each silent connection, the oldest first.
         self._timers: dict[_Ends, asyncio.TimerHandle] = {}
 
@@ -50,10 +51,14 @@ class _Connections:
     def watching(self, app: ASGIApp) -> ASGIApp:
         async def watched(scope: Scope, receive: Receive, send: Send) -> None:
             self._note_busy(ends := _ends(scope.get("client"), scope.get("server")))
+            self._latest[ends] = scope
             try:
                 await app(scope, receive, send)
             finally:
-                self._note_silent(ends)
+                # The connection's next request can start as soon as this one's reply is written.
+                if self._latest.get(ends) is scope:
+                    del self._latest[ends]
+                    self._note_silent(ends)
 
         return watched
 

@@ -6,11 +6,13 @@ import contextlib
 import functools
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from typing import Any
 
-from pagewell import Fetch, FetchError
+from pagewell import Fetch, FetchError, Page
+from pagewell.cli import say
+from pagewell.toolkit.media import is_textual
 from pagewell.toolkit.processes import ChildProcess, ProcessPool, Task, usable_cores
 from pagewell.toolkit.threads import start_thread
 
@@ -22,13 +24,27 @@ _HEAVY_SECONDS = 3.0
 
 
 class Workers(ProcessPool):
-    """`size` processes, and spare ones in which small pages overtake large ones."""
+    """`size` processes, and spare ones in which small pages overtake large ones.
+
+    Files such as PDFs get `size` more. A file's length says nothing of its cost, so it neither
+    overtakes nor holds up a page.
+    """
 
     def __init__(self, size: int, seconds: float, preload: object = None) -> None:
         super().__init__(size + _SPARE_PROCESSES, seconds, preload=preload)
         self._size = size
         for child in self.idle:
             child.stays = True
+        self._for_files = ProcessPool(size, seconds)
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Task:
+        types = [each.media_type for each in getattr(fn, "args", ()) if isinstance(each, Page)]
+        is_file = any(kind and not is_textual(kind) for kind in types)
+        return (self._for_files.submit if is_file else super().submit)(fn, *args, **kwargs)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._for_files.shutdown()
+        super().shutdown()
 
     def has_turn(self, task: Task) -> bool:
         return len(self.running) < self._size or all(_overtakes(task, t) for t in self.running)
@@ -58,15 +74,16 @@ def _overtakes(task: Task, other: Task) -> bool:
 
 @contextlib.contextmanager
 def workers_for(fetcher: Fetch, processes: int | None, timeout: float) -> Iterator[Executor | None]:
-    """Give the executor for `fetch_content`. With 0 processes it is None, and threads extract."""
-    if processes == 0:
-        yield None
-        return
-    size = processes or usable_cores()
-    warm_up = functools.partial(_warm_up, fetcher)
-    with Workers(size, timeout, warm_up) as pool:
-        pool.submit(bool).result()  # the first page should not wait for a process to start
-        yield pool
+    """Give the executor for `fetch_content`, or None if threads are to extract."""
+    if processes != 0:
+        warm_up = functools.partial(_warm_up, fetcher)
+        with Workers(processes or usable_cores(), timeout, warm_up) as pool:
+            # Waiting here also spares the first page the wait for a process to start.
+            if not (error := pool.submit(bool).exception()):
+                yield pool
+                return
+        say(f"extracting on one core, since no worker process could start: {error}")
+    yield None
 
 
 def _warm_up(fetcher: Fetch) -> None:

@@ -94,9 +94,7 @@ class RequestGuard:
         if self._navigations == 1:
             return  # the chain has checked the first
         if self._navigations > (limit := self._request.limits.max_redirects) + 1:
-            raise LimitError(
-                f"too many redirects: stopped after {limit} (max_redirects in [limits])"
-            )
+            raise LimitError.past("max_redirects", f"too many redirects: stopped after {limit}")
         try:
             await self._request.vet(host_of(url))
             await self._request.check_url(url)

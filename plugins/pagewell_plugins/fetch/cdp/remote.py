@@ -11,7 +11,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.frames import CloseCode
 
-from pagewell import LimitError, NetworkError, PluginError, Request
+from pagewell import LimitError, NetworkError, PluginError, Remedy, Request
 from pagewell_plugins.fetch.cdp.protocol import Disconnected, message_limit
 
 # The library logs the handshake's URL and every message, with their tokens and cookies.
@@ -55,8 +55,8 @@ async def open_channel(endpoint: str, request: Request) -> WebSocketChannel:
     try:
         return WebSocketChannel(await _open(url, request), request.limits.max_body_bytes)
     except _Rejected as rejected:
-        remedy = "check the endpoint's path and token"
-        raise PluginError(f"{where} answered {rejected.status}; {remedy}") from None
+        remedy = Remedy("check the endpoint's path and token", "config")
+        raise PluginError(f"{where} answered {rejected.status}", remedy) from None
     except (NetworkError, OSError) as error:
         raise PluginError(f"{where} is out of reach: {error}") from None
     except (WebSocketException, ValueError, LookupError, TypeError):

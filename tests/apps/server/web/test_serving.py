@@ -27,6 +27,10 @@ from tests.support.pages import ARTICLE, OPENING, SHELL
 from tests.support.serving import serving
 
 JSON = {"Accept": "application/json"}
+CONSENT = (
+    "<h1>Before you continue</h1><p>We use cookies to give you the best experience.</p>"
+    "<button>Accept all</button><button>Reject all</button>"
+)
 TOKEN = "the-servers-own-token"
 
 
@@ -301,6 +305,22 @@ def test_a_client_is_given_only_remedies_that_it_has(reader, server):
     shell = get(reader, server.serve("/shell", SHELL), headers=JSON)
     assert shell.json()["metadata"]["reason"] == shell.headers["pagewell-reason"]
     assert shell.headers["pagewell-reason"].endswith("look for another address that has it")
+    assert "--browser" not in shell.text
+    consent = get(reader, server.serve("/consent", CONSENT), headers=JSON).json()["metadata"]
+    assert consent["remedies"] == [
+        {"advice": "only whoever runs this server can change that", "needs": "headers"}
+    ]
+    loop = get(reader, server.redirect("/loop", "/loop")).text
+    assert loop.endswith("stopped after 20; only whoever runs this server can change that\n")
+
+
+def test_a_slow_call_survives_the_end_of_the_one_before_it_on_its_connection(reader, server):
+    slow = server.route("/slow", lambda exchange: exchange.pause(11) and exchange.reply(ARTICLE))
+    request = "GET /{} HTTP/1.1\r\nHost: localhost\r\nConnection: {}\r\n\r\n".format
+    both = request(server.serve("/", ARTICLE), "keep-alive") + request(slow, "close")
+    with socket.create_connection(("127.0.0.1", httpx.URL(reader).port), 60) as connection:
+        connection.sendall(both.encode())
+        assert connection.makefile("rb").read().count(b"HTTP/1.1 200") == 2
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it lowers another process's limits")

@@ -1,5 +1,7 @@
+import time
 from functools import partial
 
+from pagewell import Page
 from pagewell.server.web.workers import Workers
 
 
@@ -9,3 +11,17 @@ def test_a_spare_process_takes_a_small_task_past_large_ones():
         first, second = pool.submit(large), pool.submit(large)
         assert pool.submit(int, "7").result(60) == 7
         assert (first.running(), second.running()) == (True, False)
+
+
+def hang(page):
+    time.sleep(600)
+
+
+def test_files_are_bounded_by_the_size_of_the_pool_and_hold_up_no_page():
+    def file(length):
+        return partial(hang, Page(None, bytes(length), "application/pdf"))
+
+    with Workers(1, seconds=600) as pool:
+        large, small = pool.submit(file(100_000)), pool.submit(file(10))
+        assert pool.submit(len, bytes(1_000_000)).result(60) == 1_000_000
+        assert (large.running(), small.running()) == (True, False)
