@@ -33,7 +33,8 @@ class FetchError(RuntimeError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The default calls the constructor again, and a plugin's subclass may take other arguments.
-        return type(self).__new__, (type(self),), {**vars(self), "args": self.args}
+        builtin = OSError if isinstance(self, OSError) else RuntimeError
+        return builtin.__new__, (type(self),), {**vars(self), "args": self.args}
 
     @property
     def message(self) -> str:

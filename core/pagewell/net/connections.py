@@ -128,7 +128,8 @@ def _ssl_context(ca_file: str | None, *variables_that_httpx_reads: str | None) -
             context.load_verify_locations(ca_file)
     except OSError as error:
         source = f"network.ca_file ({ca_file})" if ca_file else "SSL_CERT_FILE"
-        raise ConfigError(f"cannot load certificates from {source}: {error}") from None
+        remedy = Remedy(f"check {source}", "config")
+        raise ConfigError(f"cannot load certificates: {error}", remedy) from None
     return context
 
 

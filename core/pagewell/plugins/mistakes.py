@@ -38,7 +38,8 @@ def _meant_by(name: str) -> str | None:
 
 
 def _could_implement(member: object, arguments: Collection[str]) -> bool:
-    if not (inspect.isfunction(member) or inspect.ismethod(member)):
+    is_declaration = hasattr(member, "pagewell_spec")
+    if is_declaration or not (inspect.isfunction(member) or inspect.ismethod(member)):
         return False
     names = inspect.signature(member).parameters
     return bool(names) and all(name in arguments for name in names)

@@ -55,7 +55,10 @@ def read_in_child(function: Callable[[], T], limits: Limits) -> T:
     `LimitError` past `max_file_memory_bytes`, or after `max_file_seconds` of the child's own work.
     """
     memory, seconds = limits.max_file_memory_bytes, limits.max_file_seconds
-    idle, child = _idle_readers(memory), None
+    unstarted: queue.LifoQueue[ChildProcess] = queue.LifoQueue()
+    for _ in range(usable_cores()):
+        unstarted.put(ChildProcess(memory, nice=10))
+    idle, child = _readers.setdefault((os.getpid(), memory), unstarted), None
     while child is None:
         checkpoint()
         with contextlib.suppress(queue.Empty):
@@ -70,13 +73,6 @@ def read_in_child(function: Callable[[], T], limits: Limits) -> T:
         raise LimitError.past("max_file_memory_bytes", cause) from None
     finally:
         idle.put(child)
-
-
-def _idle_readers(memory: int) -> queue.LifoQueue[ChildProcess]:
-    readers: queue.LifoQueue[ChildProcess] = queue.LifoQueue()
-    for _ in range(usable_cores()):
-        readers.put(ChildProcess(memory, nice=10))
-    return _readers.setdefault((os.getpid(), memory), readers)
 
 
 class ChildProcess:

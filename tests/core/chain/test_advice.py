@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from pagewell import Extraction, Fetch, FetchError, Page, Remedy, Verdict, worded_reason
+from pagewell import Extraction, Fetch, FetchError, Page, Remedy, Verdict, errors, worded_reason
 from tests.support.cli import pagewell
 from tests.support.pages import ARTICLE
 from tests.support.plugins import plugin
@@ -123,3 +123,11 @@ def test_an_agent_hears_of_no_setting(server, config, arguments):
     reply = fetch_page(server.redirect("/loop", "/loop"), **arguments)
     assert reply.endswith("; only whoever runs this server can change that")
     assert not any(word in reply for word in ("[limits]", "config", "pagewell"))
+
+
+@pytest.mark.parametrize("name", [name for name in vars(errors) if name.endswith("Error")])
+def test_every_error_crosses_to_another_process_whole(name):
+    error = getattr(errors, name)("the cause")
+    error.url, error.remedies = "https://example.com/", [Remedy("try again")]
+    copy = pickle.loads(pickle.dumps(error))
+    assert (type(copy), copy.args, vars(copy)) == (type(error), error.args, vars(error))

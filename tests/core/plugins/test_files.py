@@ -72,6 +72,32 @@ class Csv:
         sheet = read_in_child(functools.partial(parse, page.body), page.limits)
         return Extraction(text=sheet.text, exact=True, metadata={"pid": sheet.pid})
 """
+OWN_HOOK = """
+import sys
+
+from pagewell import ask_plugins, hookimpl, hookspec
+
+
+@hookspec
+def tint(page):
+    pass
+
+
+@hookimpl
+def add_hookspecs():
+    return sys.modules[__name__]
+
+
+@hookimpl
+def describe(page):
+    return {"tint": ask_plugins(page, "tint", page=page)}
+
+
+class Red:
+    @hookimpl
+    def tint(self):
+        return "red"
+"""
 AS_MODULE = """
 import click
 
@@ -216,3 +242,11 @@ def test_threads_extract_if_a_worker_cannot_load_it(file, server, source):
     done = pagewell("batch", "-", "-o", "-", "--allow-private", "--plugin", file, stdin=url)
     assert json.loads(done.stdout)["content"] == "THE HARBOUR WALL!"
     assert "the index is locked" in done.stderr
+
+
+def test_it_can_be_its_own_module_of_hooks(file):
+    file.write_text(OWN_HOOK)
+    fetcher = Fetch(plugins=[file])
+    assert not any(info.warnings for info in fetcher.plugins)
+    with ProcessPool(1, 60) as pool:
+        assert pool.submit(fetcher.extract_content, ARTICLE).result()["metadata"]["tint"] == "red"

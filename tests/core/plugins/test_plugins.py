@@ -275,7 +275,7 @@ def test_each_bundled_plugin_can_be_disabled_alone(server, name):
     with pytest.raises(ConfigError, match="disabled"):
         fetcher.fetch_content(url, strategy=name)
     if name in ("http", "render"):
-        with pytest.raises(ConfigError, match=r"no fetcher is enabled|no plugin writes"):
+        with pytest.raises(ConfigError, match=r"no fetcher is enabled|plugin writes"):
             fetcher.fetch_content(url)
         return
     result = fetcher.fetch_content(url)

@@ -20,6 +20,8 @@ _MOST_FILES = 16_384
 # asyncio accepts this many connections before it tells of any, so they must fit in the files left.
 _ACCEPTED_AT_ONCE = 64
 _WAITING_TO_BE_ACCEPTED = 2048
+# The system would take megabytes of a reply at once, and a slow reader would then seem silent.
+_SEND_BUFFER_BYTES = 64 * 1024
 
 #: Both ends of a connection.
 _Ends = tuple[Any, Any]
@@ -90,6 +92,9 @@ def run(app: ASGIApp, listener: socket.socket, on_shutdown: Callable[[], None]) 
         def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
             super().connection_made(transport)
             self._ends = connections.add(transport)
+            with contextlib.suppress(OSError):  # the client may have gone already
+                connection = transport.get_extra_info("socket")
+                connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
 
         def connection_lost(self, exc: Exception | None) -> None:
             connections.drop(self._ends)

@@ -137,7 +137,8 @@ def read_authorities(ca_file: str | None) -> list[str]:
     try:
         pem = Path(ca_file).read_text(encoding="latin-1")
     except OSError as error:
-        raise ConfigError(f"cannot read network.ca_file ({ca_file}): {error.strerror}") from None
+        remedy = Remedy(f"check network.ca_file ({ca_file})", "config")
+        raise ConfigError(f"cannot load certificates: {error.strerror}", remedy) from None
     return ["".join(body.split()) for body in _CERTIFICATE.findall(pem)]
 
 

@@ -314,13 +314,37 @@ def test_a_client_is_given_only_remedies_that_it_has(reader, server):
     assert loop.endswith("stopped after 20; only whoever runs this server can change that\n")
 
 
-def test_a_slow_call_survives_the_end_of_the_one_before_it_on_its_connection(reader, server):
-    slow = server.route("/slow", lambda exchange: exchange.pause(11) and exchange.reply(ARTICLE))
-    request = "GET /{} HTTP/1.1\r\nHost: localhost\r\nConnection: {}\r\n\r\n".format
-    both = request(server.serve("/", ARTICLE), "keep-alive") + request(slow, "close")
-    with socket.create_connection(("127.0.0.1", httpx.URL(reader).port), 60) as connection:
-        connection.sendall(both.encode())
-        assert connection.makefile("rb").read().count(b"HTTP/1.1 200") == 2
+@pytest.fixture
+def impatient(tmp_path):
+    """A connection to a server that drops a silent one after 2 s."""
+    (file := tmp_path / "impatient.py").write_text(
+        "import pagewell.server.web.running as running, pagewell\nrunning._SILENT_SECONDS = 2\n"
+        "@pagewell.hookimpl\ndef describe(): pass"
+    )
+    with (
+        serving("--allow-private", "--plugin", file) as running,
+        socket.create_connection(("127.0.0.1", httpx.URL(running.origin).port), 60) as connection,
+    ):
+        yield connection
+
+
+def request_for(url, connection="close"):
+    return f"GET /{url} HTTP/1.1\r\nHost: localhost\r\nConnection: {connection}\r\n\r\n".encode()
+
+
+def test_a_slow_call_survives_the_end_of_the_one_before_it_on_its_connection(impatient, server):
+    slow = server.route("/slow", lambda exchange: exchange.pause(3) and exchange.reply(ARTICLE))
+    impatient.sendall(request_for(server.serve("/", ARTICLE), "keep-alive") + request_for(slow))
+    assert impatient.makefile("rb").read().count(b"HTTP/1.1 200") == 2
+
+
+def test_a_slow_reader_gets_the_whole_of_a_long_reply(impatient, server):
+    text = ("word " * 200 + "\n") * 8000 + "The end."
+    impatient.sendall(request_for(server.serve("/", text, content_type="text/plain")))
+    for _ in range(50):
+        impatient.recv(25_000)
+        time.sleep(0.1)
+    assert b"The end." in impatient.makefile("rb").read()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it lowers another process's limits")
