@@ -21,11 +21,13 @@ from pagewell.batch.frontier.table import Entry, Rank, State, Table
 _NOINDEX_TRIES = 10
 # The tries of a kind that dull pages link to: if they are of that kind themselves, and if not.
 _CHAIN_TRIES = 12
-_BRANCH_TRIES = 100
+_BRANCH_TRIES = 40
+# The tries of such a branch once it has led somewhere.
+_PROVEN_TRIES = 100
 _KINDS_CARRIED = 8
 _MOST_PIECES = 12
 _NUMBERED = re.compile(r"(?<![^/])[^/\d]*\d[^/]*")
-_BEFORE_SEPARATOR = re.compile(r"(?=[/+,;])")
+_BEFORE_SEPARATOR = re.compile(r"(?=[-/+,;])")
 _WHY = {
     "nofollow": "because of nofollow",
     "noindex": "as such links gave only noindex pages",
@@ -39,6 +41,8 @@ class DeadEnds:
     def __init__(self, table: Table, scope: Scope) -> None:
         self._table, self._scope, self._novelty = table, scope, Novelty()
         self._tries: Counter[str] = Counter()
+        #: The kinds that have had their tries back.
+        self._proven: set[str] = set()
         #: The kinds that have given something other than `noindex` pages.
         self._indexed: set[str] = set()
         #: The stored row that lists what an earlier run did not follow.
@@ -52,7 +56,8 @@ class DeadEnds:
         if entry.via:
             kind = self._chain_kind(entry.url)
             is_chain = kind in entry.via.split() or kind.endswith("+")
-            limits[kind] = _CHAIN_TRIES if is_chain else _BRANCH_TRIES
+            branch_tries = _PROVEN_TRIES if kind in self._proven else _BRANCH_TRIES
+            limits[kind] = _CHAIN_TRIES if is_chain else branch_tries
         spent = [kind for kind, limit in limits.items() if self._tries[kind] >= limit]
         if spent and not self._is_asked_for(entry.url):
             self._table.set_aside(entry.url, spent[0])
@@ -82,7 +87,7 @@ class DeadEnds:
         self._credit([kind])
 
     def note_failure(self, url: str) -> None:
-        """A failure tells nothing of the other URLs of its kind."""
+        """Give back a failed URL's tries, since it tells nothing of the others of its kind."""
         self._credit([_sibling_kind(url), *([self._chain_kind(url)] if self.via(url) else [])])
 
     def note_nofollow(self, url: str) -> None:
@@ -128,6 +133,7 @@ class DeadEnds:
 
     def _credit(self, kinds: Iterable[str]) -> None:
         for kind in kinds:
+            self._proven.add(kind)
             if self._tries[kind] >= _NOINDEX_TRIES:
                 self._table.take_up_all(kind)
             # It gets back more than the one try that it took, so a fruitful kind gains pace.
@@ -142,7 +148,7 @@ class DeadEnds:
         origin, path, query = _parts(url)
         bare = path.rstrip("/")
         pieces = _BEFORE_SEPARATOR.split(bare, _MOST_PIECES)[1:]
-        # `/tag/a/b` and `/tag/a+b` combine filters if there is a `/tag/b`.
+        # `/tag/a/b`, `/tag/a+b` and `/tag/a-b` combine filters if there is a `/tag/b`.
         for start, end in itertools.combinations(range(len(pieces)), 2):
             head, tail = "".join(pieces[:start]), "".join(pieces[end:])[1:] + path[len(bare) :]
             if not _NUMBERED.search(pieces[start]) and self._table.get(f"{origin}{head}/{tail}"):

@@ -26,7 +26,7 @@ def month_page(path, *, grid=False, days=False):
     return page(f"Events in {day:%B %Y}", links, [*PARAGRAPHS, table])
 
 
-@pytest.mark.parametrize(("shape", "most"), [({}, 20), ({"grid": 1}, 50), ({"days": 1}, 160)])
+@pytest.mark.parametrize(("shape", "most"), [({}, 20), ({"grid": 1}, 25), ({"days": 1}, 90)])
 def test_an_empty_calendar_ends_and_does_not_grow_by_the_run(run, site, shape, most):
     site.add("/", "/events/2026/01")
     site.generate(lambda path: month_page(path, **shape))
@@ -95,6 +95,51 @@ def test_dull_pages_that_lead_to_good_ones_are_followed(run, site, index, leaf, 
     assert run.tally.notes == []
 
 
+@pytest.mark.parametrize("months", [calendar.month_abbr, [f"Mo{c}" for c in "-abcdefghijkl"]])
+def test_an_empty_calendar_of_weeks_and_days_ends_in_any_language(run, site, months):
+    def view(path):
+        if not (found := re.fullmatch(r"/(week|day)/(.+)", path)):
+            return None
+        first = datetime.date.fromisoformat(found[2])
+        if found[1] == "day":
+            return page(f"{first.day} {months[first.month]} {first.year}", text=PARAGRAPHS)
+        days = [first + datetime.timedelta(n) for n in range(-7, 8)]
+        text = [f"{day:%a} {day.day} {day:%b}" for day in days[7:14]]
+        links = [f"/week/{days[0]}", f"/week/{days[-1]}", *(f"/day/{day}" for day in days[7:14])]
+        return page(f"Week {first:%V, %Y}", links, [*PARAGRAPHS, *text])
+
+    site.add("/", "/week/2026-01-05")
+    site.generate(view)
+    assert len(run(max_pages=100)) < 70
+
+
+@pytest.mark.parametrize(
+    "figure",
+    [
+        lambda draw: f"<table><tr><th>Gauge<th>Rain<tr><td>North<td>{draw(4)}</table>",
+        lambda draw: f"<table><tr><th>Metal<th>Price<tr><td>Gold<td>{draw(1990, 2030)}</table>",
+        lambda draw: f"{PARAGRAPHS[0]} The level was {draw(60, 70)} per cent.",
+    ],
+    ids=["like the date", "like a year", "in a sentence"],
+)
+def test_a_single_daily_figure_is_content(run, site, figure):
+    days = [FIRST_DAY + datetime.timedelta(n) for n in range(41)]
+    draw = random.Random(1).randrange
+    for day, after in zip(days, [*days[1:], FIRST_DAY], strict=True):
+        site.add(f"/{day}", f"/{after}", title=f"{day}", text=[*PARAGRAPHS[1:], figure(draw)])
+    assert len(run(f"/{FIRST_DAY}")) == 41
+
+
+@pytest.mark.parametrize(("last", "count"), [(60, 60), (10**6, 113)])
+def test_numbered_products_with_one_blurb_are_read_but_not_for_ever(run, site, last, count):
+    def product(path):
+        n = path.startswith("/item/") and int(path[6:])
+        return n and page(f"Part {n}", [f"{min(n + 1, last)}"], PARAGRAPHS)
+
+    site.generate(product)
+    assert len(run("/item/1")) == pytest.approx(count, abs=0 if last == count else 3)
+
+
 def test_good_pages_behind_two_levels_of_dull_ones_are_found(run, site):
     site.add("/", *(f"/v{n}/" for n in range(70)))
     for n in range(70):
@@ -113,7 +158,7 @@ def test_one_event_among_a_months_empty_days_is_found(run, site):
 
 
 @pytest.mark.parametrize("head", ["", '<meta name="robots" content="noindex">'])
-@pytest.mark.parametrize("separator", ["/", "+"])
+@pytest.mark.parametrize("separator", ["/", "+", "-"])
 def test_tag_filters_that_combine_end(run, site, separator, head):
     tags = ["red", "green", "blue", "old", "new", "big", "small"]
     posts = {f"/posts/{n}": random.Random(n).sample(tags, 4) for n in range(12)}
