@@ -135,7 +135,7 @@ class Host:
         return self._note_failure(turn, outcome)
 
     def _note_long_pause(self, turn: Turn, *, answered: bool) -> None:
-        """One page's wish may be that page's alone. A second page's, or robots.txt's, is not."""
+        """Note a long pause. It holds for the host if a second page, or robots.txt, asks for it."""
         if turn.alone and (answered or self._asked_too_much):
             self.closed_until = self.limit.asked_until
             self._closed_for = HttpStatusError(

@@ -58,12 +58,10 @@ class ListPlan:
             if again:
                 return False
             self._db.execute("UPDATE jobs SET failed = ? WHERE rowid = ?", ["error" in row, *found])
-        elif self._output.refresh and not again:
-            self._insert(row["url"], failed="error" in row)
-        return bool(found) or not (again and self._output.refresh)
+        return True
 
     def recall(self, row: StoredRow) -> None:
-        """A page that has left a site's list, or its folder, may be gone."""
+        """Check a page that has left a site's list or its folder, since it may be gone."""
         if self._output.prune or self._find(row) or "***" in (url := row["url"]):
             return
         site = site_of(url)

@@ -46,7 +46,7 @@ def fetch_many(
 def afetch_many(
     fetcher: Fetch, urls: Iterable[Job] | AsyncIterable[Job], **options: Unpack[BatchOptions]
 ) -> AsyncGenerator[Row, None]:
-    """`fetch_many` for asyncio. A source that may block should be an async iterable."""
+    """Yield rows as `fetch_many` does, for asyncio. A source that may block should be async."""
     return rows_of(fetcher, urls, _checked(urls, options))
 
 

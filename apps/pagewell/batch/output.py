@@ -1,7 +1,7 @@
 """Where a run's rows go, and how a refresh sets them against the earlier ones.
 
-A refresh fills a second file, which resumes like any other. Its rows are reviewed at the end, and
-then replace the first file's in one step.
+A refresh fills a second file. Its rows are reviewed at the end, and then replace the first file's
+in one step. An interrupted refresh starts afresh, since any page may have changed in between.
 """
 
 from __future__ import annotations
@@ -12,7 +12,6 @@ import itertools
 import os
 import sqlite3
 import sys
-import time
 from collections import Counter
 from collections.abc import AsyncIterable, Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -29,9 +28,6 @@ from pagewell.batch.sources import Job
 
 #: Returns a row as it is to be kept, or None to drop it.
 Amend: TypeAlias = Callable[[StoredRow], StoredRow | None]
-
-# After a longer pause, what an interrupted refresh had found may be out of date.
-_DRAFT_SECONDS = 3600
 
 
 @attrs.define
@@ -143,7 +139,9 @@ class Output:
         """Store a row, and return it as it was stored."""
         row = with_hash(row)
         if self.refresh:
-            self._note_refreshed(row := compared(self.earlier(row["url"]), row, force=self.force))
+            row = self._counted(compared(self.earlier(row["url"]), row, force=self.force))
+            if found := self._find(row["url"], _user_of(row)):
+                self.db.execute("UPDATE earlier SET seen = 1 WHERE rowid = ?", found[:1])
         if self._pipe:
             self._pipe.write(to_line(row, self._shape))
             self._pipe.flush()
@@ -157,12 +155,7 @@ class Output:
     ) -> None:
         def keep(row: StoredRow) -> bool:
             again = is_postponed(row) or (retry and "error" in row and "previous" not in row)
-            # The bad news of an interrupted refresh may come from an outage that has passed.
-            is_bad = "error" in row or "refresh_error" in row
-            again = again or "pruned" in row or (self.refresh and is_bad)
-            if (stays := plan.resume(row, again)) and self.refresh:
-                self._note_refreshed(row)
-            return stays
+            return plan.resume(row, again or "pruned" in row)
 
         if is_stream(output):
             self._pipe = stack.enter_context(_open_stream(output))
@@ -171,20 +164,17 @@ class Output:
             contextlib.closing(RowsFile(output, self._shape))
         )
         draft = self._old.path.with_name(f"{self._old.path.name}.refreshing")
-        if self.refresh:
-            for offset, row in self._earlier_rows():
-                record = url_key(row["url"]), _user_of(row) or "", offset
-                self.db.execute("INSERT OR IGNORE INTO earlier VALUES (?, ?, ?, 0)", record)
-        if draft.exists() and _is_stale(draft, self._old.path):
-            draft.unlink()
-        if self.refresh:
-            self._file = stack.enter_context(
-                contextlib.closing(RowsFile(draft, self._shape, like=self._old))
-            )
-            if (review := Review(self._pairs())).alike or review.bad_sites():
-                self._file.rewrite(())
-        self._file.resume(keep)
-        for _, row in self._earlier_rows() if self.refresh else ():
+        draft.unlink(missing_ok=True)
+        if not self.refresh:
+            self._file.resume(keep)
+            return
+        for offset, row in self._earlier_rows():
+            record = url_key(row["url"]), _user_of(row) or "", offset
+            self.db.execute("INSERT OR IGNORE INTO earlier VALUES (?, ?, ?, 0)", record)
+        self._file = stack.enter_context(
+            contextlib.closing(RowsFile(draft, self._shape, like=self._old))
+        )
+        for _, row in self._earlier_rows():
             plan.recall(row)
 
     def complete(self, amend: Amend | None) -> None:
@@ -235,11 +225,6 @@ class Output:
         offsets = self.db.execute("SELECT offset FROM earlier WHERE NOT seen ORDER BY 1")
         return (self._old.row_at(offset) for (offset,) in offsets)
 
-    def _note_refreshed(self, row: StoredRow) -> None:
-        if found := self._find(row["url"], _user_of(row)):
-            self.db.execute("UPDATE earlier SET seen = 1 WHERE rowid = ?", found[:1])
-        self._counted(row)
-
     def _counted(self, row: StoredRow) -> StoredRow:
         self.tally.changes[row.get("change", "new")] += 1
         self.tally.unchecked += "refresh_error" in row
@@ -250,13 +235,6 @@ class Output:
             "SELECT rowid, offset FROM earlier WHERE key = ? AND user IN (?, '') ORDER BY user DESC"
         )
         return self.db.execute(query, (url_key(url), user or "")).fetchone()
-
-
-def _is_stale(draft: Path, output: Path) -> bool:
-    """Whether a draft is old, or its output has since been written to or deleted."""
-    stored = output.stat()
-    oldest = max(stored.st_mtime, time.time() - _DRAFT_SECONDS)
-    return not stored.st_size or draft.stat().st_mtime < oldest
 
 
 def is_stream(output: str | os.PathLike[str]) -> bool:
@@ -274,7 +252,7 @@ def url_key(url: str) -> bytes:
 
 
 def _user_of(row: StoredRow) -> str | None:
-    """A stored row's URL is masked, so only its digest tells its user."""
+    """Return the digest of a row's user name, which a stored URL has masked."""
     if "***@" in row["url"]:
         return str(row.get("user_digest", ""))
     return user_digest(row["url"])

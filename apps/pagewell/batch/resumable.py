@@ -63,7 +63,7 @@ async def afetch_to_file(
 async def acrawl(
     fetcher: Fetch, url: str, output: str | os.PathLike[str], **options: Unpack[CrawlOptions]
 ) -> Tally:
-    """`crawl` for asyncio."""
+    """Crawl a site as `crawl` does, for asyncio."""
     rest: dict[str, Any] = dict(options)
     own = CrawlOptions.__optional_keys__ - FileOptions.__optional_keys__
     # The plan decides which URLs get the headers, since it may leave the site.

@@ -103,11 +103,15 @@ def _answer(row: Mapping[str, Any]) -> object:
 
 
 def _rewritings(old: StoredRow, new: StoredRow) -> Iterator[tuple[int, int]]:
-    """Yield digests of a page as it is and as it was: exact, and by wording if most is new."""
+    """Yield digests of a page as it is and as it was: exact, and by wording if most is replaced."""
     yield hash(new["content"]), hash(old["content"])
     now, before = _wording(new), _wording(old)
     if len(now - before) > len(now & before):
         yield hash(now), hash(before)
+    # A wall may have each page's own heading, and keep its opening.
+    added = _wording({"content": new["content"].partition("\n")[2]}) - before
+    if added and sum(map(len, before - now)) > sum(map(len, before & now)):
+        yield hash(added), hash(before)
 
 
 def _wording(row: StoredRow) -> frozenset[tuple[str, ...]]:

@@ -52,7 +52,7 @@ def postponed(row: Any) -> Failure:
 
 
 def is_postponed(row: Mapping[str, Any]) -> bool:
-    """Version 0.1.0 did not mark such rows, so there the words tell."""
+    """Say whether the next run takes a row up again. In rows of version 0.1.0, the words tell."""
     return bool(row.get("postponed") or _NEVER_REQUESTED.match(str(row.get("error", ""))))
 
 

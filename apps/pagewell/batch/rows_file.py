@@ -37,7 +37,7 @@ class RowsFile:
     def __init__(
         self, path: str | os.PathLike[str], shape: Mapping[str, Any], like: RowsFile | None = None
     ) -> None:
-        """A file that is to replace another is `like` it: no more people may read it."""
+        """Open and lock the file. With `like`, it gets that file's permissions."""
         self._name, self._shape = os.fspath(path), shape
         self.path = Path(path).resolve()
         self._file = self._open_locked(self.path)

@@ -193,7 +193,7 @@ def test_a_url_with_credentials_keeps_its_one_row(run, site, output, user):
     assert "hunter2" not in output.read_text()
 
 
-def test_an_interrupted_refresh_changes_nothing_and_goes_on(run, site, output):
+def test_an_interrupted_refresh_changes_nothing(run, site, output):
     def interrupt(tally):
         if tally.finished == 2:
             raise InterruptedError
@@ -207,7 +207,7 @@ def test_an_interrupted_refresh_changes_nothing_and_goes_on(run, site, output):
         run(urls, refresh=True, on_progress=interrupt)
     assert output.read_bytes() == before
     assert [row["change"] for row in run(urls, refresh=True)] == ["changed"] * 5
-    assert (run.tally.results, run.tally.changes["changed"]) == (3, 5)
+    assert (run.tally.results, run.tally.changes["changed"]) == (5, 5)
 
 
 def test_a_file_written_by_version_0_1_0_can_be_refreshed(run, site, output):

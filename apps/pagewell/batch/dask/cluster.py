@@ -128,7 +128,7 @@ class ClusterRunner:
         return Outcome(failure_row(url, error)), {}
 
     async def _worker_for(self, group: str) -> str:
-        """Rendezvous hashing: when a worker leaves, only its own hosts move."""
+        """Choose a host's worker, so that when one leaves, only its own hosts move."""
         self._require_scheduler()
         while not self._workers:
             await asyncio.sleep(_POLL_SECONDS)
@@ -185,7 +185,7 @@ class _WorkerSide:
         return outcome, {key: until - time.monotonic() for key, until in paused.items()}
 
     def _wait_for_turn(self, url: str) -> None:
-        """The client spaces its tasks, but they bunch on the way, and it hears of pauses late."""
+        """Wait out the host's delay and pauses here too, since tasks bunch on their way."""
         while site_of(url):
             with self._lock:
                 if (wait := (limit := self._limit(url)).wait) <= 0:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from cachetools import LRUCache
 
@@ -33,6 +34,12 @@ class Links:
                 self._queue(url, Rank.NEW, depth, via)
                 found.append(url)
         return found
+
+    def take_found(self, row: Mapping[str, Any]) -> None:
+        """Queue the links that a stored row and its aliases were the first to have."""
+        for source in (row, *row.get("aliases", ())):
+            for url in source.get("found", ()):
+                self._table.add(url, Rank.NEW, source.get("depth", 1) + 1)
 
     def take_listed(self, links: Iterable[str]) -> None:
         for url in filter(self._scope.admits, self._pages(links)):

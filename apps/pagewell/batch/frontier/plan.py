@@ -52,14 +52,13 @@ class CrawlPlan:
         if "pruned" in row:
             return not self._scope.admits(row["url"])
         if "depth" not in row:
-            if self._output.refresh:
-                return False  # carried over as the refresh was ending, as it will be again
             raise ConfigError(
                 f"the row of {redact(row['url'])} is a batch's, so its links are unknown; "
                 "pass --refresh, or choose another output"
             )
         row, table, tally = _loaded(row), self._table, self._output.tally
         self._take_in(row, Rank.NEW)
+        self._links.take_found(row)
         # A start that led nowhere is tried again, since the user may have mended the cause.
         dead_end = row.get("quality") != "high" and not row.get("found") and "previous" not in row
         if again or (dead_end and self._is_start(row)):
@@ -79,6 +78,8 @@ class CrawlPlan:
         row = _loaded(row)
         if self._scope.spell(row["url"]):
             self._take_in(row, Rank.EARLIER_OTHER if "error" in row else Rank.EARLIER_RESULT)
+            if not self._output.prune:  # or else its links count only if the page stays
+                self._links.take_found(row)
         # A start that led nowhere, or to a wall, had not found its scope.
         led_on = row.get("found") and (row["url"] == self._scope.start or not _is_low(row))
         if self._is_start(row) and (led_on or ("found" in row and row.get("quality") == "high")):
@@ -202,9 +203,6 @@ class CrawlPlan:
         for alias in row.get("aliases", ()):
             table.add(alias["url"], max(rank, Rank.EARLIER_OTHER), alias["depth"])
             table.set_alias(row["url"], alias)
-        for source in (row, *row.get("aliases", ())):
-            for url in source.get("found", ()):
-                table.add(url, Rank.NEW, source.get("depth", 1) + 1)
 
     def _as_alias(self, url: str) -> Row | None:
         """Return what an alias was before the refresh, if that still tells whether it is one."""
@@ -348,6 +346,8 @@ class CrawlPlan:
         return found
 
     def _write(self, row: Row) -> None:
+        if self._output.prune:
+            self._links.take_found(self._earlier(row["url"]))
         if found := self._earlier(row["url"]).get("found"):
             row["found"] = list(dict.fromkeys([*found, *row.get("found", ())]))
         if mask_parameters(row["url"]) != row["url"]:

@@ -89,7 +89,7 @@ class Scope:
         return "the included URLs" if self.include else self._origin + self._folder
 
     def lists(self) -> list[str]:
-        """Where the site may list its pages."""
+        """Return the URLs where the site may list its pages."""
         folders = dict.fromkeys([self._folder, "/"])
         paths = [folder + name for name in ("sitemap.xml", "llms.txt") for folder in folders]
         return [self._origin + path for path in ("/robots.txt", *paths)]

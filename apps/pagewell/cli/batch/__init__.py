@@ -118,6 +118,8 @@ def _run(
                 "--markdown-dir needs a file as the output, and Markdown as the format"
             )
         Path(markdown_dir).mkdir(parents=True, exist_ok=True)
+        if Path(output).exists():  # this run removes those rows, and the last may have been killed
+            write_markdown_files(Path(output), Path(markdown_dir), only_pruned=True)
     options = {name: value for name, value in keywords.items() if value is not None}
     with reporting(output) as on_progress:
         tally = asyncio.run(start(fetcher, source, output, on_progress=on_progress, **options))

@@ -21,16 +21,18 @@ _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
 _PAGE_SUFFIX = re.compile(r"\.(?:x?html?|md)$", re.IGNORECASE)
 # YAML takes these for line ends, or refuses them.
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_PRUNED = re.compile(r'\{"url": "[^"]*", "error": (?=.*"pruned": true).*\}$')
 _NAME_BYTES = 100
 _PATH_BYTES = 600
 
 
-def write_markdown_files(rows: Path, folder: Path) -> int:
+def write_markdown_files(rows: Path, folder: Path, *, only_pruned: bool = False) -> int:
     """Write what differs, and delete the files of pages that are gone. Return the pages' count."""
     folder, count = folder.resolve(), 0
     spellings = _Spellings(folder)
-    with rows.open(encoding="utf-8-sig", newline="\n") as lines:
-        for row in (json.loads(line) for line in lines if line.strip()):
+    is_wanted = _PRUNED.match if only_pruned else str.strip
+    with rows.open(encoding="utf-8-sig", errors="replace", newline="\n") as lines:
+        for row in (json.loads(line) for line in lines if is_wanted(line)):
             opening = f"---\nurl: {_quoted(row['url'])}\n".encode()
             exact = _paths(folder, row["url"])
             paths = _inside(folder, map(spellings.existing, exact))
@@ -125,7 +127,7 @@ def _free(folder: Path, paths: list[Path]) -> Path:
 
 
 def _write(path: Path, data: bytes) -> None:
-    """An unchanged file keeps its date, and no file is ever seen half written."""
+    """Replace a file in one step, unless it is unchanged and so can keep its date."""
     if not path.exists() or path.read_bytes() != data:
         path.parent.mkdir(parents=True, exist_ok=True)
         (draft := path.with_name(f".{path.name}.tmp")).write_bytes(data)

@@ -82,7 +82,7 @@ def _summary(tally: Tally, seconds: float, *, resumable: bool) -> str:
     if tally.unchecked:
         text += f" ({tally.unchecked:,} could not be checked, and kept their content)"
     if resumable and tally.finished < tally.total:
-        return f"{text}. Run it again to resume."
+        return f"{text}. Run it again to {'refresh' if tally.changes else 'resume'}."
     if resumable and tally.postponed:
         return f"{text}. Run it again later for the {tally.postponed:,} whose site was unavailable."
     if (

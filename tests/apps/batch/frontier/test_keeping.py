@@ -202,7 +202,7 @@ def test_a_batchs_file_can_be_refreshed_as_a_crawl(fetcher, run, site, output):
     assert changes(run(refresh=True)) == {"/a": "new"}
 
 
-def test_after_kill_9_a_crawl_and_a_refresh_go_on_where_they_were(run, site, output):
+def test_after_kill_9_a_crawl_goes_on_and_a_refresh_starts_afresh(run, site, output):
     def kill_at(file, lines, *flags):
         command = ["crawl", site.origin, "-o", output, "--allow-private", "--delay", "0", *flags]
         with subprocess.Popen([sys.executable, "-m", "pagewell", *command]) as process:
@@ -222,9 +222,9 @@ def test_after_kill_9_a_crawl_and_a_refresh_go_on_where_they_were(run, site, out
 
     build("second")
     before = output.read_bytes()
-    done = kill_at(output.with_name("site.jsonl.refreshing"), 10, "--refresh")
+    kill_at(output.with_name("site.jsonl.refreshing"), 10, "--refresh")
     assert output.read_bytes() == before
     run(refresh=True)
     assert [row["change"] for row in stored_rows(output)] == ["changed"] * 40
-    assert (run.tally.changes, len(site.sent)) == ({"changed": 40}, pytest.approx(40 - done, abs=2))
+    assert (run.tally.changes, len(site.sent)) == ({"changed": 40}, 40)
     assert list(output.parent.iterdir()) == [output]

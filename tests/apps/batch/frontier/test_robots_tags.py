@@ -102,6 +102,17 @@ def test_a_site_that_turns_noindex_is_not_pruned_away(run, site):
     assert run.tally.held
 
 
+def test_the_links_of_a_pruned_page_go_with_it(run, site):
+    site.add("/", "/history", "/a")
+    site.add("/history", "/feed", head=meta("noindex,nofollow"))
+    site.add("/a", "/b")
+    for path in ("/b", "/feed"):
+        site.add(path)
+    run(robots=False, max_pages=3)
+    rows = run(refresh=True, prune=True)
+    assert {path for path in rows if "content" in rows[path]} == {"/", "/a", "/b"}
+
+
 def test_a_page_that_turns_noindex_keeps_its_row_until_it_is_pruned(run, site):
     site.add("/", "/a")
     site.add("/a")

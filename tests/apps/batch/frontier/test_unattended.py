@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import random
 import time
 from pathlib import Path
@@ -24,6 +23,7 @@ OUTAGES = {
     "login": lambda x: x.reply(LOGIN),
     "notice": lambda x: x.reply(page("Notice", text=NOTICE)),
     "stamped": lambda x: x.reply(page("Notice", text=[*NOTICE, f"{x.path} at {time.time()}"])),
+    "headed": lambda x: x.reply(page(f"Sign in to read {x.path[6:]}", text=NOTICE)),
     "to notice": lambda x: x.reply(status=302, headers={"Location": "/docs/notice"}),
     "to login": lambda x: x.reply(status=302, headers={"Location": "/docs/login"}),
 }
@@ -52,11 +52,6 @@ def stop_at(count):
             raise InterruptedError
 
     return on_progress
-
-
-def age(output, days):
-    for path in output.parent.glob(f"{output.name}*"):
-        os.utime(path, (then := path.stat().st_mtime - days * 86400, then))
 
 
 @pytest.mark.parametrize("size", [2, 9])
@@ -135,12 +130,22 @@ def test_the_command_holds_back_forces_and_prunes(site, output, tmp_path):
     assert command("--refresh", "--force")[1] == (0, 1, 7)
 
 
-def test_an_old_draft_is_not_trusted(run, site, output):
+def test_a_pruned_pages_file_goes_although_its_refresh_was_killed_before_that(run, site, output):
+    folder = output.with_name("pages")
+    command = ["crawl", f"{site.origin}/docs/", "-o", output, "--markdown-dir", folder]
+    command += ["--allow-private", "--delay", "0", "--processes", "0"]
+    build(site)
+    pagewell(*command)
+    run("/docs/", refresh=True, prune=True, exclude=["/docs/h"])
+    pagewell(*command, "--refresh", "--exclude", "/docs/h")
+    assert {path.stem for path in folder.rglob("*.md")} == {"index", *"abcdefg"}
+
+
+def test_pages_that_a_killed_refresh_had_checked_are_checked_again(run, site, output):
     build(site)
     run("/docs/")
     with pytest.raises(InterruptedError):
         run("/docs/", refresh=True, on_progress=stop_at(5))
-    age(output, days=7)
     build(site, edition="later")
     run("/docs/", refresh=True)
     assert run.tally.changes == {"changed": 9}
@@ -200,8 +205,9 @@ def test_an_index_kept_by_changes_equals_a_fresh_one(fetcher, run, site, output,
             bad_night(chance.choice(list(OUTAGES)), onset, kill=chance.choice([3, 7, 99, 99]))
             apply_changes(index, output)
             assert index == before
-            age(output, days=1)
             publish()
+        with contextlib.suppress(InterruptedError):
+            run("/docs/", refresh=True, on_progress=stop_at(chance.randrange(1, 6)))
         edit()
         publish()
         run("/docs/", refresh=True)
