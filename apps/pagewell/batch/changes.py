@@ -24,9 +24,9 @@ def left_alone(row: StoredRow) -> StoredRow:
     return {**with_hash(kept), "change": "unchanged"}
 
 
-def compared(old: StoredRow | None, new: StoredRow, *, force: bool = False) -> StoredRow:
+def compared(old: StoredRow, new: StoredRow, *, force: bool = False) -> StoredRow:
     new = {name: value for name, value in new.items() if name not in _OF_ONE_REFRESH}
-    if old is None or "error" in old:
+    if not old or "error" in old:
         return {**new, "change": "unchanged" if old and "error" in new else "new"}
     if new.get("content") == old["content"]:
         cited = [[row["metadata"].get(key) or None for key in _CITED] for row in (old, new)]

@@ -90,48 +90,37 @@ class Plan(Protocol):
         """End the run. Return a function if the rows of the file are to be amended."""
 
 
+@attrs.define(slots=False)
 class Output:
     """The rows of one run. "-", a pipe or a device is only written."""
 
-    def __init__(
-        self,
-        fetcher: Fetch,
-        db: sqlite3.Connection,
-        shape: Mapping[str, Any],
-        *,
-        refresh: bool,
-        prune: bool = False,
-        force: bool = False,
-    ) -> None:
-        self.tally = Tally()
-        self.refresh = refresh
-        #: Whether a refresh drops the earlier rows that its plan does not write again.
-        self.prune = prune
-        #: Whether a refresh is accepted although it looks like an outage.
-        self.force = force
-        #: Whether a site chose what is pruned, as by its sitemap, so that it counts as vanished.
-        self.site_prunes = False
-        #: A temporary database, so that a plan of any size fits in memory.
-        self.db = db
-        self._shape = shape
-        self._fetchers = {
-            p.name for p in fetcher.plugins if "fetch" in p.hooks and p.state == "active"
-        }
-        self._pipe: IO[bytes] | None = None
-        db.execute("CREATE TABLE earlier (key, user, offset, seen, UNIQUE (key, user))")
+    _fetcher: Fetch
+    #: A temporary database, so that a plan of any size fits in memory.
+    db: sqlite3.Connection
+    _shape: Mapping[str, Any]
+    refresh: bool
+    #: Whether a refresh drops the earlier rows that its plan does not write again.
+    prune: bool = False
+    #: Whether a refresh is accepted although it looks like an outage.
+    force: bool = False
+    #: Whether a site chose what is pruned, as by its sitemap, so that it counts as vanished.
+    site_prunes: bool = False
+    tally: Tally = attrs.Factory(Tally)
+    _pipe: IO[bytes] | None = None
 
-    def earlier(self, url: str) -> StoredRow | None:
-        """Return the URL's row from before the refresh."""
+    def earlier(self, url: str) -> StoredRow:
+        """Return the URL's row from before the refresh, or an empty one."""
         if self.refresh and (found := self._find(url, user_digest(url))):
             return self._old.row_at(found[1])
-        return None
+        return {}
 
     def revalidating(self, row: StoredRow | None) -> dict[str, Any]:
         """Return the keywords that fetch a page only if it has changed since this row."""
         if not row or "error" in row:
             return {"fresh": True} if self.refresh else {}
         tried = {step.get("plugin") for step in row["metadata"].get("attempts") or ()}
-        if row["quality"] == "low" and not self._fetchers <= tried:
+        fetchers = (p for p in self._fetcher.plugins if "fetch" in p.hooks and p.state == "active")
+        if row["quality"] == "low" and any(fetcher.name not in tried for fetcher in fetchers):
             row = {**row, "metadata": {}}  # a fetcher that is new since then may do better
         return {"earlier": result_of(row)}
 
@@ -158,23 +147,24 @@ class Output:
             return plan.resume(row, again or "pruned" in row)
 
         if is_stream(output):
-            self._pipe = stack.enter_context(_open_stream(output))
+            stdout = output == "-" and sys.stdout.buffer
+            self._pipe = stdout or stack.enter_context(Path(output).open("ab"))  # noqa: SIM115
             return
-        self._old = self._file = stack.enter_context(
-            contextlib.closing(RowsFile(output, self._shape))
-        )
+        self._old = self._file = RowsFile(output, self._shape)
+        stack.callback(self._old.close)
         draft = self._old.path.with_name(f"{self._old.path.name}.refreshing")
         draft.unlink(missing_ok=True)
         if not self.refresh:
             self._file.resume(keep)
             return
-        for offset, row in self._earlier_rows():
-            record = url_key(row["url"]), _user_of(row) or "", offset
-            self.db.execute("INSERT OR IGNORE INTO earlier VALUES (?, ?, ?, 0)", record)
-        self._file = stack.enter_context(
-            contextlib.closing(RowsFile(draft, self._shape, like=self._old))
-        )
-        for _, row in self._earlier_rows():
+        self.db.execute("CREATE TABLE earlier (key, user, offset, seen, UNIQUE (key, user))")
+        for offset, row in self._old.rows():
+            if "pruned" not in row:
+                record = url_key(row["url"]), _user_of(row) or "", offset
+                self.db.execute("INSERT OR IGNORE INTO earlier VALUES (?, ?, ?, 0)", record)
+        self._file = RowsFile(draft, self._shape, like=self._old)
+        stack.callback(self._file.close)
+        for row in self._unseen():
             plan.recall(row)
 
     def complete(self, amend: Amend | None) -> None:
@@ -212,9 +202,6 @@ class Output:
             elif "content" in old:
                 yield pruned(old)
 
-    def _earlier_rows(self) -> Iterator[tuple[int, StoredRow]]:
-        return ((offset, row) for offset, row in self._old.rows() if "pruned" not in row)
-
     def _pairs(self) -> Iterator[tuple[StoredRow, StoredRow]]:
         """Yield the earlier row, or an empty one, with each row of the refresh."""
         for _, row in self._file.rows():
@@ -240,10 +227,6 @@ class Output:
 def is_stream(output: str | os.PathLike[str]) -> bool:
     path = Path(output)
     return output == "-" or (path.exists() and not path.is_file()) or path == Path("/dev/stdout")
-
-
-def _open_stream(output: str | os.PathLike[str]) -> contextlib.AbstractContextManager[IO[bytes]]:
-    return contextlib.nullcontext(sys.stdout.buffer) if output == "-" else Path(output).open("ab")
 
 
 def url_key(url: str) -> bytes:

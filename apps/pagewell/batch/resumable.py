@@ -110,11 +110,7 @@ async def _run(
             shape = shape_of(settings.content)
             output = Output(fetcher, db, shape, refresh=refresh, prune=prune, force=force)
             output.open(path, plan := await make_plan(output, settings), retry_failures, stack)
-            second_look = await _do_jobs(fetcher, plan, settings, output.tally, on_progress)
-            if not force and (urls := second_look.urls()):
-                async for row in rows_of(fetcher, urls, settings, second_look.keywords):
-                    if second_look.differs(row):
-                        output.tally.held[site_name(row["url"])] = _UNSTEADY
+            await _do_jobs(fetcher, plan, settings, output, on_progress)
             output.complete(plan.finish())
             return output.tally
     except sqlite3.OperationalError as error:
@@ -125,15 +121,15 @@ async def _do_jobs(
     fetcher: Fetch,
     plan: Plan,
     settings: Settings,
-    tally: Tally,
+    output: Output,
     on_progress: Callable[[Tally], None],
-) -> SecondLook:
+) -> None:
     def keywords(url: str) -> Mapping[str, Any]:
         given[url] = plan.keywords(url)
         return given[url]
 
     given: dict[str, Mapping[str, Any]] = {}
-    jobs, second_look = plan.jobs(), SecondLook()
+    jobs, tally, second_look = plan.jobs(), output.tally, SecondLook()
     on_progress(tally)
     if jobs is not None:
         async with contextlib.aclosing(rows_of(fetcher, jobs, settings, keywords)) as rows:
@@ -145,4 +141,7 @@ async def _do_jobs(
                     second_look.note(row, asked, is_gone=tally.changes["gone"] > gone)
                 on_progress(tally)
                 await asyncio.sleep(0)  # lets a cancellation in, however fast rows come
-    return second_look
+    if not output.force and (urls := second_look.urls()):
+        async for row in rows_of(fetcher, urls, settings, second_look.keywords):
+            if second_look.differs(row):
+                tally.held[site_name(row["url"])] = _UNSTEADY

@@ -22,7 +22,7 @@ _NOINDEX_TRIES = 10
 # The tries of a kind that dull pages link to: if they are of that kind themselves, and if not.
 _CHAIN_TRIES = 12
 _BRANCH_TRIES = 40
-# The tries of such a branch once it has led somewhere.
+# The latter's, once it has given a second new page. The first may be an empty template.
 _PROVEN_TRIES = 100
 _KINDS_CARRIED = 8
 _MOST_PIECES = 12
@@ -41,8 +41,7 @@ class DeadEnds:
     def __init__(self, table: Table, scope: Scope) -> None:
         self._table, self._scope, self._novelty = table, scope, Novelty()
         self._tries: Counter[str] = Counter()
-        #: The kinds that have had their tries back.
-        self._proven: set[str] = set()
+        self._new_pages: Counter[str] = Counter()
         #: The kinds that have given something other than `noindex` pages.
         self._indexed: set[str] = set()
         #: The stored row that lists what an earlier run did not follow.
@@ -56,11 +55,11 @@ class DeadEnds:
         if entry.via:
             kind = self._chain_kind(entry.url)
             is_chain = kind in entry.via.split() or kind.endswith("+")
-            branch_tries = _PROVEN_TRIES if kind in self._proven else _BRANCH_TRIES
+            branch_tries = _PROVEN_TRIES if self._new_pages[kind] > 1 else _BRANCH_TRIES
             limits[kind] = _CHAIN_TRIES if is_chain else branch_tries
         spent = [kind for kind, limit in limits.items() if self._tries[kind] >= limit]
         if spent and not self._is_asked_for(entry.url):
-            self._table.set_aside(entry.url, spent[0])
+            self._table.mark(entry.url, State.SET_ASIDE, reason=spent[0])
             return False
         self._tries.update(limits.keys())
         return True
@@ -74,6 +73,7 @@ class DeadEnds:
         self.note_indexed(url)
         if not self._novelty.is_new(row):
             return self._onward(url, self._chain_kind(url))
+        self._new_pages[_numbered_kind(url)] += 1
         if via := self.via(url):
             self._credit({*via.split(), self._chain_kind(url)})
         return ""
@@ -92,7 +92,7 @@ class DeadEnds:
 
     def note_nofollow(self, url: str) -> None:
         if not self._is_asked_for(url):
-            self._table.set_aside(url, "nofollow")
+            self._table.mark(url, State.SET_ASIDE, reason="nofollow")
 
     def take_in(self, row: Mapping[str, Any]) -> None:
         """Learn what a stored row knows, so that another run goes as far and no further."""
@@ -110,7 +110,7 @@ class DeadEnds:
             stands = reason == "repeats" or (reason == "nofollow" and self._scope.robots)
             is_new = entry and (entry.state, entry.rank) == (State.WAITING, Rank.NEW)
             if stands and is_new and not self._is_asked_for(url):
-                self._table.set_aside(url, reason)
+                self._table.mark(url, State.SET_ASIDE, reason=reason)
 
     def record(self) -> dict[str, Any]:
         """Return the keys of a row that say what was not followed, and under which patterns."""
@@ -133,7 +133,6 @@ class DeadEnds:
 
     def _credit(self, kinds: Iterable[str]) -> None:
         for kind in kinds:
-            self._proven.add(kind)
             if self._tries[kind] >= _NOINDEX_TRIES:
                 self._table.take_up_all(kind)
             # It gets back more than the one try that it took, so a fruitful kind gains pace.
@@ -145,7 +144,7 @@ class DeadEnds:
 
     def _chain_kind(self, url: str) -> str:
         """Return the kind of a URL whatever its numbers, its values and the filters it combines."""
-        origin, path, query = _parts(url)
+        origin, path, _ = _parts(url)
         bare = path.rstrip("/")
         pieces = _BEFORE_SEPARATOR.split(bare, _MOST_PIECES)[1:]
         # `/tag/a/b`, `/tag/a+b` and `/tag/a-b` combine filters if there is a `/tag/b`.
@@ -153,7 +152,12 @@ class DeadEnds:
             head, tail = "".join(pieces[:start]), "".join(pieces[end:])[1:] + path[len(bare) :]
             if not _NUMBERED.search(pieces[start]) and self._table.get(f"{origin}{head}/{tail}"):
                 return f"repeats:{head}/+"
-        return f"repeats:{_NUMBERED.sub('0', path)}{'?' if query else ''}"
+        return _numbered_kind(url)
+
+
+def _numbered_kind(url: str) -> str:
+    _, path, query = _parts(url)
+    return f"repeats:{_NUMBERED.sub('0', path)}{'?' if query else ''}"
 
 
 def _sibling_kind(url: str) -> str:

@@ -1,4 +1,4 @@
-"""Queues the URLs that pages and lists name."""
+"""Queues the pages and the lists, such as sitemaps, that a crawl comes across."""
 
 from __future__ import annotations
 
@@ -7,17 +7,21 @@ from typing import Any
 
 from cachetools import LRUCache
 
-from pagewell.batch.frontier.lists import Lists
+from pagewell import redact
 from pagewell.batch.frontier.scope import Scope, is_list, may_be_page
 from pagewell.batch.frontier.table import Rank, State, Table
 
 # Menus repeat on every page, and looking each link up again would be most of the work.
 _LINKS_REMEMBERED = 20_000
+_MOST_LISTS = 1000
+# What a site answers for a list that it does not have.
+_ABSENT_STATUSES = (400, 401, 403, 404, 405, 406, 410)
+_ABSENT_ERRORS = ("UnsupportedContentError", "RobotsError")
 
 
 class Links:
-    def __init__(self, scope: Scope, table: Table, lists: Lists) -> None:
-        self._scope, self._table, self._lists = scope, table, lists
+    def __init__(self, scope: Scope, table: Table, unread: dict[str, str]) -> None:
+        self._scope, self._table, self._unread, self._lists = scope, table, unread, 0
         self._seen: LRUCache[str, bool] = LRUCache(_LINKS_REMEMBERED)
         #: How many were on the site, but out of scope.
         self.outside = 0
@@ -45,6 +49,23 @@ class Links:
         for url in filter(self._scope.admits, self._pages(links)):
             self._queue(url, Rank.LISTED, 1, "")
 
+    def take_lists(self, urls: Iterable[str]) -> None:
+        for url in filter(None, map(self._scope.spell, urls)):
+            if self._table.get(url):
+                continue
+            self._lists += 1
+            if self._lists <= _MOST_LISTS:
+                # llms.txt is read last, since it often lists copies of what the others list.
+                self._table.add(url, Rank.LIST, depth=int(url.endswith("/llms.txt")))
+            elif self._lists == _MOST_LISTS + 1:
+                self._unread[redact(url)] = f"the site has over {_MOST_LISTS:,} lists"
+
+    def note_failed_list(self, row: Mapping[str, Any]) -> None:
+        is_empty = row["error"].startswith("the page is empty")
+        absent = row["status_code"] in _ABSENT_STATUSES or row["error_type"] in _ABSENT_ERRORS
+        if row["url"] == self._scope.start or row.get("postponed") or not (absent or is_empty):
+            self._unread[redact(row["url"])] = row["error"]
+
     def add_unknown(self, links: Iterable[str], depth: int) -> list[str]:
         """Add the pages in scope that nothing has named before, and return them."""
         pages = self._pages(link for link in links if not is_list(link))
@@ -56,7 +77,7 @@ class Links:
     def _queue(self, url: str, rank: Rank, depth: int, via: str) -> None:
         self._table.add(url, rank, depth, via)
         if self._table.state(url) == State.SET_ASIDE:
-            self._table.take_up(url, rank, via)
+            self._table.mark(url, State.WAITING, rank=rank, via=via)
 
     def _pages(self, links: Iterable[str]) -> list[str]:
         """Return the pages among the links that are new or set aside, and queue the lists."""
@@ -70,7 +91,7 @@ class Links:
                 self._seen[link] = True
             elif is_list(url):
                 if self._scope.admits(url) and self._scope.depth is None:
-                    self._lists.add([url])
+                    self.take_lists([url])
             elif may_be_page(url):
                 pages[url] = None
         return list(pages)

@@ -67,17 +67,14 @@ class Novelty:
             marks.add(hash((self._latest.get(series, latest), latest)))
             self._latest[series] = latest
             if not _YEAR.search(title) and _WORD.search(title) and _figures(title, set()):
-                marks |= self._numbered(title, series)
+                self._titles[series] += 1
+                marks.add(hash(title if self._titles[series] <= _NUMBERED_TITLES else series))
         marks.add(hash(tuple(figures)))
         is_new = not marks <= self._seen
         if len(self._seen) > _LINES_REMEMBERED:
             self._seen.clear()
         self._seen |= marks
         return is_new
-
-    def _numbered(self, title: str, series: int) -> set[int]:
-        self._titles[series] += 1
-        return {hash(title)} if self._titles[series] <= _NUMBERED_TITLES else set()
 
 
 def _figures(line: str, own_numbers: set[int]) -> list[int]:

@@ -80,20 +80,11 @@ class Table:
             query = "UPDATE urls SET rank = min(rank, ?), depth = min(depth, ?) WHERE url = ?"
             self._db.execute(query, (rank, depth, url))
 
-    def mark(self, url: str, state: State, lines: bytes = b"", unchanged: bool = False) -> None:
+    def mark(self, url: str, state: State, **columns: object) -> None:
         self.counts[self.state(url) or State.WAITING] -= 1
         self.counts[state] += 1
-        query = "UPDATE urls SET state = ?, lines = ?, unchanged = ? WHERE url = ?"
-        self._db.execute(query, (state, lines, unchanged, url))
-
-    def set_aside(self, url: str, reason: str) -> None:
-        self.mark(url, State.SET_ASIDE)
-        self._db.execute("UPDATE urls SET reason = ? WHERE url = ?", (reason, url))
-
-    def take_up(self, url: str, rank: Rank, via: str) -> None:
-        """Queue a URL that was set aside."""
-        self.mark(url, State.WAITING)
-        self._db.execute("UPDATE urls SET rank = ?, via = ? WHERE url = ?", (rank, via, url))
+        query = f"UPDATE urls SET {' = ?, '.join(['state', *columns])} = ? WHERE url = ?"
+        self._db.execute(query, (state, *columns.values(), url))
 
     def take_up_all(self, reason: str) -> None:
         query = "UPDATE urls SET state = 0 WHERE state = 6 AND reason = ?"
