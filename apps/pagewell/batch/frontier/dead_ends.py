@@ -22,7 +22,6 @@ _NOINDEX_TRIES = 10
 # The tries of a kind that dull pages link to: if they are of that kind themselves, and if not.
 _CHAIN_TRIES = 12
 _BRANCH_TRIES = 40
-# The latter's, once it has given a second new page. The first may be an empty template.
 _PROVEN_TRIES = 100
 _KINDS_CARRIED = 8
 _MOST_PIECES = 12
@@ -41,7 +40,8 @@ class DeadEnds:
     def __init__(self, table: Table, scope: Scope) -> None:
         self._table, self._scope, self._novelty = table, scope, Novelty()
         self._tries: Counter[str] = Counter()
-        self._new_pages: Counter[str] = Counter()
+        #: Whether each kind has said something new after its first page, which may be a template.
+        self._proven: dict[str, bool] = {}
         #: The kinds that have given something other than `noindex` pages.
         self._indexed: set[str] = set()
         #: The stored row that lists what an earlier run did not follow.
@@ -55,7 +55,7 @@ class DeadEnds:
         if entry.via:
             kind = self._chain_kind(entry.url)
             is_chain = kind in entry.via.split() or kind.endswith("+")
-            branch_tries = _PROVEN_TRIES if self._new_pages[kind] > 1 else _BRANCH_TRIES
+            branch_tries = _PROVEN_TRIES if self._proven.get(kind) else _BRANCH_TRIES
             limits[kind] = _CHAIN_TRIES if is_chain else branch_tries
         spent = [kind for kind, limit in limits.items() if self._tries[kind] >= limit]
         if spent and not self._is_asked_for(entry.url):
@@ -71,9 +71,13 @@ class DeadEnds:
         """Learn from a page, and return the `via` of its links."""
         url = row["url"]
         self.note_indexed(url)
+        proven = self._proven.get(kind := _numbered_kind(url))
         if not self._novelty.is_new(row):
+            self._proven[kind] = bool(proven)
             return self._onward(url, self._chain_kind(url))
-        self._new_pages[_numbered_kind(url)] += 1
+        self._proven[kind] = proven is not None
+        if proven is False:
+            self._table.take_up_all(kind)
         if via := self.via(url):
             self._credit({*via.split(), self._chain_kind(url)})
         return ""

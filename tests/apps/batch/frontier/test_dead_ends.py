@@ -133,7 +133,7 @@ def test_a_single_daily_figure_is_content(run, site, figure):
 @pytest.mark.parametrize(("last", "count"), [(60, 60), (10**6, 113)])
 def test_numbered_products_with_one_blurb_are_read_but_not_for_ever(run, site, last, count):
     def product(path):
-        n = path.startswith("/item/") and int(path[6:])
+        n = path[6:].isdigit() and int(path[6:])
         return n and page(f"Part {n}", [f"{min(n + 1, last)}"], PARAGRAPHS)
 
     site.generate(product)

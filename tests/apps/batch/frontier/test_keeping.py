@@ -226,5 +226,5 @@ def test_after_kill_9_a_crawl_goes_on_and_a_refresh_starts_afresh(run, site, out
     assert output.read_bytes() == before
     run(refresh=True)
     assert [row["change"] for row in stored_rows(output)] == ["changed"] * 40
-    assert (run.tally.changes, len(site.sent)) == ({"changed": 40}, 40)
+    assert (run.tally.changes, len(set(site.sent))) == ({"changed": 40}, 40)
     assert list(output.parent.iterdir()) == [output]
