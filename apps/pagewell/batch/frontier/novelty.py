@@ -28,6 +28,7 @@ _POSITION = re.compile(
 _FIGURE_CELL = re.compile(r"\| *[\d.,]+ *\|")
 _WORDS_OF_A_DATE = 3
 _PROSE = 200
+_PAGE_EDGE = 20
 _LINES_REMEMBERED = 200_000
 # "Part 17" at /parts/17 may be a product or an echo of the URL, so only so many are believed.
 _NUMBERED_TITLES = 100
@@ -50,8 +51,9 @@ class Novelty:
         # The pages before and after it may be named too.
         own_numbers = {int(text) + step for text in _NUMBER.findall(path) for step in (-1, 0, 1)}
         title, marks, figures = str(row["metadata"].get("title")).lower(), set(), []
-        for line in (title, *map(str.lower, lines_of(row))):
-            if len(line) > _PROSE and not _NUMBER.search(line):
+        for index, line in enumerate(lines := [title, *map(str.lower, lines_of(row))]):
+            is_deep = not own_numbers and _PAGE_EDGE < index < len(lines) - _PAGE_EDGE
+            if is_deep or (len(line) > _PROSE and not _NUMBER.search(line)):
                 marks.add(hash(line))  # most text is so, and reading its words would take long
                 continue
             words = list(filterfalse(own_words.__contains__, _WORD.findall(line)))

@@ -51,9 +51,8 @@ class Pages:
             self.dead_ends.note_indexed(url)
         if "content" in self._output.earlier(url):
             # What leads to a `noindex` page, such as a login, has probably not moved.
-            error = (FetchError if is_unlisted else NotFoundError)(
-                f"it redirects to {redact(final)}"
-            )
+            kind = FetchError if is_unlisted else NotFoundError
+            error = kind(f"it redirects to {redact(final)}")
             return self.write({**failure_row(url, error), "depth": row["depth"]})
         if is_unlisted:
             return table.mark(url, State.UNLISTED)
