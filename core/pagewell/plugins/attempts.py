@@ -15,7 +15,7 @@ import attrs
 from pagewell.errors import FetchError, PluginError
 from pagewell.plugins.plugin import Plugin
 from pagewell.plugins.registry import Registry
-from pagewell.remedies import Remedy, without_fetcher_advice, worded
+from pagewell.remedies import Remedy
 from pagewell.toolkit.secrets import mask_url, redact
 from pagewell.toolkit.text import strip_controls
 from pagewell.values import Attempt, Outcome
@@ -63,8 +63,7 @@ class Attempts:
             yield step
         except (Exception, SystemExit) as error:
             step.error = self._as_fetch_error(plugin, error)
-            step.outcome = "failed"
-            step.reason = worded(step.error.cause, without_fetcher_advice(step.error.remedies))
+            step.outcome, step.reason = "failed", step.error.cause
             if step.error.ends_chain:
                 raise
         except BaseException:

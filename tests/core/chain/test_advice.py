@@ -131,3 +131,13 @@ def test_every_error_crosses_to_another_process_whole(name):
     error.url, error.remedies = "https://example.com/", [Remedy("try again")]
     copy = pickle.loads(pickle.dumps(error))
     assert (type(copy), copy.args, vars(copy)) == (type(error), error.args, vars(error))
+
+
+@pytest.mark.parametrize("kind", [FetchError, errors.LimitError])
+def test_attempts_hold_only_causes_so_no_remedy_reaches_an_agent_through_them(server, kind):
+    def refuses():
+        raise kind("it is down", Remedy("set OTHER_KEY", "config"))
+
+    fetcher, url = chain(fetch=refuses), server.serve("/", "<p>Short.</p>")
+    assert "OTHER_KEY" not in str(fetcher.fetch_content(url)["metadata"]["attempts"])
+    assert "Already tried: other (it is down)" in fetcher.as_tool()(url)
