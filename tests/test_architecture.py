@@ -67,3 +67,9 @@ def test_every_hook_is_in_the_reference():
     hooks |= {hook for info in pagewell.Fetch().plugins for hook in info.hooks}
     listed = re.findall(r"^\| `(\w+)\(", (ROOT / "docs" / "hooks.md").read_text("utf-8"), re.M)
     assert {"fetch", "list_urls"} <= hooks <= set(listed)
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_dir_lists_the_public_names(module):
+    package = importlib.import_module(module)
+    assert set(package.__all__) <= set(dir(package))

@@ -12,3 +12,6 @@ else:
 
     def __getattr__(name):
         return getattr(importlib.import_module("pagewell.batch.api"), name)
+
+    def __dir__():
+        return [*globals(), *__getattr__("__all__")]
