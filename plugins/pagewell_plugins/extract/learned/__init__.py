@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import ClassVar
 
 import attrs
+from turbohtml import Element
 
-from pagewell import Extraction, Options, Page, Remedy, hookimpl
+from pagewell import Extraction, Options, Page, Remedy, ask_plugins, hookimpl, hookspec
 from pagewell.toolkit.threads import checkpoint
 
 BUNDLED_MODEL = Path(__file__).with_name("model.npz")
@@ -29,6 +30,12 @@ def _existing_file(path: str | None) -> str | None:
 def _digest(path: Path, *file_state: int) -> str:
     """`file_state` only keys the cache, so that a file is read again once it changes."""
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+
+
+class Hooks:
+    @hookspec
+    def take_comments(self, page: Page) -> Element | None:
+        """Move readers' comments out of `page.dom`, and return them, to follow the content."""
 
 
 @attrs.frozen(kw_only=True)
@@ -55,6 +62,10 @@ class Learned:
             return "unreadable"
 
     @hookimpl
+    def add_hookspecs(self) -> type[Hooks]:
+        return Hooks
+
+    @hookimpl
     def extract(self, page: Page, options: Options) -> Extraction | None:
         from pagewell_plugins.extract.learned.entries import compact
         from pagewell_plugins.extract.learned.measuring import measure
@@ -67,6 +78,7 @@ class Learned:
             refine,
         )
 
+        comments = ask_plugins(page, "take_comments", page=page) if options.comments else None
         if (measured := measure(page)) is None:
             return None
         checkpoint()
@@ -83,6 +95,7 @@ class Learned:
         omitted = omissions(page, measured, prediction.chances, kept)
         prune(measured.tree, kept)
         compact(measured, lists, kept)
+        page.dom.extend([comments] if comments else [])
         is_unsure = confidence < self.min_confidence
         return Extraction(
             page.dom,
