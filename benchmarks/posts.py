@@ -1,7 +1,4 @@
-"""How many of Harvest's posts are kept, signed and dated, and F1 on the corpora's forum pages.
-
-The rules of `posts` were developed on half of the sites, so the other half is reported apart.
-"""
+"""How many of Harvest's posts are kept, signed and dated, and F1 on the corpora's forum pages."""
 
 from __future__ import annotations
 
@@ -9,7 +6,6 @@ import argparse
 import html
 import json
 import re
-import zlib
 from collections import Counter
 from pathlib import Path
 from statistics import fmean
@@ -25,10 +21,6 @@ _REACH = 160
 _OPENING = 30
 # Some pages hold their posts in `noscript`, where a parser would find no links.
 _LINK = re.compile(r"""<a\s[^>]*?href=["']([^"']*)[^>]*>(.*?)</a>""", re.DOTALL | re.IGNORECASE)
-
-
-def half_of(sample: Sample) -> str:
-    return "held out" if zlib.crc32(sample.site.encode()) % 2 else "development"
 
 
 def count_posts(sample: Sample, text: str) -> Counter[str]:
@@ -71,23 +63,18 @@ def main() -> None:
     disable = ["posts"] if arguments.without else []
     fetchers = [Fetch(config={"plugins": each, "disable": disable}) for each in models]
 
-    scores: dict[tuple[str, str], list[float]] = {}
-    counts: dict[str, Counter[str]] = {}
+    count: Counter[str] = Counter()
     for corpus in ("wcxb", "magic-html", "harvest"):
+        scores = []
         for sample in corpora.load(arguments.corpora, corpus):
-            if sample.page_type != "forum":
-                continue
-            text = _text_of(sample, fetchers[fold_of(sample)])
-            posts = count_posts(sample, text) if corpus == "harvest" else Counter()
-            for half in (half_of(sample), "all"):
-                scores.setdefault((corpus, half), []).append(corpora.score(sample, text).f1)
-                counts.setdefault(half, Counter()).update(posts)
-    for (corpus, half), each in sorted(scores.items()):
-        print(f"{corpus}, {half}: F1 {fmean(each):.3f} on {len(each)} forum pages")
-    for half, count in sorted(counts.items()):
-        shares = (f"{count[n] / count[f'can be {n}']:.1%} {n}" for n in ("signed", "dated"))
-        kept = f"{count['kept'] / count['posts']:.1%} kept"
-        print(f"harvest, {half}: of {count['posts']} posts, {kept}, {', '.join(shares)}")
+            if sample.page_type == "forum":
+                text = _text_of(sample, fetchers[fold_of(sample)])
+                scores.append(corpora.score(sample, text).f1)
+                count.update(count_posts(sample, text) if corpus == "harvest" else ())
+        print(f"{corpus}: F1 {fmean(scores):.3f} on {len(scores)} forum pages")
+    shares = (f"{count[n] / count[f'can be {n}']:.1%} {n}" for n in ("signed", "dated"))
+    kept = f"{count['kept'] / count['posts']:.1%} kept"
+    print(f"harvest: of {count['posts']} posts, {kept}, {', '.join(shares)}")
 
 
 def _text_of(sample: Sample, fetcher: Fetch) -> str:

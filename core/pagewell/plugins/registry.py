@@ -59,6 +59,7 @@ class Registry:
         self.hooks = loader.hooks
         self.infos = [plugin.info for plugin in loaded]
         self._ready = [plugin for plugin in loaded if plugin.implementations]
+        self._orders: dict[str, list[Plugin]] = {}
         self.secrets = [secret for plugin in self._ready for secret in secrets_of(plugin.instance)]
         self._identity = os.urandom(16)
 
@@ -100,8 +101,10 @@ class Registry:
         """Return the plugins to call: the one `strategy` names, or else all the active ones."""
         if strategy != AUTO and (named := self.named(strategy, hook)):
             return [named]
-        active = (p for p in self._ready if hook in p.implementations and p.info.state == "active")
-        return sorted(active, key=lambda plugin: plugin.info.place_in(hook))
+        if hook not in self._orders:
+            own = (p for p in self._ready if hook in p.implementations and p.info.state == "active")
+            self._orders[hook] = sorted(own, key=lambda plugin: plugin.info.place_in(hook))
+        return self._orders[hook]
 
     def named(self, name: str, hook: str) -> Plugin | None:
         """Return the plugin of this name, if it is ready and has the hook."""

@@ -20,7 +20,6 @@ class Posts:
     """Declines any page that is not plainly a discussion."""
 
     priority: ClassVar[int] = 690
-    formats: ClassVar[tuple[str, ...]] = ("markdown", "text", "html")
 
     @hookimpl
     def extract(self, page: Page) -> Extraction | None:
