@@ -56,6 +56,9 @@ def _is_content(button: Element) -> bool:
         return not label and button.select_one("img[alt]:not([alt=''], [src*='.svg'])") is not None
     if len(label) > _LONGEST_COMMAND or label.endswith("?") or button.select_one(HEADINGS):
         return True
+    # "Copy link" beside a heading's words is a command. "Copy protection" alone is the heading.
+    if label.lower().startswith("copy ") and (heading := button.closest(HEADINGS)):
+        return flat_text(heading) == label
     return bool(button.closest(f"{HEADINGS},p,dt,th,summary")) or button.matches(_ACCORDION_TITLE)
 
 

@@ -29,6 +29,8 @@ SITE = "https://site.example"
         ("<div role=heading aria-level=3>Use</div>", "### Use"),
         ("<ul><li><input type=checkbox checked>Done<li></ul>", "- [x] Done"),
         ("<div><button>Share</button></div><p>A <button>term</button>", "A term"),
+        ("<h2>Fares <button>Copy link</button></h2><p>Free", "## Fares\n\nFree"),
+        ("<h2><button>Copy protection</button></h2><p>None", "## Copy protection\n\nNone"),
         ("<p>Press <kbd>Esc</kbd> <ruby>漢<rp>(<rt>kan<rp>)</ruby>", "Press `Esc` 漢(kan)"),
     ],
 )

@@ -336,3 +336,19 @@ def test_a_post_on_bluesky_has_its_line_and_its_text():
         <p id="bsky_post_text">It is hot.</p><p id="bsky_post_indexedat">2025-05-02T10:00Z</p>"""
     result = read(html, "https://bsky.app/profile/ash/post/1")
     assert lines_of(result) == ["## Ash · 2025-05-02", "It is hot."]
+
+
+def test_a_page_of_stories_is_a_list():
+    page = """<table>
+      <tr class=athing><td>1.</td><td><span class=titleline><a href="https://pots.example/">Kilns</a>
+        <span class=sitebit>(<a href="from?site=pots">pots.example</a>)</span></span></td></tr>
+      <tr><td class=subtext><span class=score>12 points</span> by <a class=hnuser>wren</a>
+        <span class=age title="2025-01-25T22:15:13"><a href="item?id=7">2 hours ago</a></span> |
+        <a href="hide?id=7">hide</a> | <a href="item?id=7">3 comments</a></td></tr>
+      <tr class=athing><td>2.</td><td><span class=titleline><a href="item?id=8">Potter wanted</a>
+      </span></td></tr></table>"""
+    assert lines_of(read(page, "https://news.ycombinator.com/newest")) == [
+        "- [Kilns](https://pots.example/) · 12 points · wren · 2025-01-25"
+        " · [3 comments](https://news.ycombinator.com/item?id=7)",
+        "- [Potter wanted](https://news.ycombinator.com/item?id=8)",
+    ]
