@@ -16,6 +16,7 @@ from pagewell_plugins.extract.learned.words import Kind
 
 _PRICE, _BADGE = tokens_of("price prices preis prix precio"), tokens_of("badge")
 _FACT, _TERM = tokens_of("salary pay location venue status state rating reviews"), tag_table("dt")
+_ABSTRACT = tokens_of("abstract")
 _CURRENCY = re.compile(r"[元円원]|\b(?:EUR|USD|GBP|CHF|[ACN]\wD|kr|zł|Kč|Kn|Ft|lei|Rs|руб|грн)\b")
 _STOCK = re.compile(
     r"(?i)\b(?:(?:in|out of|en|de) stock|sold out|currently unavailable|no longer available"
@@ -46,6 +47,7 @@ def labelled(page: MeasuredPage, chances: Floats, *, sums: bool) -> Flags:
 def citation(page: MeasuredPage, chances: Floats) -> Flags:
     """The lines around a scholarly paper's title, which give its authors, date and DOI."""
     near = np.abs(np.arange(page.blocks.size) - page.blocks.headline) <= 3
+    near &= page.declares("paper") or near[page.tree.first[page.named(_ABSTRACT)]].any()
     return near & (chances > 3 * _MIN_CHANCE) & (page.blocks.within["heading"] < 0.5)
 
 

@@ -22,7 +22,7 @@ _MANUAL_BARS, _BARS = (0.05, 0.003, 0.0), (0.5, 0.45, 0.2)
 _MIN_MANUAL_CHANCE = 0.2
 _MAX_PROMOTION = 200
 _MIN_UNCLOSED, _MIN_SECTIONS = 15, 2
-_OTHER_PARTS = tag_table("h1 form")
+_SECTION, _FORM, _H1 = tag_table("section"), tag_table("form"), tag_table("h1")
 
 
 def whole_regions(page: MeasuredPage, prediction: Prediction, kept: Flags) -> Flags:
@@ -42,6 +42,10 @@ def whole_regions(page: MeasuredPage, prediction: Prediction, kept: Flags) -> Fl
     cued = blocks.has_cue(*PROMOTION_CUES)
     # A manual may document "share" or "next". A story's promotions look like its paragraphs.
     marked |= (cued | blocks.has_cue("paging", "legal")) & ~hole if is_manual else cued
+    if is_manual and prediction.page_type != "documentation":
+        # A short link above the first sentence, such as "Apply now", is a control.
+        prompt = (blocks.within["link"] > 0.7) & (blocks.word_count <= 2)
+        marked |= prompt & ~blocks.links.to_other_site & ((kept * blocks.prose).cumsum() == 0)
     marked &= blocks.length < _MAX_PROMOTION
     alike = alike | (_entries(page, kept | alike) & ~marked) if is_manual else alike & ~marked
     alike |= hole & ((blocks.within["code"] > 0.9) | (blocks.word_count == 0))
@@ -53,18 +57,22 @@ def whole_regions(page: MeasuredPage, prediction: Prediction, kept: Flags) -> Fl
 
 
 def later_sections(page: MeasuredPage, kept: Flags) -> Flags:
-    """Plain sections that look like the one with the headline, as a page builder's rows do."""
+    """Plain boxes after the headline's: a `section`, or rows of its style, as a page builder's."""
     blocks, tree, style = page.blocks, page.tree, page.features.style
     held = page.sums(blocks.length * kept)
     openings = where(page.holds_headline & (held > 0.7 * page.unit_length))
     wanted = np.full(tree.size, -1)
     wanted[tree.parent[openings]] = style[openings]
-    like = (style == wanted[tree.parent]) & (tree.first > blocks.headline)
-    if like.sum() < _MIN_SECTIONS:
+    later = (wanted[tree.parent] >= 0) & (tree.first > blocks.headline)
+    rows, sections = where(later & (style == wanted[tree.parent])), page.tagged(_SECTION)
+    rows, sections = rows if len(rows) >= _MIN_SECTIONS else rows[:0], sections[later[sections]]
+    if not len(rows) + len(sections):
         return kept
-    other = page.is_furniture | (blocks.within["link"] > 0.5) | tree.blocks_inside(_OTHER_PARTS)
+    other = page.is_furniture | tree.blocks_inside(_FORM)
+    other |= (blocks.within["link"] > 0.5) & ~blocks.links.within_page
     other |= blocks.has_cue(*PROMOTION_CUES, "legal", "disclaimer", "comment")
-    found = page.blocks_of(where(like & (page.sums(other) == 0)))
+    boxes = np.concatenate([rows[page.sums(tree.blocks_inside(_H1))[rows] == 0], sections])
+    found = page.blocks_of(boxes[page.sums(other)[boxes] == 0])
     return found if blocks.within["heading"][found].any() else kept
 
 

@@ -131,7 +131,7 @@ def navigation(page: MeasuredPage, kept: Flags) -> Flags:
 
 def widgets(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
     """Buttons and links for sharing, with their few words, where the network is unsure of them."""
-    unsure = kept & (chances < 0.9)
+    unsure = kept & (chances < np.where(page.blocks.within["link"] > 0.7, 0.99, 0.9))
     if not unsure.any():
         return unsure
     boxes = np.concatenate([page.block_parent[unsure & page.is_button], page.named(_SHARING)])
@@ -145,13 +145,21 @@ def comment_sections(page: MeasuredPage, kept: Flags) -> Flags:
     return page.blocks_of(named[tree.first[named] > opening])
 
 
+def headed_as_comments(page: MeasuredPage) -> Flags:
+    """The boxes under a heading such as "2 comments". A manual's section may look the same."""
+    blocks = page.blocks
+    headings = (blocks.within["heading"] > 0.5) & (blocks.word_count <= 3)
+    boxes = page.block_parent[headings & blocks.has_cue("comment")]
+    return page.blocks_of(boxes[page.tree.first[boxes] > blocks.headline])
+
+
 def next_stories(page: MeasuredPage, kept: Flags) -> Flags:
     """Later boxes that open with a heading, and have two signs of being a story of their own."""
     blocks, tree = page.blocks, page.tree
     opening = np.minimum(tree.first + 1, tree.stop - 1)
     is_heading = (blocks.within["heading"] > 0.5) & (blocks.word_count > 2)
     boxes = (is_heading[tree.first] | is_heading[opening]) & (tree.first > blocks.headline)
-    boxes &= (page.sums(blocks.prose * kept) > _MIN_STORY) & (tree.stop - tree.first > 2)
+    boxes &= (page.unit_length > _MIN_STORY) & (tree.stop - tree.first > 2)
     boxes &= (blocks.prose * kept).cumsum()[tree.first - 1] > _MIN_STORY
     if not boxes.any() or page.declares("liveblog"):
         return np.zeros(len(kept), bool)

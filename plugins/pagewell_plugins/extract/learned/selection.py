@@ -76,8 +76,7 @@ def refine(
     kept = whole_regions(page, prediction, _with_headline(page, kept))
     if not is_story and not may_be_thread:
         kept |= later_sections(page, kept) | facts.labelled(page, chances, sums=not may_be_product)
-    if page.declares("paper"):
-        kept |= facts.citation(page, chances)
+    kept |= facts.citation(page, chances)
     if is_article:
         kept &= ~roles.next_stories(page, kept)
     is_text = page.declares("newsarticle") or dot(page.blocks.prose, kept) > _LONG_TEXT
@@ -125,7 +124,8 @@ def _with_doubtful(
         kept = kept | entries.whole(page, lists, chances, kept, _LIST_BARS[is_open])
     # Around a thread or a product lies much that no markup tells from it.
     if confidence < _UNSURE and prediction.chance_of("forum", "product") < 0.4:
-        kept = kept | (~page.is_furniture & (chances > _RULED_OUT))
+        aside = page.is_furniture | roles.headed_as_comments(page)
+        kept = kept | (~aside & (chances > _RULED_OUT))
     return kept
 
 

@@ -182,6 +182,14 @@ KINDS = {
         ["second of May", "stung"],
         ["Διαφήμιση"],
     ),
+    "authors above an abstract": (
+        "Frost damage in pear blossom",
+        "<article><h1>Frost damage in pear blossom</h1><div class=authors>Ida Fenn<sup>1</sup>, Tom"
+        f" Reed<sup>2</sup></div><div class=abstract><h2>Abstract</h2>{STORY}</div>"
+        f"{OTHER}</article>",
+        ["Ida Fenn", "second of May"],
+        [],
+    ),
     "pay under its heading": (
         "Orchard hand",
         "<h1>Orchard hand</h1><div class=top><div class=place>Wisbech, Cambridgeshire</div>"
