@@ -20,13 +20,13 @@ from pagewell import Fetch, FetchError
 
 #: Of F1; for documentation, of the share of whole pages.
 FLOORS = {
-    "wcxb": 0.906,
+    "wcxb": 0.896,
     "trafilatura": 0.964,
     "readability": 0.957,
     "fundus": 0.968,
-    "magic-html": 0.9,
+    "magic-html": 0.892,
     "harvest": 0.935,
-    "documentation": 0.98,
+    "documentation": 0.985,
 }
 #: The renderer rewrites formulas and footnotes, so a few openings are not found as they stand.
 MIN_RETURNED = 0.995

@@ -90,12 +90,8 @@ class Registry:
         own = plugin.instance if any(plugin.instance is given for given in self._given) else None
         hooks = () if plugin.info.version else plugin.implementations.values()
         code = [getattr(hook.function, "__code__", None) for hook in hooks]
-        return (
-            getattr(plugin.instance, "version", None),
-            self.config.plugins[plugin.name],
-            own,
-            code,
-        )
+        version = getattr(plugin.instance, "version", None)
+        return version, self.config.plugins[plugin.name], own, code
 
     def implementing(self, hook: str, strategy: str = AUTO) -> list[Plugin]:
         """Return the plugins to call: the one `strategy` names, or else all the active ones."""

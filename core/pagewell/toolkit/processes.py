@@ -242,7 +242,10 @@ class ProcessPool(Executor):
                 if task.set_running_or_notify_cancel():
                     self.idle.sort(key=lambda child: child.is_running)  # so that few are started
                     self.running.append(task)
-                    start_thread(functools.partial(self._finish, task, self.idle.pop()))
+                    start_thread(functools.partial(self._finish, task, self.take_idle(task)))
+
+    def take_idle(self, task: Task) -> ChildProcess:
+        return self.idle.pop()
 
     def has_turn(self, task: Task) -> bool:
         return True

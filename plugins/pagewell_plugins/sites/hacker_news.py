@@ -41,7 +41,8 @@ def _stories(page: Page) -> Extraction | None:
 def _story(link: Element) -> Element:
     """Return a list item: the story's link, the facts in the next row, and a link to its thread."""
     row = link.closest("tr") or link
-    parts: list[Node] = [link]
+    site = text_at(row, ".sitestr")
+    parts: list[Node] = [link, Text(f" ({site})")] if site else [link]
     if isinstance(below := node_after(row), Element):
         facts = text_at(below, ".score"), text_at(below, ".hnuser"), day_at(below, ".age", "title")
         parts += [Text(f" · {fact}") for fact in facts if fact]

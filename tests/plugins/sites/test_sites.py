@@ -341,14 +341,14 @@ def test_a_post_on_bluesky_has_its_line_and_its_text():
 def test_a_page_of_stories_is_a_list():
     page = """<table>
       <tr class=athing><td>1.</td><td><span class=titleline><a href="https://pots.example/">Kilns</a>
-        <span class=sitebit>(<a href="from?site=pots">pots.example</a>)</span></span></td></tr>
+        <span class=sitebit>(<span class=sitestr>pots.example</span>)</span></span></td></tr>
       <tr><td class=subtext><span class=score>12 points</span> by <a class=hnuser>wren</a>
         <span class=age title="2025-01-25T22:15:13"><a href="item?id=7">2 hours ago</a></span> |
         <a href="hide?id=7">hide</a> | <a href="item?id=7">3 comments</a></td></tr>
       <tr class=athing><td>2.</td><td><span class=titleline><a href="item?id=8">Potter wanted</a>
       </span></td></tr></table>"""
     assert lines_of(read(page, "https://news.ycombinator.com/newest")) == [
-        "- [Kilns](https://pots.example/) · 12 points · wren · 2025-01-25"
+        "- [Kilns](https://pots.example/) (pots.example) · 12 points · wren · 2025-01-25"
         " · [3 comments](https://news.ycombinator.com/item?id=7)",
         "- [Potter wanted](https://news.ycombinator.com/item?id=8)",
     ]

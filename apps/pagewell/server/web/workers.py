@@ -21,6 +21,7 @@ _SPARE_PROCESSES = 4
 # A task that has run for less time may be about to end, so nothing overtakes it.
 _LONG_SECONDS = 0.1
 _HEAVY_SECONDS = 3.0
+_LARGE_BYTES = 1_000_000
 
 
 class Workers(ProcessPool):
@@ -48,6 +49,11 @@ class Workers(ProcessPool):
 
     def has_turn(self, task: Task) -> bool:
         return len(self.running) < self._size or all(_overtakes(task, t) for t in self.running)
+
+    def take_idle(self, task: Task) -> ChildProcess:
+        """A large page waits for a process to start, and leaves the last ready one to the small."""
+        is_last = sum(child.is_running for child in self.idle) == 1
+        return self.idle.pop(0 if is_last and task.size > _LARGE_BYTES else -1)
 
     def run(self, task: Task, child: ChildProcess) -> Any:
         self._keep_one_ready()

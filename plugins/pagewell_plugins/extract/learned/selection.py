@@ -24,6 +24,7 @@ _MIN_CONTENT = 150
 _UNSURE_OF_LISTS, _UNSURE, _RULED_OUT = 0.7, 0.55, 0.003
 #: The least chance of a list that is kept whole: where all seems well, and where there is doubt.
 _LIST_BARS = (0.07, 0.02)
+_MAX_INTRODUCTION, _BAR_AFTER_INTRODUCTION = 800, 0.005
 #: An article with more prose than this is no index.
 _LONG_TEXT = 2000
 _LIST_SOFTENING, _LIST_BIAS = 0.7, 0.4
@@ -121,7 +122,11 @@ def _with_doubtful(
     chances = prediction.chances
     is_open = confidence < _UNSURE_OF_LISTS or prediction.chance_of("listing", "collection") > 0.2
     if is_open or prediction.page_type != "forum":
-        kept = kept | entries.whole(page, lists, chances, kept, _LIST_BARS[is_open])
+        # A few lines that are not plainly an article may only introduce the page's lists.
+        is_opening = dot(page.blocks.length, kept) < _MAX_INTRODUCTION
+        is_opening &= prediction.chance_of("article", "documentation", "product") < 0.75
+        bar = _BAR_AFTER_INTRODUCTION if is_opening else _LIST_BARS[is_open]
+        kept = kept | entries.whole(page, lists, chances, kept, bar)
     # Around a thread or a product lies much that no markup tells from it.
     if confidence < _UNSURE and prediction.chance_of("forum", "product") < 0.4:
         aside = page.is_furniture | roles.headed_as_comments(page)

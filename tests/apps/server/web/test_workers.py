@@ -1,8 +1,10 @@
+import functools
 import time
 from functools import partial
 
 from pagewell import Page
 from pagewell.server.web.workers import Workers
+from pagewell.toolkit.processes import Task
 
 
 def test_a_spare_process_takes_a_small_task_past_large_ones():
@@ -25,3 +27,12 @@ def test_files_are_bounded_by_the_size_of_the_pool_and_hold_up_no_page():
         large, small = pool.submit(file(100_000)), pool.submit(file(10))
         assert pool.submit(len, bytes(1_000_000)).result(60) == 1_000_000
         assert (large.running(), small.running()) == (True, False)
+
+
+def test_a_large_page_leaves_the_last_ready_process_to_a_small_one():
+    with Workers(2, seconds=600) as pool:
+        (ready := pool.idle[0]).start()
+        pool.idle.sort(key=lambda child: child.is_running)
+
+        assert pool.take_idle(Task(functools.partial(len, bytes(2_000_000)))) is not ready
+        assert pool.take_idle(Task(bool)) is ready

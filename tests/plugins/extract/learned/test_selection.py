@@ -142,6 +142,20 @@ def test_a_doubtful_index_gives_its_entries_and_not_just_its_welcome():
     assert all(title in text for title in TITLES)
 
 
+@pytest.mark.parametrize(("page_type", "is_kept"), [("service", True), ("article", False)])
+def test_a_list_after_a_short_introduction_stays_unless_that_is_an_article(page_type, is_kept):
+    text = kept_text(f"{STORY}<div>{PRODUCTS}</div>", page_type)
+
+    assert all(title in text for title in TITLES) == is_kept
+
+
+def test_a_plain_section_after_the_opening_stays():
+    text = kept_text(f"{STORY}<section><h1>Summer</h1>{OTHER}</section>")
+
+    assert "Summer" in text
+    assert "swarm" in text
+
+
 def test_a_long_signed_entry_of_a_live_report_is_no_other_story():
     entry = "<article><h2>Bees halt the market</h2><p class=author>Tom Reed</p>{}</article>"
     texts = ["<p>Nobody moves.</p>", OTHER * 2, "<p>Nobody minds.</p>"]
