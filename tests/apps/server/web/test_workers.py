@@ -1,4 +1,3 @@
-import functools
 import time
 from functools import partial
 
@@ -34,5 +33,5 @@ def test_a_large_page_leaves_the_last_ready_process_to_a_small_one():
         (ready := pool.idle[0]).start()
         pool.idle.sort(key=lambda child: child.is_running)
 
-        assert pool.take_idle(Task(functools.partial(len, bytes(2_000_000)))) is not ready
+        assert pool.take_idle(Task(partial(len, bytes(2_000_000)))) is not ready
         assert pool.take_idle(Task(bool)) is ready
