@@ -1,4 +1,4 @@
-"""Fails if a score is below its floor, an omitted part cannot be had, or Markdown is mangled.
+"""Fails on a low score, a plugin's error, an omitted part that cannot be had, or mangled Markdown.
 
 The bundled model was trained on these pages, so this detects a regression and measures no accuracy.
 """
@@ -43,6 +43,8 @@ def _extract(sample: corpora.Sample, **options: Any) -> tuple[str, list[Any]]:
         )
     except FetchError:
         return "", []
+    if failed := [step for step in result["metadata"]["attempts"] if step["outcome"] == "failed"]:
+        raise RuntimeError(f"a plugin failed on {sample.name}: {failed}")
     return result["content"], result["metadata"].get("omitted", [])
 
 

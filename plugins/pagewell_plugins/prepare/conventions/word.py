@@ -34,7 +34,7 @@ def take_marker(paragraph: Element) -> Marker | None:
     style = attribute(paragraph, "style")[:1000]
     level = _LEVEL.search(style)
     is_listed = level is not None or "MsoList" in attribute(paragraph, "class")
-    opening = next(paragraph.stripped_strings, "")
+    opening = next(filter(None, map(str.strip, paragraph.stripped_strings)), "")
     if not is_listed and (not opening or opening[1:2].strip()):
         return None
     first = first_text(paragraph)

@@ -1,5 +1,6 @@
 import pytest
 
+from pagewell import Fetch
 from tests.plugins.render.support import write
 
 GAP = "<span style='font:7pt Times'>&nbsp;&nbsp;&nbsp; </span>"
@@ -103,3 +104,10 @@ def test_notion_keeps_its_order_and_depth():
     )
 
     assert write(html) == "- Travel\n  1. Train\n  2. Taxi\n- Books\n\nThen\n\n3. Sign\n4. Send"
+
+
+@pytest.mark.parametrize("blank", ["&nbsp;", "<span>&nbsp;</span>", "&#x3000;"])
+def test_a_paragraph_may_open_with_an_unusual_space(blank):
+    result = Fetch().extract_content(f"<p>{blank}<b>Tides</b> turn twice a day.</p>")
+
+    assert [step for step in result["metadata"]["attempts"] if step["outcome"] == "failed"] == []
