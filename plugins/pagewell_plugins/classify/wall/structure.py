@@ -117,6 +117,8 @@ def kind_by_structure(outline: Outline, is_short: bool) -> WallKind | None:
         return ERROR_PAGE
     if _is_named_login(outline):
         return LOGIN
+    if not is_short and CHALLENGE_ADDRESS.search(outline.address) and _is_challenge(outline):
+        return BOT_CHECK
     tests = (
         (_is_only_login_form, LOGIN),
         (_is_challenge, BOT_CHECK),
