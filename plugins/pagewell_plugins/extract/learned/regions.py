@@ -64,9 +64,10 @@ def later_sections(page: MeasuredPage, kept: Flags) -> Flags:
     wanted = np.full(tree.size, -1)
     wanted[tree.parent[openings]] = style[openings]
     later = (wanted[tree.parent] >= 0) & (tree.first > blocks.headline)
-    rows, sections = where(later & (style == wanted[tree.parent])), page.tagged(_SECTION)
-    rows, sections = rows if len(rows) >= _MIN_SECTIONS else rows[:0], sections[later[sections]]
-    if not len(rows) + len(sections):
+    alike = later & (style == wanted[tree.parent])
+    rows = where(alike & (alike.sum() >= _MIN_SECTIONS))
+    sections = np.intersect1d(page.tagged(_SECTION), where(later))
+    if not (len(rows) or len(sections)):
         return kept
     other = page.is_furniture | tree.blocks_inside(_FORM)
     other |= (blocks.within["link"] > 0.5) & ~blocks.links.within_page
