@@ -120,3 +120,21 @@ def test_any_link_gives_another_page_of_the_site_or_none(path, href, label):
     page = Page(f"{SITE}/{path}", link(href, label, "rel=next"))
     found = NextPage().describe(page)["next_url"]
     assert found is None or (found.startswith(f"{SITE}/") and found != page.url)
+
+
+@pytest.mark.parametrize(
+    ("header", "path"),
+    [
+        ('</items?page=1>; rel="prev", </items?page=3>; rel="next"', "/items?page=3"),
+        ("<?after=Y3Vy,c29y;1>;rel=next", "/items?after=Y3Vy,c29y;1"),
+        ('</b?pageToken=A1b2C3>; title="a, b; rel=prev"; REL="last Next"', "/b?pageToken=A1b2C3"),
+        ('</b>; title="; rel=next"; rel=prev', None),
+        ('</b>; rel="next-archive"', None),
+        ('<https://elsewhere.example/items>; rel="next"', None),
+        ('<javascript:more()>; rel="next"', None),
+        ('</items?page=2>; rel="next"', None),
+    ],
+)
+def test_an_api_names_its_next_page_in_a_link_header(server, fetcher, header, path):
+    url = server.serve("/items?page=2", "[1, 2]", 200, "application/json", {"Link": header})
+    assert fetcher.fetch_content(url)["metadata"]["next_url"] == (path and server.origin + path)

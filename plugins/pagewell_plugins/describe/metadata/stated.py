@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from urllib.parse import SplitResult, urlsplit
 
@@ -10,7 +9,7 @@ import turbohtml
 
 from pagewell import Page
 from pagewell.toolkit.nodes import attribute
-from pagewell.toolkit.references import absolute_url
+from pagewell.toolkit.references import absolute_url, url_in_link_header
 from pagewell_plugins.describe.metadata.json_ld import JsonLd
 from pagewell_plugins.describe.metadata.text import tidy_stated
 
@@ -21,7 +20,6 @@ _CATALOGUE_TYPES = frozenset(
 _SCOPES_OF_OTHERS = ("comment", "review", "answer", "imageobject", "videoobject", "listitem")
 
 _CANONICAL = "link[rel~=canonical i][href]"
-_IN_HEADER = re.compile(r'<([^<>]*)>[^<>,]*?; ?rel="?canonical\b', re.IGNORECASE)
 
 
 class Stated:
@@ -94,5 +92,4 @@ def read_canonical_url(page: Page) -> str | None:
     link = page.source.select_one(_CANONICAL) if page.is_html else None
     if link and (url := absolute_url(page, attribute(link, "href"))):
         return url
-    header = _IN_HEADER.search(page.headers.get("link", ""))
-    return absolute_url(page, header[1]) if header else None
+    return url_in_link_header(page, "canonical")

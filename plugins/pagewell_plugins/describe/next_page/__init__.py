@@ -15,4 +15,4 @@ class NextPage:
     def describe(self, page: Page) -> dict[str, str | None]:
         from pagewell_plugins.describe.next_page.links import find_next_url
 
-        return {"next_url": find_next_url(page) if page.is_html else None}
+        return {"next_url": find_next_url(page)}

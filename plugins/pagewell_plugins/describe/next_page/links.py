@@ -11,7 +11,7 @@ import turbohtml
 
 from pagewell import Page
 from pagewell.toolkit.nodes import attribute
-from pagewell.toolkit.references import absolute_url
+from pagewell.toolkit.references import absolute_url, url_in_link_header
 from pagewell.toolkit.urls import without_fragment
 from pagewell_plugins.describe.next_page.addresses import Address, Counter, Step, step_between
 
@@ -44,6 +44,19 @@ class Link(NamedTuple):
 
 
 def find_next_url(page: Page) -> str | None:
+    return _stated_in_header(page) or (_shown_in_pager(page) if page.is_html else None)
+
+
+def _stated_in_header(page: Page) -> str | None:
+    """APIs page by this header, often with a cursor, so its address needs no number."""
+    url = url_in_link_header(page, "next")
+    if not (url and page.url):
+        return None
+    is_same_host = Address.of(url).host == Address.of(page.url).host
+    return url if is_same_host and without_fragment(url) != without_fragment(page.url) else None
+
+
+def _shown_in_pager(page: Page) -> str | None:
     own = [url for url in (page.url, page.metadata.get("canonical_url")) if url]
     own = [url for url in dict.fromkeys(own) if len(url) <= MAX_URL]
     links = list(islice(dict.fromkeys(_links(page.source, own)), MAX_CANDIDATES)) if own else []
