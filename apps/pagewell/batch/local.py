@@ -36,7 +36,7 @@ log = logging.getLogger("pagewell.batch")
 # Time in the pool's queue counts against a page's timeout, so downloads wait while it is long.
 _BACKLOG_PER_PROCESS = 4
 _UNFAIR_SHARE = 0.25
-_TOO_MANY_REQUESTS = 429
+_FORBIDDEN, _TOO_MANY_REQUESTS = 403, 429
 _LIST_KEYWORDS = ("proxy", "headers", "robots", "extra", "on_pause")
 _PASSING_STATUSES = {408, 500, *range(502, 600)}
 
@@ -145,7 +145,8 @@ def _failure(url: str, error: Exception) -> Outcome:
     if robots_failed or (silent and any(step["hook"] == "check_url" for step in steps)):
         return Outcome(postponed(row), "site")
     if isinstance(error, HttpStatusError) and not error.bot_check:
-        if error.status_code == _TOO_MANY_REQUESTS:
+        is_told_to_wait = error.status_code == _FORBIDDEN and error.retry_after
+        if error.status_code == _TOO_MANY_REQUESTS or is_told_to_wait:
             return Outcome(row, "site")
         if error.status_code in _PASSING_STATUSES:
             return Outcome(row, "site" if error.retry_after else "either")

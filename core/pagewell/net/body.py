@@ -10,14 +10,15 @@ from collections.abc import AsyncIterator, Callable
 import httpcore
 import httpx
 
-from pagewell.errors import LimitError, NetworkError
+from pagewell.errors import FetchError, LimitError, NetworkError
 from pagewell.net.decompression import codings_of, decompress
 from pagewell.runtime import in_extraction_thread
 from pagewell.toolkit.media import HEAD_BYTES
 
 _FROM_THE_START = re.compile(r"bytes 0-(\d{1,18})/(\d{1,18})")
-_DISCARDED_BYTES = 65_536
+_UNWANTED_BYTES = 65_536
 _SECONDS_TO_DISCARD = 0.05
+_SECONDS_FOR_MESSAGE = 0.5
 _SECONDS_FOR_HEAD = 2.0
 # No server gives these labels for want of a better one, so they are judged without the bytes.
 _PLAIN_LABELS = ("image/", "audio/", "video/", "font/")
@@ -55,14 +56,25 @@ async def read_body(
     return body[:keep]
 
 
-async def discard_body(response: httpx.Response) -> None:
-    """Read past an unwanted body if it is small and at hand, which saves the connection."""
+async def read_if_at_hand(response: httpx.Response) -> bytes:
+    """Return what soon arrives of a redirect's or an error's body. That saves the connection."""
+    received = bytearray()
+    is_html = "html" in response.headers.get("content-type", "")
+    seconds = _SECONDS_FOR_MESSAGE if response.is_error and not is_html else _SECONDS_TO_DISCARD
     faults = httpcore.NetworkError, httpcore.ProtocolError, httpx.TransportError, httpx.StreamError
+    if response.is_stream_consumed:
+        return response.content[:_UNWANTED_BYTES]
     with contextlib.suppress(OSError, *faults):  # a timeout is an OSError
-        async with asyncio.timeout(_SECONDS_TO_DISCARD):
-            async for _ in response.aiter_raw():
-                if response.num_bytes_downloaded > _DISCARDED_BYTES:
-                    return
+        async with asyncio.timeout(seconds):
+            async for chunk in response.aiter_raw():
+                received += chunk
+                if len(received) > _UNWANTED_BYTES:
+                    break
+    try:
+        codings = codings_of(response.headers.get("content-encoding", ""))
+        return decompress(bytes(received), codings, 16 * _UNWANTED_BYTES)[:_UNWANTED_BYTES]
+    except FetchError:
+        return b""
 
 
 async def _peek(

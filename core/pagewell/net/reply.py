@@ -22,6 +22,7 @@ class Reply:
     status_code: int
     headers: Mapping[str, str] = attrs.field(repr=False)
     body: bytes = attrs.field(default=b"", repr=False)
+    request_headers: Mapping[str, str] = attrs.field(factory=dict, repr=False)
 
     def json(self) -> Any:
         return json.loads(self.body)

@@ -13,7 +13,7 @@ import httpx
 from pagewell.config import Limits
 from pagewell.config.headers import checked_headers
 from pagewell.errors import BlockedUrlError, FetchError, InvalidUrlError, LimitError
-from pagewell.net.body import discard_body, read_body
+from pagewell.net.body import read_body, read_if_at_hand
 from pagewell.net.connections import Connections, build_request
 from pagewell.net.decompression import ACCEPT_ENCODING
 from pagewell.net.reply import Reply
@@ -152,7 +152,7 @@ class Session:
             raise BlockedUrlError(message) from None
 
     async def _exchange(self, url: str, first_url: str, get: _Get) -> Reply:
-        """Make one request. Only a successful reply's body is read."""
+        """Make one request. Only a successful reply's body is read whole."""
         bare_url = without_fragment(without_credentials(url))
         checks = get.checks
         conditions = checked_headers(checks.conditions(bare_url) if checks else {})
@@ -164,14 +164,14 @@ class Session:
                 response.headers.encoding = _BYTES_AS_TEXT
                 self._cookies.extract_cookies(response)
                 response.headers = httpx.Headers(response.headers.raw)
-            body = b""
             if response.is_success:
                 check = checks.head_check(bare_url, response.headers) if checks else None
                 limit = self._limits.max_body_bytes
                 body = await read_body(response, limit, get.keep_bytes, check)
             else:
-                await discard_body(response)
-        reply = Reply(bare_url, response.status_code, _reply_headers(response), body)
+                body = await read_if_at_hand(response)
+        sent = dict(request.headers)
+        reply = Reply(bare_url, response.status_code, _reply_headers(response), body, sent)
         if reply.status_code in _BUSY and reply.retry_after:
             self.note_pause(bare_url, reply.retry_after)
         return reply

@@ -117,6 +117,13 @@ def test_a_site_that_says_so_twice_is_left_alone(run, site):
     assert len(site.pages) == 2
 
 
+def test_an_api_whose_allowance_is_spent_is_taken_up_later(run, site):
+    spent = {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": 3600}
+    site.server.serve("/robots.txt", "")
+    site.server.serve("*", status=403, headers=spent)
+    assert run(site.urls(8), max_wait=0.5).postponed == 8
+
+
 def test_a_crawl_delay_over_max_wait_is_not_cut_short(run, site):
     site.server.serve("/robots.txt", "User-agent: *\nCrawl-delay: 600")
     assert run(site.urls(4), max_wait=1).postponed == 3
