@@ -8,10 +8,11 @@ import tomllib
 import pytest
 
 from pagewell import Fetch
-from tests.support.cli import ROOT, pagewell
+from tests.support.cli import EXAMPLE, ROOT, pagewell
 from tests.support.pages import ARTICLE
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")])
+GUIDES = sorted(ROOT.glob("docs/guides/*.md"))  # tests/examples runs these
 
 
 def blocks(page, language):
@@ -51,7 +52,6 @@ def test_config_examples_are_accepted(page):
 
 def test_commands_on_the_example_page_run(workspace):
     (workspace / "rules.toml").write_text(blocks(ROOT / "docs" / "rules.md", "toml")[0])
-    (workspace / "codes.py").write_text(blocks(ROOT / "docs" / "plugins.md", "python")[0])
     lines = {line for page in PAGES for text in blocks(page, "sh") for line in text.splitlines()}
     commands = [line for line in lines if re.match(r"pagewell \w+ examples/", line)]
     assert len(commands) >= 4
@@ -60,7 +60,15 @@ def test_commands_on_the_example_page_run(workspace):
         assert done.returncode == 0, (command, done.stderr)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_readme_shows_the_example_pages_real_result():
+    wholes = {"html": EXAMPLE.read_text("utf-8"), "markdown": pagewell("fetch", EXAMPLE).stdout}
+    for language, whole in wholes.items():
+        lines = blocks(ROOT / "README.md", language)[0].replace("…", "").splitlines()
+        assert re.search(".*".join(map(re.escape, filter(None, lines))), whole, re.S)
+    assert not re.search("cookies|Email this|You may also like", wholes["markdown"])
+
+
+@pytest.mark.parametrize("page", PAGES + GUIDES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"^(`{3,}).*?^\1$|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.M | re.S)
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):

@@ -1,47 +1,14 @@
 """The example distribution, installed as a user would install one."""
 
-import json
 import shutil
-import site
-import subprocess
-import venv
-from pathlib import Path
 
 import pytest
 
 from tests.support.cli import ROOT
+from tests.support.environments import Environment
 
 EXAMPLE = ROOT / "examples" / "plugin"
 FLATBREAD = EXAMPLE / "tests" / "pages" / "flatbread.html"
-
-
-class Environment:
-    """A new virtual environment. It borrows this one's packages, so that nothing is downloaded."""
-
-    def __init__(self, folder):
-        builder = venv.EnvBuilder(with_pip=True)
-        builder.create(folder)
-        self.folder, self.executable = folder, builder.ensure_directories(folder).env_exe
-        self.packages = Path(
-            self.python(
-                "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"
-            ).stdout.strip()
-        )
-        borrowed = (f"import site; site.addsitedir({path!r})\n" for path in site.getsitepackages())
-        (self.packages / "borrowed.pth").write_text("".join(borrowed))
-
-    def python(self, *arguments):
-        command = [self.executable, *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, cwd=self.folder)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done
-
-    def fetch(self, source, config="", *arguments):
-        (path := self.folder / "config.toml").write_text(config)
-        done = self.python(
-            "-v", "-m", "pagewell", "fetch", source, "--json", "--config", path, *arguments
-        )
-        return json.loads(done.stdout), done.stderr
 
 
 @pytest.fixture(scope="module")

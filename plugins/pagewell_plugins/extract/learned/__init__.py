@@ -1,4 +1,19 @@
-"""Chooses a page's content with a small neural network, and says how sure it is."""
+"""Chooses a page's content with a small neural network, and says how sure it is.
+
+1. The text is split into blocks, which form a tree of units with their containers (`units`).
+2. Each unit gets numbers for its text, links, repetition and place, and the words of its classes
+   and ends (`features`, `blocks`, `tokens`). The model never sees the page's own URL.
+3. A network gives each block a chance of being content, from its neighbours too (`network`).
+4. The likeliest blocks are kept, as many as give the best expected F1 (`selection`). In a region
+   that is mostly kept, a block goes only if its chance is very low (`regions`).
+5. Rules keep tables, lists and sections whole (`structure`, `roles`), and add short facts and the
+   entries of lists (`facts`, `entries`).
+6. A regression estimates the result's F1 (`model`), and doubtful parts that were left out get
+   selectors (`omitted`).
+
+Retrain after any change to what `page.dom` holds. Never change or reorder an input: append new
+ones and raise `FORMAT` in `model`, so that an older model reads the inputs that it was trained on.
+"""
 
 from __future__ import annotations
 
