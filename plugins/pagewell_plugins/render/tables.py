@@ -73,7 +73,10 @@ def _is_heading(row: Element) -> bool:
 
 
 def _holds_data(table: Element, rows: list[list[Element]]) -> bool:
-    if table.attr("role") in ("presentation", "none") or table.select_one("table"):
+    # Shops give this role to their lists of specifications too.
+    has_row_headers = all([cell.tag for cell in row] == ["th", "td"] for row in rows)
+    is_layout = table.attr("role") in ("presentation", "none") and not has_row_headers
+    if is_layout or table.select_one("table"):
         return False
     if any("\n" in block.text for block in table.select("pre")):
         return False

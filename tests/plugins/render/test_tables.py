@@ -93,3 +93,9 @@ def test_a_table_in_a_list_item_does_not_swallow_its_neighbours():
 
     assert [len(table.select("tr")) for table in tree.select("li > table")] == [2, 2]
     assert tree.select_one("li > p").text == "After"
+
+
+def test_labels_and_values_are_a_table_whatever_its_role():
+    html = "<table role=presentation><tr><th>Weight<td>2 kg<tr><th>Colour<td>Red</table>"
+
+    assert "| Weight | 2 kg |\n| Colour | Red |" in write(html)
