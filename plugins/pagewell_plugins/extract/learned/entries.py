@@ -12,6 +12,7 @@ from pagewell.toolkit.tags import BLOCKS
 from pagewell_plugins.extract.learned.arrays import Flags, Floats, Ints, dot, group, where
 from pagewell_plugins.extract.learned.measuring import MeasuredPage
 from pagewell_plugins.extract.learned.tokens import tokens_of
+from pagewell_plugins.extract.learned.words import Kind
 
 #: For each list, the units of its entries, and the linked block that is the title of each.
 Lists = list[tuple[Ints, Ints]]
@@ -90,9 +91,12 @@ def compact(page: MeasuredPage, lists: Lists, kept: Flags) -> None:
         link = max(filter(None, (each.closest("a") for each in pieces)), key=lambda a: len(a.text))
         words, target = [each for each in pieces if each.closest("a") == link], link.attr("href")
         others = [block for block in first + where(kept[first : tree.stop[unit]]) if block != title]
-        openings = [nodes.all[n] for n in nodes.pieces[tree.block_pieces[others]]]
-        for opening in openings + [piece for piece in pieces if piece not in words][:1]:
-            opening.insert_before(Text(" · "))
+        for rest in [piece for piece in pieces if piece not in words][:1]:
+            rest.insert_before(Text(" · "))
+        for block in others:
+            opening = nodes.all[nodes.pieces[tree.block_pieces[block]]]
+            follows_label = page.blocks.last_kind[block - 1] == Kind.COLON and block - 1 in others
+            opening.insert_before(Text(" " if follows_label else " · "))
         name = Text(" ".join(piece.extract().text for piece in words))
         for again in entry.select("a"):
             if (
@@ -103,6 +107,7 @@ def compact(page: MeasuredPage, lists: Lists, kept: Flags) -> None:
                 again.extract()
         entry.remove("img, picture, video, iframe, hr")
         entry.strip_tags(BLOCKS)
-        for inner in (entry, *entry.select("a, b, strong, i, em, br")):
+        for inner in (entry, *entry.select("a, b, strong, i, em, br, [role=heading]")):
             inner.tag = "span"
+            inner.attrs.pop("role", None)
         entry.wrap(Element("li", children=[Element("a", {"href": target}, [name])]))

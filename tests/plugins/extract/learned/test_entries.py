@@ -50,6 +50,13 @@ KINDS = {
         '<div>Last post by <a href="/u/{n}">grower{n}</a></div>',
         "grower{n}",
     ),
+    "shelf with specifications": (
+        "",
+        "<ul class=products>{}</ul>",
+        '<li><a href="/p/{n}"><span role=heading aria-level=2>{title}</span></a>'
+        "<div class=price>£1{n}.50</div><div><div>Pages:</div><div>3{n}</div></div>",
+        "£1{n}.50 · Pages: 3{n}",
+    ),
     "shelf": (
         "",
         "<ul class=products>{}</ul>",
