@@ -17,6 +17,11 @@ COMMENT_WORDS = frozenset(
 )
 #: A phrase in quotation marks is mentioned, not said.
 QUOTATION = re.compile(r"[\"“„«「`][^\"“”„«»「」`\n]{1,200}[\"”“»」`]")
+#: Selects a button that opens the text below it.
+ACCORDION_TITLE = (
+    ":is([aria-expanded][aria-controls], [data-toggle=collapse], [data-bs-toggle=collapse], "
+    "[class*=accordion i], .collapsible):not([aria-haspopup], [class*=navbar])"
+)
 #: The label of a button on a block of code.
 COPY_LABEL = re.compile(
     r"(?:copy(?: code| to clipboard)?|copied|copy_all|content_copy|copycopied|view raw|wrap|"

@@ -6,7 +6,7 @@ from turbohtml import Element, Text
 
 from pagewell.toolkit.nodes import attribute, flat_text, replace, retag
 from pagewell.toolkit.tags import BLOCKS, FORMULA, HEADING_TAGS, HEADINGS
-from pagewell.toolkit.words import COPY_LABEL
+from pagewell.toolkit.words import ACCORDION_TITLE, COPY_LABEL
 
 #: Set on a footnote and on each mark that refers to it, to the note's number.
 NOTE, NOTE_MARK = "data-note", "data-note-mark"
@@ -26,10 +26,6 @@ _RENAMED = (
 )
 #: The commonest come first, since they are tried in turn.
 _UNKNOWN = f":not(div,a,p,li,{','.join(sorted(TAGS))},span[{FORMULA}],li > input:first-child)"
-_ACCORDION_TITLE = (
-    ":is([aria-expanded][aria-controls], [data-toggle=collapse], [data-bs-toggle=collapse], "
-    "[class*=accordion i], .collapsible):not([aria-haspopup], [class*=navbar])"
-)
 #: A label longer than this is a sentence of the page: a question, a card.
 _LONGEST_COMMAND = 28
 
@@ -59,7 +55,7 @@ def _is_content(button: Element) -> bool:
     # "Copy link" beside a heading's words is a command. "Copy protection" alone is the heading.
     if label.lower().startswith("copy ") and (heading := button.closest(HEADINGS)):
         return flat_text(heading) == label
-    return bool(button.closest(f"{HEADINGS},p,dt,th,summary")) or button.matches(_ACCORDION_TITLE)
+    return bool(button.closest(f"{HEADINGS},p,dt,th,summary")) or button.matches(ACCORDION_TITLE)
 
 
 def restrict_tags(root: Element) -> None:

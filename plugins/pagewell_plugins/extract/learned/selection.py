@@ -110,6 +110,7 @@ def refine(
         kept &= ~roles.read_more_lines(page) & ~roles.advert_labels(page)
         kept &= ~structure.dangling_labels(page, kept)
     kept &= ~page.blocks_of(page.cut_menus) & ~roles.widgets(page, kept, chances)
+    kept |= structure.accordion_titles(page, kept)
     kept = kept | roles.written_by_readers(page, from_readers) if comments else kept
     min_share = 0.4 + 0.4 * prediction.chance_of("article", "forum")
     return kept, entries.of_an_index(page, lists, kept, min_share) if lists else []

@@ -168,3 +168,21 @@ def test_a_recipe_does_not_gain_the_list_of_other_recipes():
     head = '<script type="application/ld+json">{"@type": "Recipe"}</script>'
 
     assert TITLES[0] not in kept_text(f"{STORY}<div>{PRODUCTS}</div>", confidence=0.6, head=head)
+
+
+@pytest.mark.parametrize(
+    ("mark", "labels", "are_kept"),
+    [
+        ("aria-expanded=false aria-controls=x", ["Sizes", "Delivery"], True),
+        ("data-bs-toggle=collapse", ["Sizes", "Delivery"], True),
+        ("class=accordion__button", ["Sizes", "Delivery"], True),
+        ("aria-expanded=false aria-controls=x", ["Read more", "Read more"], False),
+        ("class=buy", ["Buy one", "Buy two"], False),
+    ],
+)
+def test_kept_text_gets_the_title_of_its_accordion(mark, labels, are_kept):
+    panels = "".join(f"<div><button {mark}>{label}</button>{STORY}</div>" for label in labels)
+
+    text = kept_text(STORY + panels, "service")
+
+    assert [label in text for label in labels] == [are_kept, are_kept]
