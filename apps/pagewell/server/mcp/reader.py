@@ -6,9 +6,12 @@ import functools
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
+from mcp.types import ImageContent
+
 from pagewell import HTML_TYPES, Extraction, Fetch, FetchResult, Page, Route, Verdict, hookimpl
 from pagewell.reading import CachedPage, Document, ReadingCache, View, notes_on_selector
 from pagewell.server.mcp.links import with_relative_links
+from pagewell.server.mcp.pictures import PICTURE, Pictures
 from pagewell.server.mcp.reply import AgentPage, write_reply
 from pagewell.toolkit.threads import in_thread
 
@@ -47,18 +50,30 @@ class _CompactPages(ReadingCache):
             result = {**result, "content": with_relative_links(result["content"], url)}
         return AgentPage(result, Document(result, format=format), is_markdown)
 
+    def put(self, key: str, page: CachedPage, view: View) -> None:
+        if not _picture_in(page.result):
+            super().put(key, page, view)
+
+
+def _picture_in(result: FetchResult) -> ImageContent | None:
+    if result["strategy"] != Pictures.name:
+        return None
+    data = result["metadata"][PICTURE]
+    return ImageContent(type="image", data=data, mime_type=result["content_type"])
+
 
 class Reader:
     def __init__(self, make_fetcher: Callable[..., Fetch], options: Mapping[str, Any]) -> None:
-        self.fetcher = make_fetcher()
+        self.fetcher = make_fetcher(Pictures())
+        self.strategies = [s for s in self.fetcher.tool_strategies if s != Pictures.name]
         self._raw_fetcher = make_fetcher(Raw())
         self._options = options
         self._cache = _CompactPages()
 
     async def read(
         self, url: str, view: View, strategy: str, *, raw: bool, fresh: bool = False, **shape: Any
-    ) -> str:
-        """Return the tool's reply. `shape` has `selector`, `comments`, `links` and `images`."""
+    ) -> list[str | ImageContent]:
+        """Return the reply and any picture. `shape` has `selector`, `comments`, `links` and `images`."""
         fetcher = self._raw_fetcher if raw else self.fetcher
         if raw and not any(p.name == strategy and "fetch" in p.hooks for p in fetcher.plugins):
             strategy = "auto"  # a browser has a source to give, but an extractor has none
@@ -70,4 +85,5 @@ class Reader:
         )
         assert isinstance(page, AgentPage)
         missed = notes_on_selector(fetcher, page.result, options.get("selector"))
-        return await in_thread(functools.partial(write_reply, page, excerpt, url, *missed))
+        text = await in_thread(functools.partial(write_reply, page, excerpt, url, *missed))
+        return [text, picture] if (picture := _picture_in(page.result)) else [text]

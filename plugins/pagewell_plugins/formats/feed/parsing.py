@@ -20,17 +20,25 @@ from pagewell.toolkit.xml import mended, require_whole
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
 _CONTENT_MODULE = "{http://purl.org/rss/1.0/modules/content/}"
 _MEDIA = "{http://search.yahoo.com/mrss/}"
-_CONTENT, _MEDIA_DESCRIPTION = f"{_CONTENT_MODULE}encoded", f"{{*}}group/{_MEDIA}description"
-_USUAL_PREFIXES = {"dc": _DUBLIN_CORE, "content": _CONTENT_MODULE, "media": _MEDIA}
-_SUMMARIES = ("description", "subtitle", "summary", _CONTENT, "content", _MEDIA_DESCRIPTION)
+_ITUNES = "{http://www.itunes.com/dtds/podcast-1.0.dtd}"
+_USUAL_PREFIXES = {
+    "dc": _DUBLIN_CORE,
+    "content": _CONTENT_MODULE,
+    "media": _MEDIA,
+    "itunes": _ITUNES,
+}
+_SUMMARIES = ("description", "subtitle", "summary", f"{{*}}group/{_MEDIA}description")
+# Feeds spell the address of these vocabularies in several ways.
+_BODIES = ("{*}encoded", "content", "{*}summary")
 
 
 @attrs.frozen(kw_only=True)
 class Entry:
-    """An entry, or the feed's own details. `title` and `summary` are HTML."""
+    """An entry, or the feed's own details. `title`, `summary` and `body` are HTML."""
 
     title: str
     summary: str
+    body: str
     url: str
     day: str
     author: str
@@ -96,6 +104,7 @@ def _xml_entry(entry: Any, url: str) -> Entry:
     return Entry(
         title=_markup(entry, "title", is_html=False),
         summary=_markup(entry, *_SUMMARIES),
+        body=_markup(entry, *_BODIES),
         url=_join(base, address),
         day=_day(_text(entry, *dates)),
         author=", ".join(filter(None, names)) or _text(entry, f"{_DUBLIN_CORE}creator", "author"),
@@ -117,7 +126,7 @@ def _text(element: Any, *names: str) -> str:
 
 def _markup(element: Any, *names: str, is_html: bool = True) -> str:
     """`is_html` is RSS's custom for the field. In Atom, HTML says that it is so."""
-    is_atom = "atom" in element.tag.lower()
+    is_atom = element.tag.rpartition("}")[2] in ("feed", "entry")
     for child in _children(element, *names):
         text = child.text or ""
         if len(child):
@@ -142,10 +151,10 @@ def _of_json(text: str, url: str, most: int) -> Channel:
 
 def _json_entry(item: dict[str, Any], url: str) -> Entry:
     authors = item.get("authors") or [item.get("author") or {}]
-    plain = _string(item, "summary", "description", "content_text")
     return Entry(
         title=html.escape(_string(item, "title")),
-        summary=html.escape(plain) or _string(item, "content_html"),
+        summary=html.escape(_string(item, "summary", "description")),
+        body=html.escape(_string(item, "content_text")) or _string(item, "content_html"),
         url=_join(url, _string(item, "url", "external_url", "home_page_url")),
         day=_day(_string(item, "date_published", "date_modified")),
         author=", ".join(filter(None, (_string(author, "name") for author in authors))),
