@@ -2,7 +2,6 @@
 
 import html
 import re
-from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -34,6 +33,7 @@ _FORMULA = re.compile(
 )
 #: Parsing a longer or deeper text could take quadratic time, or lose a part. It is kept as code.
 _LONGEST, _DEEPEST = 200_000, 40
+_LONGEST_FORMULA = 2000
 #: The work that a file may take, in characters parsed for each of `max_elements`.
 _ROOM_AN_ELEMENT = 5
 _COST_TO_PARSE, _COST_TO_CLEAN, _COST_OF_A_CELL, _COST_OF_A_BEGIN = 50, 1000, 5, 100
@@ -139,9 +139,13 @@ def _escape_other_tags(tokens: list[Token], text: str) -> None:
 
 def _formula_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Keep the lines of a formula in one paragraph, though they look like a list or a rule."""
-    found = _FORMULA.match(state.src, state.bMarks[start] + state.tShift[start], state.bMarks[end])
-    if not found or not found[0].startswith(("$$", "\\")) or "\n" not in found[0]:
+    at = state.bMarks[start] + state.tShift[start]
+    found = _FORMULA.match(state.src, at, state.bMarks[end])
+    if not found or not (found["display"] or found["whole"]) or "\n" not in found[0]:
         return False
+    paragraph = state.src[max(at - _LONGEST_FORMULA, 0) : at].rpartition("\n\n")[2]
+    if paragraph.count("$$") % 2 or (found["display"] and "\n\n" in found[0]):
+        return False  # this line is within a formula, or closes one
     if not silent:
         state.line = start + found[0].count("\n") + 1
         state.push("paragraph_open", "p", 1)
@@ -157,8 +161,7 @@ def _formula_span(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         display, inline = found["display"] or found["whole"], found["inline"] or found["spaced"]
-        attributes: dict[str, Any] = {"class": "math"}
-        state.push("span_open", "span", 1).attrs = attributes
+        state.push("span_open", "span", 1).attrSet("class", "math")
         state.push("text", "", 0).content = rf"\[{display} \]" if display else rf"\({inline} \)"
         state.push("span_close", "span", -1)
     state.pos = found.end()

@@ -135,3 +135,25 @@ def test_undeclared_prefixes_and_what_surrounds_a_feed_lose_nothing(label):
     result = read(f"{warning}<rss><channel>{item}</channel></rss><script>a<b</script>", label)
     assert result["strategy"] == "feed"
     assert all(text in result["content"] for text in ("Neap", "Ada", "A low tide"))
+
+
+def test_atom_without_its_namespace():
+    assert read(ATOM.replace(' xmlns="http://www.w3.org/2005/Atom"', ""))["content"] == MARKDOWN
+
+
+@pytest.mark.parametrize("tag", ["content:encoded", "itunes:summary"])
+@pytest.mark.parametrize("spaces", ["", 'xmlns:content="urn:a" xmlns:itunes="urn:b"'])
+@pytest.mark.parametrize(
+    ("summary", "expected"),
+    [
+        ("", "Tides turn. Boats wait."),
+        ("<![CDATA[<img src='a.png'>]]>", "Tides turn. Boats wait."),
+        ("Tides turn. [&#8230;] The post appeared first here.", "Tides turn. Boats wait."),
+        ("On tides", "On tides\n\nTides turn. Boats wait."),
+        ("Tides turn. Boats wait. Gulls cry.", "Tides turn. Boats wait. Gulls cry."),
+    ],
+)
+def test_a_body_is_kept_beside_a_summary_that_it_does_not_repeat(tag, spaces, summary, expected):
+    body = f"<{tag}><![CDATA[<p>Tides turn.</p><p>Boats wait.</p>]]></{tag}>"
+    item = f"<item {spaces}><title>A</title><description>{summary}</description>{body}</item>"
+    assert read(rss(item))["content"] == f"## A\n\n{expected}"

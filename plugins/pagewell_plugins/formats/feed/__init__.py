@@ -18,8 +18,8 @@ _RSS, _ATOM, _JSON = "application/rss+xml", "application/atom+xml", "application
 _VAGUE_LABEL = re.compile(r"|.*[/+]xml|.*/json|text/html|.*/octet-stream")
 _JSON_FEED = re.compile(r'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 _RDF_FEED = re.compile(r"purl\.org/rss/1\.0|netscape\.com/rdf/simple")
-#: Without its namespace, Atom is known by the elements that it requires.
-_ATOM_FEED = re.compile(r"w3\.org/2005/Atom|purl\.org/atom/ns|<(?:title|id|updated)[\s>]")
+#: Without its namespace, Atom is known by an entry with a title.
+_ATOM_FEED = re.compile(r"w3\.org/2005/Atom|purl\.org/atom/ns|<entry[\s>](?s:.){0,1000}?<title")
 #: What one entry costs, in elements of a page.
 _COST_TO_WRITE, _COST_TO_LIST = 40, 4
 

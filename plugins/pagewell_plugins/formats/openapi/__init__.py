@@ -11,9 +11,9 @@ from pagewell import HTML_TYPES, Extraction, LimitError, Page, Verdict, hookimpl
 from pagewell.toolkit.media import media_type_of
 from pagewell.toolkit.text import decode
 from pagewell_plugins.formats.openapi.detection import (
+    looks_like_spec,
     mentions_viewer,
-    opens_like_spec,
-    states_version,
+    opens_sorted_spec,
 )
 
 _JSON, _YAML = "application/json", "application/yaml"
@@ -33,9 +33,9 @@ class OpenApi:
         if head.lstrip().startswith(b"<") or (kind := media_type_of(label)).endswith("json"):
             return None
         text = decode(head, label)
-        # The version may come last, so these labels are taken at their word.
-        is_likely = "openapi" in kind or (kind not in _TEXT_LABELS and "#/" in text)
-        if opens_like_spec(text) and (is_likely or states_version(text)):
+        # Under these labels `extract` sees the whole text, so there is no need to guess.
+        is_likely = kind not in _TEXT_LABELS and opens_sorted_spec(text)
+        if is_likely or "openapi" in kind or looks_like_spec(text):
             return _JSON if text.lstrip().startswith("{") else _YAML
         return None
 
@@ -43,8 +43,7 @@ class OpenApi:
     def extract(self, page: Page) -> Extraction | None:
         if mentions_viewer(page):
             return _of_viewer(page)
-        is_likely = not page.is_html and opens_like_spec(page.text) and states_version(page.text)
-        return _of_file(page) if is_likely else None
+        return _of_file(page) if not page.is_html and looks_like_spec(page.text) else None
 
     @hookimpl
     def classify_quality(self, extraction: Extraction, page: Page) -> Verdict | None:
@@ -52,9 +51,9 @@ class OpenApi:
             return Verdict("high", "the viewer's API description was read")
         if extraction.exact or not mentions_viewer(page):
             return None
-        from pagewell_plugins.formats.openapi.viewers import is_viewer
+        from pagewell_plugins.formats.openapi.viewers import text_beside_viewer
 
-        if not is_viewer(page):
+        if text_beside_viewer(page) is None:
             return None
         reason = page.doubt or "the page is a viewer of an API description, which was not read"
         return Verdict("low", reason, page_at_fault=True)
@@ -73,16 +72,18 @@ def _of_file(page: Page) -> Extraction | None:
 
 
 def _of_viewer(page: Page) -> Extraction | None:
-    from pagewell_plugins.formats.openapi.viewers import is_viewer, leads_in_page
+    from pagewell.toolkit.prose import escaped
+    from pagewell_plugins.formats.openapi.viewers import leads_in_page, text_beside_viewer
 
-    spec = leads_in_page(page).spec if is_viewer(page) else None
-    return _laid_out(spec, page) if spec else None
+    if (text := text_beside_viewer(page)) is None or not (spec := leads_in_page(page).spec):
+        return None
+    return _laid_out(spec, page, f"<p>{escaped(text)}</p>")
 
 
-def _laid_out(spec: dict[str, Any], page: Page) -> Extraction:
+def _laid_out(spec: dict[str, Any], page: Page, preface: str = "") -> Extraction:
     from pagewell_plugins.formats.openapi.sections import Layout
 
     try:
-        return Layout(spec, page).extraction()
+        return Layout(spec, page).extraction(preface)
     except RecursionError:
         raise ValueError("it nests too deeply") from None

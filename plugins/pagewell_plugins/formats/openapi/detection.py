@@ -12,20 +12,25 @@ _FIRST_KEY = re.compile(
 )
 # Each opens with plain letters, which lets the search skip ahead quickly.
 _VERSIONS = (
-    re.compile(r"""openapi["']?\s*:\s*["']?3\b"""),
+    re.compile(r"""openapi["']?\s*:\s*["']?3\.\d"""),
     re.compile(r"""swagger["']?\s*:\s*["']?2\b"""),
 )
+#: Where keys are sorted, the version comes last, and one of these first.
+_SORTED = re.compile(r"""\W*+(?:basePath|components|consumes|definitions)["']?\s*:""")
+_PART = re.compile(r"""\b(?:info|paths|components)["']?\s*:""")
 _VIEWER_WORDS = ("wagger", "edoc", "rapi-doc", "elements-api", "scalar")
 _VIEWER_BYTES = tuple(word.encode() for word in _VIEWER_WORDS)
 _SEARCHED = 50_000
 
 
-def opens_like_spec(text: str) -> bool:
-    return _FIRST_KEY.match(text) is not None
+def looks_like_spec(text: str) -> bool:
+    if not _FIRST_KEY.match(text):
+        return False
+    return any(version.search(text) for version in _VERSIONS) and bool(_PART.search(text))
 
 
-def states_version(text: str) -> bool:
-    return any(version.search(text) for version in _VERSIONS)
+def opens_sorted_spec(head: str) -> bool:
+    return _SORTED.match(head) is not None
 
 
 def mentions_viewer(page: Page) -> bool:

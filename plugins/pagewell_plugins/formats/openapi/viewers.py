@@ -26,8 +26,8 @@ _LIBRARY = re.compile(r"swagger-ui-(?:es-)?bundle|redoc\.standalone")
 #: The names of scripts that may start a viewer, the likeliest first.
 _STARTERS = (r"init|config", r"^(?:index|main|app)\b|^$", r"swagger|redoc|api|docs")
 _NOT_A_STARTER = re.compile(r"bundle|standalone|preset|\.min\.js|^swagger-ui\.js")
-#: With more text than this beside the viewer, the page has content of its own.
-_MOST_OTHER_TEXT = 400
+#: With more text than this, the page has content of its own. A site may put the script on all.
+_MOST_BESIDE_MOUNT, _MOST_BESIDE_SCRIPT = 250, 40
 #: A longer script is the viewer's own code, unless it holds a description.
 _LONGEST_STARTER = 100_000
 
@@ -71,19 +71,20 @@ def is_spec(value: Any) -> bool:
     return any(isinstance(value.get(key), dict) for key in ("paths", "webhooks", "components"))
 
 
-def is_viewer(page: Page) -> bool:
-    """Say whether the page has a viewer, and little else to read."""
+def text_beside_viewer(page: Page) -> str | None:
+    """Return the little that a viewer's page says itself, or None for any other page."""
     source = page.source
-    scripts = source.select("script")
-    if not source.select_one(_MOUNTS) and not any(
-        _CALL.search(script.text) or _LIBRARY.search(script.attr("src") or "") for script in scripts
+    has_mount = source.select_one(_MOUNTS) is not None
+    if not has_mount and not any(
+        _CALL.search(script.text) or _LIBRARY.search(script.attr("src") or "")
+        for script in source.select("script")
     ):
-        return False
-    rest = "".join(
-        body.remove(f"{_MOUNTS}, {UNREAD}, {FURNITURE}, header").text
-        for body in page.select_source("body")
-    )
-    return weighted_length(" ".join(rest.split())) <= _MOST_OTHER_TEXT
+        return None
+    unwanted = f"{_MOUNTS}, {UNREAD}, {FURNITURE}, header"
+    bodies = (body.remove(unwanted) for body in page.select_source("body"))
+    text = " ".join(" ".join(s for body in bodies for s in body.stripped_strings).split())
+    most = _MOST_BESIDE_MOUNT if has_mount else _MOST_BESIDE_SCRIPT
+    return text if weighted_length(text) <= most else None
 
 
 def leads_in_page(page: Page) -> Leads:
