@@ -21,10 +21,10 @@ _TAG = re.compile(r"<!--(?:(?!<!--).)*?-->|<(?:/?([A-Za-z][\w:-]*+)(?=[\s/>]))?"
 _END_TAG = re.compile(r"</(\w+)")
 _CODE_BLOCK = re.compile(r"\s*<(script|style)\b.*</\1>\s*", re.DOTALL | re.IGNORECASE)
 _NEED_NO_END = {"br", "hr", "img", "p", "li", "tr", "td", "th", "div", "center", "font"}
-_FORMATTING = (BLOCK_TAGS - {"body", "form", "dialog"}) | set(
-    "a abbr b big button cite code del em i ins kbd mark q s samp small span strike strong sub sup "
-    "tt u var".split(" ")
-)
+_FORMATTING = (BLOCK_TAGS - {"body", "form", "dialog"}) | {
+    "a", "abbr", "b", "big", "button", "cite", "code", "del", "em", "i", "ins", "kbd", "mark", "q",
+    "s", "samp", "small", "span", "strike", "strong", "sub", "sup", "tt", "u", "var",
+}  # fmt: skip
 _FORMULA = re.compile(
     r"\$\$(?P<display>[^$`]++)\$\$|\$(?!\s)(?P<inline>(?:[^$`\\]|\\.)++)(?<!\s)\$(?!\d)"
     r"|\$ (?P<spaced>(?=[^$]{0,200}?[\\^_=])[^$`]{1,2000}+)\$(?!\d)"

@@ -37,7 +37,7 @@ def test_each_kind_is_told_by_its_bytes_and_downloaded_once(server):
 @pytest.mark.parametrize(
     ("body", "label", "cause"),
     [
-        (picture("png") + bytes(MOST_BYTES), "image/png", "returned is 3,750,000"),
+        (picture("png") + bytes(MOST_BYTES), "image/png", "at most 3,750,000"),
         (picture("png")[:-20], "image/png", "damaged"),
         (picture("jpeg")[:-20], "image/jpeg", "damaged"),
         (picture("gif")[:-20], "image/gif", "damaged"),

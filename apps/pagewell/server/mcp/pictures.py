@@ -36,11 +36,11 @@ class Pictures:
         data = page.body
         if isinstance(data, str) or (kind := _kind_of(data)) is None:
             raise UnsupportedContentError(
-                f"the content is labelled {page.media_type}, but is no PNG, JPEG, GIF or WebP picture"
+                f"the content ({page.media_type}) is no PNG, JPEG, GIF or WebP picture"
             )
         if len(data) > MOST_BYTES:
             raise LimitError(
-                f"the picture has {len(data):,} bytes, and the most that is returned is {MOST_BYTES:,}"
+                f"the picture has {len(data):,} bytes, and at most {MOST_BYTES:,} are returned"
             )
         # A model's provider refuses the whole conversation for one broken picture.
         stated_size = int.from_bytes(data[4:8], "little") if kind == "image/webp" else 0

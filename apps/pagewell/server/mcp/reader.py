@@ -73,7 +73,7 @@ class Reader:
     async def read(
         self, url: str, view: View, strategy: str, *, raw: bool, fresh: bool = False, **shape: Any
     ) -> list[str | ImageContent]:
-        """Return the reply and any picture. `shape` has `selector`, `comments`, `links` and `images`."""
+        """Return the reply's parts. `shape` has `selector`, `comments`, `links` and `images`."""
         fetcher = self._raw_fetcher if raw else self.fetcher
         if raw and not any(p.name == strategy and "fetch" in p.hooks for p in fetcher.plugins):
             strategy = "auto"  # a browser has a source to give, but an extractor has none

@@ -130,10 +130,10 @@ class Entries:
 
     def _absorb(self, entry: Entry, node: Any) -> None:
         """Add what a node says to an entry, which may be made of several."""
+        self.spend(_COST_OF_A_KEY * (len(mapping(node)) + 1))
         if not isinstance(node, dict):
             entry.kind.append("anything" if node is True else self.code(node))
             return
-        self.spend(_COST_OF_A_KEY * (len(node) + 1))
         entry.kind += (self._word(key, node) for key in _WORDS if _is_word(key, node))
         entry.texts += (self.text(node[key]) for key in _TEXTS if key in node)
         for key, value in node.items():

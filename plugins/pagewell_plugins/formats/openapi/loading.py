@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from pagewell.toolkit.threads import checkpoint
+from pagewell_plugins.formats.openapi.references import listed, mapping
 
 _DEEPEST = 200
 #: Aliases may make a document this many times as large, beyond an allowance for small ones.
@@ -47,10 +48,8 @@ class _Open:
         if not self.is_mapping:
             return self.parts
         own = dict(zip(map(str, self.parts[::2]), self.parts[1::2], strict=True))
-        merged = own.pop("<<", [])
-        for other in merged if isinstance(merged, list) else [merged]:
-            own = {**other, **own} if isinstance(other, dict) else own
-        return own
+        merged = reversed(listed(own.pop("<<", None)))
+        return {key: value for other in merged for key, value in mapping(other).items()} | own
 
     def scalar(self, text: str) -> Any:
         if self.is_mapping and (len(self.parts) % 2 == 0 or self.parts[-1] in _VERSIONS):

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
+from pagewell.toolkit.threads import checkpoint
+
 Path = tuple[str, ...]
 
 #: A target this small, in characters of JSON, is always written out unless it refers to others.
@@ -57,6 +59,7 @@ class References:
 
     def followed(self, node: Any) -> dict[str, Any]:
         """Return a node, laid over what its references lead to."""
+        checkpoint()
         node = mapping(node)
         for _ in range(_LONGEST_CHAIN):
             if not (found := self.find(node.get("$ref"))):

@@ -212,7 +212,7 @@ class Layout:
             code(name) + (f" ({', '.join(map(code, listed(scopes)))})" if scopes else "")
             for name, scopes in mapping(schemes).items()
         )
-        return " and ".join(needs) or "none"
+        return " and ".join(needs) or self._write.words("none")
 
     def _request(self, operation: _Operation) -> Iterator[str]:
         write, path = self._write, ("", operation.title)

@@ -31,7 +31,8 @@ _MOST_BESIDE_MOUNT, _MOST_BESIDE_SCRIPT = 250, 40
 #: A longer script is the viewer's own code, unless it holds a description.
 _LONGEST_STARTER = 100_000
 
-_STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`]*+`"""
+# A string need not be closed, so that none is scanned twice.
+_STRING = r""""(?:[^"\\\n]|\\.)*+"?+|'(?:[^'\\\n]|\\.)*+'?+|`[^`]*+`?+"""
 _COMMENT = re.compile(rf"({_STRING})|(?<![:\\])//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _BRACE = re.compile(rf"{_STRING}|[{{}}]")
 _VALUE = rf"(?:(?:window\.)?location\.origin\s*\+\s*)?(?P<value>{_STRING}|[\w$]++)(?!\s*[+.(])"
@@ -39,6 +40,7 @@ _SETTING = re.compile(
     r"""(?:\b(?P<key>(?:config|swagger|spec)Url|url)["']?\s*:|Redoc\.init\s*\()\s*""" + _VALUE
 )
 _VARIABLE = re.compile(rf"(?<![\w$.])(?P<name>[\w$]++)\s*=\s*{_VALUE}")
+_SHORTHAND = re.compile(r"(?<=[{,])\s*+url(?=\s*[,}])")
 _PRIMARY = re.compile(rf"""urls\.primaryName["']?\s*:\s*({_STRING})""")
 _NAME = re.compile(rf"""\b(?:name|title)["']?\s*:\s*({_STRING})""")
 _OBJECT = re.compile(
@@ -47,7 +49,7 @@ _OBJECT = re.compile(
 )
 _ESCAPE = re.compile(r"\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))", re.DOTALL)
 _MENTION = re.compile(r"""\b(?:openapi|swagger)\\?["']?\s*:\s*\\?["']?[23]""")
-_MOST_OBJECTS = 20
+_MOST_OBJECTS, _REACH = 20, 300
 
 
 @attrs.define
@@ -113,7 +115,7 @@ def leads_in_script(script: str, page_url: str | None) -> Leads:
         return Leads(spec)
     if len(script) > _LONGEST_STARTER:
         return Leads()
-    script = _COMMENT.sub(r"\1", script)
+    script = _SHORTHAND.sub("url: url", _COMMENT.sub(r"\1", script))
     variables = {found["name"]: found["value"] for found in _VARIABLE.finditer(script)}
     leads, named = Leads(), {}
     for found in _SETTING.finditer(script):
@@ -135,11 +137,11 @@ def leads_in_script(script: str, page_url: str | None) -> Leads:
 
 def _name_beside(script: str, setting: re.Match[str]) -> str:
     """Return the name in an object such as `{url: "v1.json", name: "V1"}`, if that is in a list."""
-    before, after = script[max(setting.start() - 300, 0) : setting.start()], script[setting.end() :]
-    outside, _, own = before.rpartition("{")
+    start, end = setting.span()
+    outside, _, own = script[max(start - _REACH, 0) : start].rpartition("{")
     if not outside.rstrip().endswith(("[", "},")) or "}" in own:
         return ""
-    name = _NAME.search(own + after[:300].partition("}")[0])
+    name = _NAME.search(own + script[end : end + _REACH].partition("}")[0])
     return _unquoted(name[1]) if name else ""
 
 
