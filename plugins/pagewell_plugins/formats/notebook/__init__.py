@@ -39,5 +39,6 @@ class Notebook:
         try:
             return to_extraction(json.loads(page.text, strict=False), page)
         except (ValueError, TypeError, AttributeError, RecursionError) as error:
-            doubt = f"the notebook is damaged ({error}), so this is its source"
+            fault = error if isinstance(error, ValueError) else "a value has the wrong shape"
+            doubt = f"the notebook is damaged ({fault}), so this is its source"
             return Extraction(text=without_files(without_base64(page.text)), doubt=doubt)

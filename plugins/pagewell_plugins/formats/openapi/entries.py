@@ -216,7 +216,7 @@ class Entries:
     def _items(self, entry: Entry, schema: Any) -> None:
         item = self._part(entry, "items", schema, levels=0)
         if item.kind:
-            kind = f"array of {', '.join(dict.fromkeys(item.kind))}"
+            kind = f"array of {', '.join(dict.fromkeys(item.kind)).removeprefix('see ')}"
             entry.kind = [word for word in entry.kind if word != "array"] + [kind]
         # An item's properties are listed straight under the array, which spares a level.
         fields, item.parts = item.parts[: len(item.properties)], item.parts[len(item.properties) :]

@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from pagewell import strip_controls
 from pagewell.toolkit.threads import checkpoint
 from pagewell_plugins.formats.openapi.references import listed, mapping
 
@@ -30,7 +31,7 @@ def load(text: str) -> Any:
         except (ValueError, RecursionError) as error:
             fault = error  # it may yet be YAML, which allows bare keys and a last comma
     try:
-        return _load_yaml(text)
+        return _load_yaml(strip_controls(text))
     except (yaml.YAMLError, ValueError) as error:
         raise ValueError(" ".join(str(fault or error).split())[:300]) from None
 

@@ -79,7 +79,9 @@ class Layout:
         operations = list(self._operations(spec.get("paths")))
         webhooks = list(self._operations(spec.get("webhooks") or spec.get("x-webhooks")))
         room = min(_ROOM_AN_OPERATION, _ROOM_IN_ALL // (len(operations) + len(webhooks) + 1))
-        blocks = [self._heading(1, title), *self._overview(info), preface, *self._access()]
+        # A viewer's own headline, which adds the version, is put first by the renderer.
+        blocks = [] if title in (self._page.headline or "") else [self._heading(1, title)]
+        blocks += [*self._overview(info), preface, *self._access()]
         blocks += self._by_tag(operations, room)
         blocks += [self._heading(2, "Webhooks")] * bool(webhooks)
         blocks += (self._section(webhook, room) for webhook in webhooks)

@@ -75,11 +75,10 @@ def is_spec(value: Any) -> bool:
 
 def text_beside_viewer(page: Page) -> str | None:
     """Return the little that a viewer's page says itself, or None for any other page."""
-    source = page.source
-    has_mount = source.select_one(_MOUNTS) is not None
+    has_mount = bool(page.select_source(_MOUNTS))
     if not has_mount and not any(
         _CALL.search(script.text) or _LIBRARY.search(script.attr("src") or "")
-        for script in source.select("script")
+        for script in page.select_source("script")
     ):
         return None
     unwanted = f"{_MOUNTS}, {UNREAD}, {FURNITURE}, header"
