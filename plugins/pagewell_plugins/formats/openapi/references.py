@@ -65,7 +65,7 @@ class References:
             if not (found := self.find(node.get("$ref"))):
                 break
             node = mapping(found[1]) | {key: node[key] for key in node if key != "$ref"}
-        return node
+        return mapping(node)
 
     def take(self, path: Path, target: Any) -> bool:
         """Say whether to write a target out here. No section has it twice, which ends cycles."""
