@@ -66,7 +66,11 @@ def test_a_hook_without_its_mark_is_named_and_helpers_are_not():
 def test_an_extractor_that_is_passed_over_says_why():
     fetcher = Fetch(plugins=[plugin("api", extract=lambda: Extraction(text="mine"))])
     result = fetcher.extract_content("{}", content_type="application/json")
-    assert steps(result, "extract") == [("api", "declined"), ("text", "ok")]
+    assert steps(result, "extract") == [
+        ("api", "declined"),
+        ("openapi", "declined"),
+        ("text", "ok"),
+    ]
     assert reason_of(result, "api").endswith("this is application/json")
 
 
