@@ -25,12 +25,24 @@ hookspec = pluggy.HookspecMarker("pagewell")
 hookimpl = pluggy.HookimplMarker("pagewell")
 
 #: Only these may be `async def`.
-ASYNC_HOOKS = ("fetch", "check_url", "find_redirect", "lookup_result", "store_result")
+ASYNC_HOOKS = (
+    "fetch",
+    "fetch_parts",
+    "check_url",
+    "find_redirect",
+    "lookup_result",
+    "store_result",
+)
 
 
 @hookspec
 def fetch(request: Request) -> Page | None:
     """Obtain the page at `request.url`, within `request.remaining` seconds."""
+
+
+@hookspec
+def fetch_parts(page: Page, request: Request) -> Page | None:
+    """Download what a fetched page needs, and return a page to extract in its place."""
 
 
 @hookspec

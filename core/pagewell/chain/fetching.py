@@ -148,6 +148,8 @@ class Fetching:
                 await request.vet(host_of(turn.url))
             await request.check_url(turn.url)
             page = expect(await call_hook(fetcher, "fetch", request=request), Page)
+            if page and not turn.any_type and (page.status_code or 0) < 400:
+                page = await self._requests.with_parts(page, request)
         if page and page.status_code and page.status_code >= 400:
             raise status_error(self._call, Reply(turn.url, page.status_code, page.headers))
         return page

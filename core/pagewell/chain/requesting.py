@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import AsyncIterator, Callable, Mapping
+from contextvars import ContextVar
 from typing import Any
 
 import attrs
@@ -26,6 +27,8 @@ VALIDATORS = (
     ("etag", "etag", "if-none-match"),
     ("last_modified", "last-modified", "if-modified-since"),
 )
+#: The page whose parts this task fetches. Going to one on its origin is no redirect.
+_parts_of: ContextVar[str | None] = ContextVar("parts_of", default=None)
 
 
 @attrs.define
@@ -69,6 +72,14 @@ class Requests:
         )
         yield checks.request
 
+    async def with_parts(self, page: Page, request: Request) -> Page:
+        _parts_of.set(page.url)
+        for plugin in self.call.registry.implementing("fetch_parts"):
+            with self.call.attempts.step(plugin.name, "fetch_parts", quiet=True):
+                answer = await call_hook(plugin, "fetch_parts", page=page, request=request)
+                page = expect(answer, Page) or page
+        return page
+
 
 def status_error(call: Call, reply: Reply) -> FetchError:
     plugins = call.registry.implementing("explain_status")
@@ -88,7 +99,8 @@ class _Checks:
         """A check that cannot be made refuses the URL, which it might have forbidden."""
         if url in self.checked_urls:
             return
-        if self.call.check_redirect and url != self.call.url:
+        is_part = (home := _parts_of.get()) and same_origin(home, url)
+        if self.call.check_redirect and url != self.call.url and not is_part:
             self.call.check_redirect(url)
         for info in self.call.registry.infos:
             if info.state == "broken" and "check_url" in info.hooks:
