@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import attrs
 
-from pagewell import HTML_TYPES, Extraction, LimitError, Page, Verdict, hookimpl
+from pagewell import HTML_TYPES, Extraction, LimitError, Page, Request, Verdict, hookimpl
 from pagewell.toolkit.media import media_type_of
+from pagewell.toolkit.secrets import mask_url
 from pagewell.toolkit.text import decode
 from pagewell_plugins.formats.openapi.detection import (
     looks_like_spec,
@@ -25,7 +27,13 @@ class OpenApi:
     """An API's operations, from its OpenAPI description."""
 
     priority: ClassVar[int] = 585
-    media_types: ClassVar[tuple[str, ...]] = (*HTML_TYPES, "*/*json", "*/*yaml", "text/*")
+    media_types: ClassVar[tuple[str, ...]] = (
+        *HTML_TYPES,
+        "*/*json",
+        "*/*yaml",
+        "*/*script",
+        "text/*",
+    )
 
     @hookimpl
     def detect_type(self, head: bytes, headers: Mapping[str, str]) -> str | None:
@@ -40,10 +48,20 @@ class OpenApi:
         return None
 
     @hookimpl
+    async def fetch_parts(self, page: Page, request: Request) -> Page | None:
+        if request.options.selector or not mentions_viewer(page):
+            return None
+        from pagewell_plugins.formats.openapi.following import with_description
+
+        return await with_description(page, request)
+
+    @hookimpl
     def extract(self, page: Page) -> Extraction | None:
         if mentions_viewer(page):
             return _of_viewer(page)
-        return _of_file(page) if not page.is_html and looks_like_spec(page.text) else None
+        return (
+            _of_file(page.text, page) if not page.is_html and looks_like_spec(page.text) else None
+        )
 
     @hookimpl
     def classify_quality(self, extraction: Extraction, page: Page) -> Verdict | None:
@@ -59,25 +77,37 @@ class OpenApi:
         return Verdict("low", reason, page_at_fault=True)
 
 
-def _of_file(page: Page) -> Extraction | None:
+def _of_file(text: str, page: Page, preface: str = "") -> Extraction | None:
     from pagewell_plugins.formats.openapi.loading import load
     from pagewell_plugins.formats.openapi.viewers import is_spec
 
     try:
-        spec = load(page.text)
-        return _laid_out(spec, page) if is_spec(spec) else None
+        spec = load(text)
+        return _laid_out(spec, page, preface) if is_spec(spec) else None
     except (ValueError, LimitError) as error:
         doubt = f"the API description cannot be laid out ({error}), so this is its source"
-        return Extraction(text=page.text, doubt=doubt)
+        return Extraction(text=text, doubt=doubt, exact=True)
 
 
 def _of_viewer(page: Page) -> Extraction | None:
     from pagewell.toolkit.prose import escaped
-    from pagewell_plugins.formats.openapi.viewers import leads_in_page, text_beside_viewer
+    from pagewell_plugins.formats.openapi import viewers
 
-    if (text := text_beside_viewer(page)) is None or not (spec := leads_in_page(page).spec):
+    if (text := viewers.text_beside_viewer(page)) is None:
         return None
-    return _laid_out(spec, page, f"<p>{escaped(text)}</p>")
+    preface = f"<p>{escaped(text)}</p>"
+    if not isinstance(page, viewers.ViewerPage):
+        spec = viewers.leads_in_page(page).spec
+        return _laid_out(spec, page, preface) if spec else None
+    if (url := page.description.url) and url != page.url:
+        preface += f"<p>Read from {_link(url, 'the OpenAPI file')}.</p>"
+    if links := [_link(url, name) for url, name in page.others.items()]:
+        preface += f"<p>The page also offers: {', '.join(links)}.</p>"
+    return _of_file(page.description.text, page, preface)
+
+
+def _link(url: str, words: str) -> str:
+    return f'<a href="{html.escape(mask_url(url))}">{html.escape(words)}</a>'
 
 
 def _laid_out(spec: dict[str, Any], page: Page, preface: str = "") -> Extraction:

@@ -52,6 +52,15 @@ _MENTION = re.compile(r"""\b(?:openapi|swagger)\\?["']?\s*:\s*\\?["']?[23]""")
 _MOST_OBJECTS, _REACH = 20, 300
 
 
+@attrs.frozen(kw_only=True)
+class ViewerPage(Page):
+    """A viewer's page, with the description that was downloaded for it."""
+
+    description: Page
+    #: The addresses and names of the other descriptions that the viewer offers.
+    others: dict[str, str]
+
+
 @attrs.define
 class Leads:
     """What a page or a script says of the description. Addresses are as they were written."""
