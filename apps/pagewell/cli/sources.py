@@ -13,10 +13,11 @@ import click
 
 from pagewell import ConfigError, Fetch, FetchError, FetchResult
 from pagewell.cli.options import REQUEST_KEYWORDS, Command, content_options, request_options
-from pagewell.toolkit.media import type_of_file
+from pagewell.toolkit.file_types import type_by_name
 
 # No top-level domain is spelt like these, and no host starts with a dot or a slash.
-_PATH = re.compile(r"[.~\\]|/(?!/)|[a-z]:[\\/]|[^/:.]*\.(x?html?|txt|pdf|docx|json|xml)$", re.I)
+_SUFFIXES = "x?html?|txt|pdf|json|xml|csv|ya?ml|ipynb|(?:doc|xls|ppt)x?|od[tsp]|epub|rtf"
+_PATH = re.compile(rf"[.~\\]|/(?!/)|[a-z]:[\\/]|[^/:.]*\.(?:{_SUFFIXES})$", re.I)
 
 
 def source_options(command: Command) -> Command:
@@ -41,8 +42,9 @@ def read_source(
     path = _as_path(source)
     body = path.read_bytes() if path else sys.stdin.buffer.read()
     content = {name: value for name, value in keywords.items() if name not in REQUEST_KEYWORDS}
+    media_type = type_by_name(path or "") or "text/html"
     try:
-        result = fetcher.extract_content(body, base_url, type_of_file(path or ""), **content)
+        result = fetcher.extract_content(body, base_url, media_type, **content)
     except FetchError as error:
         error.url = error.url or (source if path else "standard input")
         raise

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import attrs
 
-from pagewell import Extraction, Page, hookimpl
+from pagewell import Extraction, Page, Remedy, UnsupportedContentError, hookimpl
 
 
 @attrs.frozen
@@ -35,4 +35,7 @@ class Text:
 
     @hookimpl
     def extract(self, page: Page) -> Extraction | None:
+        if page.media_type.endswith(("/rtf", "/richtext")) and "{\\rtf" in page.text[:20]:
+            remedy = Remedy("install its extra, with pip install 'pagewell[office]'", "config")
+            raise UnsupportedContentError("RTF needs the plugin 'office'", remedy)
         return Extraction(text=page.text) if page.text.strip() else None

@@ -1,21 +1,28 @@
 """Turns a Word file into HTML and metadata. It runs in a child process: small zips hold much."""
 
-from __future__ import annotations
-
-import contextlib
 import io
-import zipfile
-from datetime import date
+import re
 
-import attrs
 import mammoth
 from lxml import etree
 
-from pagewell import FetchError, LimitError, Remedy, UnsupportedContentError
-from pagewell.toolkit.words import unless_placeholder
-from pagewell_plugins.formats.docx.equations import STYLE, rewrite_equations
+from pagewell import Remedy, UnsupportedContentError
+from pagewell.toolkit.documents import (
+    COMPOUND_FILE,
+    Archive,
+    Document,
+    pack,
+    parse_part,
+    password_error,
+    read_properties,
+    reporting_damage,
+)
+from pagewell_plugins.formats.docx import equations
+from pagewell_plugins.formats.docx.numbering import Numbering
+from pagewell_plugins.formats.docx.shown import ITEM_STYLE, rewrite_as_shown
+from pagewell_plugins.formats.docx.structure import restore_structure
+from pagewell_plugins.formats.docx.styles import Styles
 
-_OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 _STYLES = f"""
 p[style-name='Title'] => h1:fresh
 p[style-name='Quote'] => blockquote > p:fresh
@@ -28,86 +35,55 @@ p[style-name='Preformatted Text'] => pre:separator('\\n')
 r[style-name='Emphasis'] => em
 r[style-name='Verbatim Char'] => code
 r[style-name='HTML Code'] => code
-r.{STYLE} => span.math:fresh
+r.{equations.STYLE} => span.math:fresh
+r.{ITEM_STYLE} => span.item:fresh
 """
-_PARSER = etree.XMLParser(resolve_entities=False)
-_PROPERTIES = "docProps/core.xml"
-_TEXT_FIELDS = {"title": "title", "author": "creator", "description": "description"}
-_DATE_FIELDS = {"published": "created", "modified": "modified"}
-
-
-@attrs.frozen
-class Document:
-    html: str
-    metadata: dict[str, str]
-    doubt: str | None
+_ROOT = re.compile(rb"<(?:\w+:)?(\w+)[\s/>]")
+_STORIES = ("document", "footnotes", "endnotes")
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
 def read_document(data: bytes, max_bytes: int) -> Document:
-    if data.startswith(_OLD_OR_ENCRYPTED):
+    if data.startswith(COMPOUND_FILE):
+        if _ENCRYPTED in data:
+            raise password_error()
         raise UnsupportedContentError(
             "the Word file has a password or is in the old .doc format",
-            Remedy("save it as a plain .docx"),
+            Remedy("the old format needs an extra: pip install 'pagewell[office]'"),
         )
-    try:
-        parts = _unpack(data, max_bytes)
+    with reporting_damage("Word document"):
+        parts = Archive(data, max_bytes).xml_parts()
+        _rewrite(parts)
         converted = mammoth.convert_to_html(
-            _pack({name: _as_shown(part) for name, part in parts.items()}),
+            io.BytesIO(pack(parts)),
             style_map=_STYLES,
             include_embedded_style_map=False,  # it could write any HTML
             external_file_access=False,
             convert_image=lambda image: [],
         )
-    except (FetchError, MemoryError):
-        raise
-    except Exception as error:  # mammoth has no errors of its own
-        raise UnsupportedContentError(
-            f"the file is damaged, or is no Word document ({str(error)[:200]})"
-        ) from None
+        html = restore_structure(converted.value)
     embeds = any("altChunk" in message.message for message in converted.messages)
     doubt = "the Word file has embedded documents, which are left out" if embeds else None
-    return Document(converted.value, _metadata(parts.get(_PROPERTIES, b"")), doubt)
+    return Document(html, read_properties(parts.get("docProps/core.xml", b"")), doubt)
 
 
-def _unpack(data: bytes, max_bytes: int) -> dict[str, bytes]:
-    """Return the XML parts. Pictures and embedded files are never unpacked."""
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
-    if sum(part.file_size for part in parts) > max_bytes:
-        raise LimitError.body_over(max_bytes)
-    return {part.filename: archive.open(part).read(part.file_size) for part in parts}
-
-
-def _pack(parts: dict[str, bytes]) -> io.BytesIO:
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        for name, part in parts.items():
-            archive.writestr(name, part)
-    return file
-
-
-def _as_shown(part: bytes) -> bytes:
-    """Return a part's XML without its hidden text, and with its equations as text."""
-    if b"vanish" not in part and b"oMath" not in part:
-        return part
-    root = etree.fromstring(part, _PARSER)
-    for mark in root.findall(".//{*}r/{*}rPr/{*}vanish"):
-        if not {"0", "false", "off"}.intersection(mark.values()):
-            for text in next(mark.iterancestors("{*}r")).iter("{*}t"):
-                text.text = ""
-    rewrite_equations(root)
-    return etree.tostring(root)
-
-
-def _metadata(properties: bytes) -> dict[str, str]:
-    try:
-        root = etree.fromstring(properties, _PARSER)
-    except etree.XMLSyntaxError:
-        return {}
-    fields = {
-        field: unless_placeholder(root.findtext(f"{{*}}{tag}") or "")
-        for field, tag in _TEXT_FIELDS.items()
-    }
-    for field, tag in _DATE_FIELDS.items():
-        with contextlib.suppress(ValueError):
-            fields[field] = str(date.fromisoformat((root.findtext(f"{{*}}{tag}") or "")[:10]))
-    return {field: value for field, value in fields.items() if value}
+def _rewrite(parts: dict[str, bytes]) -> None:
+    """Rewrite the parts so that mammoth reads what Word shows."""
+    names: dict[str, list[str]] = {}
+    # A part is known by its root, since programs name the parts as they like.
+    for name, part in parts.items():
+        opening = part[:1000].replace(b"\0", b"")
+        if (found := _ROOT.search(opening)) and "glossary/" not in name:
+            names.setdefault(found[1].decode(), []).append(name)
+    style_part = min(names.get("styles", [""]), key=len)
+    styles = Styles(parse_part(parts.get(style_part, b"<styles/>")))
+    lists = parse_part(parts.get(names.get("numbering", [""])[0], b"<numbering/>"))
+    for name in (name for story in _STORIES for name in names.get(story, ())):
+        root = parse_part(parts[name])
+        rewrite_as_shown(root, styles, Numbering(lists, styles))
+        equations.rewrite_equations(root)
+        parts[name] = etree.tostring(root)
+    # Mammoth would number the lists again, and is slow to read what it has no use for.
+    parts |= dict.fromkeys(names.get("numbering", ()), b"<numbering/>")
+    if style_part:
+        parts[style_part] = styles.names_only()
