@@ -2,11 +2,12 @@
 
 import contextlib
 import io
+import posixpath
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 from lxml import etree
@@ -24,6 +25,8 @@ from pagewell.toolkit.nodes import flat_text
 from pagewell.toolkit.parsing import parse
 from pagewell.toolkit.processes import read_in_child
 from pagewell.toolkit.words import unless_placeholder
+
+T = TypeVar("T")
 
 #: Opens the old binary formats, and the new ones when they are encrypted.
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -82,6 +85,29 @@ def parse_part(part: bytes) -> etree._Element:
     return root
 
 
+def related(parts: Mapping[str, bytes], name: str) -> dict[str, tuple[str, str]]:
+    """Return the kind and the name of each part that an Office part refers to, by its id."""
+    folder, file = posixpath.split(name)
+    links = parse_part(parts.get(posixpath.join(folder, "_rels", f"{file}.rels"), b"<none/>"))
+    return {
+        link.get("Id", ""): (
+            link.get("Type", "").rpartition("/")[2],
+            posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/"),
+        )
+        for link in links
+    }
+
+
+def drawn_lines(root: etree._Element) -> list[str]:
+    """Return the paragraphs of an Office drawing or diagram."""
+    lines = (" ".join(_words(paragraph).split()) for paragraph in root.iter("{*}p"))
+    return list(filter(None, lines))
+
+
+def _words(paragraph: etree._Element) -> str:
+    return "".join(each.text or " " for each in paragraph.iter("{*}t", "{*}br"))
+
+
 def password_error() -> UnsupportedContentError:
     return UnsupportedContentError("the file has a password", Remedy("save a copy without one"))
 
@@ -96,7 +122,9 @@ def reporting_damage(kind: str) -> Iterator[None]:
     except Exception as error:
         if isinstance(error, etree.XMLSyntaxError) and error.code == etree.ErrorTypes.ERR_NO_MEMORY:
             raise MemoryError from None
-        cause = f"the file is damaged, or is no {kind} ({str(error)[:200]})"
+        is_lookup = isinstance(error, LookupError | StopIteration)
+        detail = f"a part is missing: {error}".strip(": ") if is_lookup else str(error)
+        cause = f"the file is damaged, or is no {kind} ({detail[:200]})"
         raise UnsupportedContentError(cause) from None
 
 
@@ -122,7 +150,7 @@ def as_metadata(look_up: Callable[[str], str | None]) -> dict[str, str]:
     return {field: value for field, value in fields.items() if value}
 
 
-def read_file(read: Callable[[bytes, int], Any], page: Page) -> Any:
+def read_file(read: Callable[[bytes, int], T], page: Page) -> T:
     """Call `read` with the page's bytes and `max_body_bytes`, under the caps for files."""
     data = page.body.encode(errors="replace") if isinstance(page.body, str) else page.body
     return read_in_child(partial(read, data, page.limits.max_body_bytes), page.limits)

@@ -43,7 +43,7 @@ _SIGNATURES = {
 #: The first record of each old format's main stream, or the name of its program.
 _OLD_FORMATS = {
     types.DOC_TYPE: re.compile(rb"\xec\xa5[\xc0\xc1\x01][\0\1]|MSWordDoc"),
-    types.XLS_TYPE: re.compile(rb"\x09\x08\x10\0\0\x06"),
+    types.XLS_TYPE: re.compile(rb"\x09\x08[\x08\x10]\0\0[\x05\x06]"),
     types.PPT_TYPE: re.compile(rb"\x0f\0\xe8\x03|\x5f\xc0\x91\xe3"),
 }
 _ZIP_ENTRY = re.compile(rb"PK\x03\x04.{22}(..)(..)", re.DOTALL)
@@ -128,12 +128,13 @@ def _text_type(opening: str, url: str | None, headers: Mapping[str, str]) -> str
 
 def _kind_of(signed: str, head: bytes, claimed: str | None) -> str:
     """Return the kind of document that a container holds. Its bytes count before a claim."""
-    claimed = claimed if claimed and _DOCUMENT.fullmatch(claimed) else None
     if signed == types.COMPOUND_TYPE:
         kinds = (kind for kind, sign in _OLD_FORMATS.items() if sign.search(head))
         return next(kinds, claimed if claimed and claimed in _OLD_FORMATS else signed)
     if signed != _ZIP:
         return signed
+    if claimed not in _PARTS and "opendocument" not in (claimed or ""):
+        claimed = None
     entries = _zip_entries(head)
     if stated := _STATED_TYPE.fullmatch(entries.get(b"mimetype", b"").strip()):
         return stated[0].decode()

@@ -115,11 +115,7 @@ def test_an_endless_body_is_refused(server, fetcher):
         ({}, "video/mp4", UnsupportedContentError),
         ({}, "application/octet-stream", UnsupportedContentError),
         ({}, "image/svg+xml", UnsupportedContentError),
-        (
-            {},
-            "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-            UnsupportedContentError,
-        ),
+        ({}, "application/vnd.ms-visio.drawing", UnsupportedContentError),
         ({"Content-Encoding": "compress"}, "text/html", UnsupportedContentError),
         ({"Content-Encoding": "gzip, " * 9}, "text/html", LimitError),
     ],

@@ -7,6 +7,7 @@ import pytest
 
 from pagewell import Fetch, LimitError, NoContentError, UnsupportedContentError
 from pagewell.toolkit.media import DOCX_TYPE
+from pagewell_plugins.formats.office.binary.container import pack_streams
 from tests.support.cli import pagewell
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006"
@@ -131,7 +132,7 @@ def test_known_behind_a_large_thumbnail():
     assert Fetch().extract_content(data, content_type="")["content"] == "Tides"
 
 
-@pytest.mark.parametrize("names", [["[Content_Types].xml", "xl/workbook.xml"], ["words/a.txt"]])
+@pytest.mark.parametrize("names", [["[Content_Types].xml", "visio/a.xml"], ["words/a.txt"]])
 def test_other_zips_are_still_refused(names):
     with pytest.raises(UnsupportedContentError, match="application/zip"):
         Fetch().extract_content(archive(dict.fromkeys(names, "<a/>")), content_type="")
@@ -154,7 +155,7 @@ def test_without_the_extra_the_error_says_how_to_install_it(monkeypatch):
     [
         (REPORT[:-200], UnsupportedContentError, "damaged"),
         (docx("<w:p>"), UnsupportedContentError, "damaged"),
-        (b"\xd0\xcf\x11\xe0" + bytes(600), UnsupportedContentError, "password"),
+        (pack_streams({"EncryptedPackage": b""}), UnsupportedContentError, "has a password;"),
         (docx(paragraph()), NoContentError, "no text"),
         (docx(" " * 21_000_000), LimitError, "max_body_bytes"),
     ],

@@ -1,7 +1,7 @@
 """Turns a Word file into HTML and metadata. It runs in a child process: small zips hold much."""
 
+import contextlib
 import io
-import re
 
 import mammoth
 from lxml import etree
@@ -11,15 +11,17 @@ from pagewell.toolkit.documents import (
     COMPOUND_FILE,
     Archive,
     Document,
+    drawn_lines,
     pack,
     parse_part,
     password_error,
     read_properties,
+    related,
     reporting_damage,
 )
 from pagewell_plugins.formats.docx import equations
 from pagewell_plugins.formats.docx.numbering import Numbering
-from pagewell_plugins.formats.docx.shown import ITEM_STYLE, rewrite_as_shown
+from pagewell_plugins.formats.docx.shown import ITEM_STYLE, add_text_box, rewrite_as_shown
 from pagewell_plugins.formats.docx.structure import restore_structure
 from pagewell_plugins.formats.docx.styles import Styles
 
@@ -38,7 +40,6 @@ r[style-name='HTML Code'] => code
 r.{equations.STYLE} => span.math:fresh
 r.{ITEM_STYLE} => span.item:fresh
 """
-_ROOT = re.compile(rb"<(?:\w+:)?(\w+)[\s/>]")
 _STORIES = ("document", "footnotes", "endnotes")
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
@@ -72,14 +73,20 @@ def _rewrite(parts: dict[str, bytes]) -> None:
     names: dict[str, list[str]] = {}
     # A part is known by its root, since programs name the parts as they like.
     for name, part in parts.items():
-        opening = part[:1000].replace(b"\0", b"")
-        if (found := _ROOT.search(opening)) and "glossary/" not in name:
-            names.setdefault(found[1].decode(), []).append(name)
+        with contextlib.suppress(etree.XMLSyntaxError):
+            _, root = next(etree.iterparse(io.BytesIO(part), ("start",), resolve_entities=False))
+            if "wordprocessingml" in root.tag and "glossary/" not in name:
+                names.setdefault(etree.QName(root).localname, []).append(name)
     style_part = min(names.get("styles", [""]), key=len)
     styles = Styles(parse_part(parts.get(style_part, b"<styles/>")))
     lists = parse_part(parts.get(names.get("numbering", [""])[0], b"<numbering/>"))
     for name in (name for story in _STORIES for name in names.get(story, ())):
         root = parse_part(parts[name])
+        links = related(parts, name)
+        for diagram in root.findall(".//{*}relIds"):
+            targets = (links.get(link, ("", "")) for link in diagram.values())
+            for data in (data for kind, data in targets if kind == "diagramData" and data in parts):
+                add_text_box(diagram, drawn_lines(parse_part(parts.pop(data))), root)
         rewrite_as_shown(root, styles, Numbering(lists, styles))
         equations.rewrite_equations(root)
         parts[name] = etree.tostring(root)

@@ -2,11 +2,11 @@
 
 _ROMAN = dict(
     zip(
-        "m cm d cd c xc l xl x ix v iv i".split(),
+        ["m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"],
         (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
         strict=True,
     )
-)  # noqa: SIM905
+)
 #: After its last letter, an alphabet goes on with doubled letters.
 _ALPHABETS = {
     "lowerLetter": "abcdefghijklmnopqrstuvwxyz",

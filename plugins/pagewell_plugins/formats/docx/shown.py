@@ -10,8 +10,8 @@ from pagewell_plugins.formats.docx.styles import Styles, attribute, is_on, numbe
 #: A run of this style opens each list item, and holds its depth and its label.
 ITEM_STYLE = "PagewellItem"
 
-#: Mammoth drops these wrappers with their text.
-_WRAPPERS = ("{*}fldSimple", "{*}dir", "{*}bdo")
+#: Some releases of mammoth drop these wrappers with their text.
+_WRAPPERS = ("{*}fldSimple", "{*}moveTo", "{*}dir", "{*}bdo")
 _MERGES = ("{*}gridSpan", "{*}vMerge", "{*}tblHeader")
 _RENAMED = {"cr": "br", "ptab": "tab"}
 _HEADING = re.compile(r"heading ?[1-9]|title", re.IGNORECASE)
@@ -35,24 +35,32 @@ def rewrite_as_shown(root: etree._Element, styles: Styles, numbering: Numbering)
         _apply_paragraph_style(paragraph, style, styles, numbering, word)
 
 
+def add_text_box(diagram: etree._Element, lines: list[str], root: etree._Element) -> None:
+    """Put a diagram's lines into it as a text box, which mammoth can read."""
+    word = f"{{{etree.QName(root).namespace}}}"
+    box = etree.SubElement(diagram, f"{word}txbxContent")
+    for line in lines:
+        etree.SubElement(etree.SubElement(box, f"{word}p"), f"{word}r").append(_text(line, word))
+
+
 def _choose_alternatives(root: etree._Element) -> None:
     """Keep one copy of what is written twice, such as a text box, so that it is counted once."""
     for choice in root.findall(".//{*}AlternateContent/{*}Choice"):
         if (around := choice.getparent()) is None:
             continue
         if around.find("{*}Fallback") is None:
-            choice.tag = choice.tag.replace("}Choice", "}Fallback")
+            choice.tag = str(choice.tag).replace("}Choice", "}Fallback")
         else:
             around.remove(choice)
     # Mammoth finds a text box only in the older kind of drawing.
     for drawing in root.findall(".//{*}drawing"):
         if boxes := [box for box in drawing.iter("{*}txbxContent") if _is_outermost(box, drawing)]:
             drawing[:] = boxes
-            drawing.tag = drawing.tag.replace("}drawing", "}pict")
+            drawing.tag = str(drawing.tag).replace("}drawing", "}pict")
 
 
 def _is_outermost(box: etree._Element, drawing: etree._Element) -> bool:
-    return next(box.iterancestors("{*}txbxContent", drawing.tag)) is drawing
+    return next(box.iterancestors("{*}txbxContent", "{*}drawing")) is drawing
 
 
 def _remove_deleted(root: etree._Element, word: str) -> None:
@@ -109,11 +117,9 @@ def _apply_run_styles(
             continue
         own = value(run, "rPr/rStyle")
         if is_on(styles.setting(run, "rPr/vanish", own, style)):
-            # A field's marks must stay paired, but a hidden check box is not shown.
-            run[:] = run.findall(f"{word}fldChar")
-        elif (position := styles.inherited(own, "rPr/vertAlign")) and _words(run):
-            if value(run, "rPr/vertAlign") is None:
-                _set(run, "rPr", "vertAlign", position, word)
+            run[:] = run.findall(f"{word}fldChar")  # a field's marks must stay paired
+        elif styles.inherited(own, "rPr/vertAlign") and _words(run):
+            _set(run, "rPr", "vertAlign", styles.setting(run, "rPr/vertAlign", own) or "", word)
 
 
 def _apply_paragraph_style(

@@ -9,6 +9,8 @@ from pagewell.toolkit.table_headers import SAMPLE_ROWS, Cell, count_headers
 
 #: Markdown's own numbers can stand for such a label.
 _PLAIN_NUMBER = re.compile(r"(0|[1-9][0-9]{0,7})[.)]?")
+#: A table that holds these lays a page out.
+_LAYOUT = ("h1", "h2", "h3", "table")
 _PARSER = etree.XMLParser(huge_tree=True)
 
 
@@ -85,12 +87,15 @@ def _nest(items: dict[etree._Element, tuple[int, str]]) -> None:
 
 def _mark_header(table: etree._Element) -> None:
     rows = table.findall("tr")[:SAMPLE_ROWS]  # a marked header puts the rows into sections
-    if len(rows) > 2 and len(rows[0]) == 1 < len(rows[1]) and rows[0][0].get("rowspan") is None:
-        if count_headers([list(map(_cell, row)) for row in rows[1:]]):
-            title = rows.pop(0)
-            title.tag = title[0].tag = "div"
-            table.addprevious(title)
-    for row in rows[: count_headers([list(map(_cell, row)) for row in rows])]:
+    if any(next(row.iter(*_LAYOUT), None) is not None for row in rows[1:]):
+        return
+    cells = [list(map(_cell, row)) for row in rows]
+    has_title = bool(rows) and [cell.rows for cell in cells[0]] == [1]
+    if (count := count_headers(cells[has_title:])) and has_title:
+        title = rows.pop(0)
+        title.tag = title[0].tag = "div"
+        table.addprevious(title)
+    for row in rows[:count]:
         for cell in row:
             cell.tag = "th"
 

@@ -1,11 +1,19 @@
 """Prepares a PowerPoint or Excel file of the zipped kind for the library."""
 
-import posixpath
 import re
+from xml.parsers import expat
 
 from lxml import etree
 
-from pagewell.toolkit.documents import Archive, pack, parse_part, read_properties
+from pagewell import NoContentError, UnsupportedContentError
+from pagewell.toolkit.documents import (
+    Archive,
+    drawn_lines,
+    pack,
+    parse_part,
+    read_properties,
+    related,
+)
 from pagewell_plugins.formats.office.dates import BUILT_IN, marking_format
 from pagewell_plugins.formats.office.source import (
     SLIDE,
@@ -21,65 +29,60 @@ _SCRIPTS = {"superscript": SUPERSCRIPT, "subscript": SUBSCRIPT}
 _UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[ >][^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _NO_SIZE = re.compile(rb' (?:ht|width)="0(?:\.0*)?"')
 
+_Links = dict[str, tuple[str, str]]
+
 
 def prepare(archive: Archive) -> Source:
     parts = archive.xml_parts()
-    main = next(name for kind, name in _related(parts, "").values() if kind == "officeDocument")
-    if main not in parts:
-        raise ValueError(f"{main} is not a part that can be read")
+    if not (main := dict(related(parts, "").values()).get("officeDocument")):
+        raise ValueError("it is a zip of other files")
+    if main.endswith(".bin"):
+        raise UnsupportedContentError("a binary workbook (.xlsb) is not read")
     root = parse_part(parts[main])
     source = Source(b"", "xlsx", read_properties(parts.get("docProps/core.xml", b"")))
-    if root.tag.endswith("}presentation"):
+    if (kind := etree.QName(root).localname) == "presentation":
         source.format = "pptx"
-        _prepare_slides(root, _related(parts, main), parts, source)
-    elif root.tag.endswith("}workbook"):
-        _prepare_sheets(root, _related(parts, main), parts, source)
+        _prepare_slides(root, related(parts, main), parts, source)
+    elif kind == "workbook":
+        _prepare_sheets(root, related(parts, main), parts, source)
     else:
         raise ValueError("it holds neither slides nor sheets")
     source.data = pack(parts)
     return source
 
 
-def _related(parts: dict[str, bytes], name: str) -> dict[str, tuple[str, str]]:
-    """Return the kind and the name of each part that this one refers to, by its id."""
-    folder, file = posixpath.split(name)
-    links = parse_part(parts.get(posixpath.join(folder, "_rels", f"{file}.rels"), b"<none/>"))
-    return {
-        link.get("Id", ""): (
-            link.get("Type", "").rpartition("/")[2],
-            posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/"),
-        )
-        for link in links
-    }
-
-
-def _target(entry: etree._Element, related: dict[str, tuple[str, str]]) -> str:
-    return next(related[value][1] for name, value in entry.items() if name.endswith("}id"))
+def _target(entry: etree._Element, links: _Links) -> str:
+    return next(links[value][1] for name, value in entry.items() if name.endswith("}id"))
 
 
 def _prepare_slides(
     root: etree._Element,
-    related: dict[str, tuple[str, str]],
+    links: _Links,
     parts: dict[str, bytes],
     source: Source,
 ) -> None:
-    names = [_target(entry, related) for entry in root.iterfind("{*}sldIdLst/{*}sldId")]
+    names = [_target(entry, links) for entry in root.iterfind("{*}sldIdLst/{*}sldId")]
     slides = {name: parse_part(parts[name]) for name in dict.fromkeys(names)}
     source.slides = [slides[name].get("show", "1") in _TRUE for name in names]
+    if not names:
+        raise NoContentError("the presentation has no slides")
     for name, slide in slides.items():
-        shapes = next(slide.iter("{*}spTree"))
-        drawing = next(uri for uri in slide.nsmap.values() if "presentationml" in uri)
-        text = drawing.replace("presentationml", "drawingml")
-        mark = f'<sp xmlns="{drawing}"><txBody><p xmlns="{text}"><r><t>{SLIDE}</t></r></p></txBody></sp>'  # noqa: E501
-        parts[name] = _as_shown(slide, shapes, etree.fromstring(mark))
-        for kind, other in _related(parts, name).values():
+        holder = next(_as_shown(slide).iter("{*}spTree"))
+        shapes = str(holder.tag).removesuffix("spTree")
+        holder.insert(0, etree.Element(f"{shapes}sp"))
+        holder = holder[0]
+        text = shapes.replace("presentationml", "drawingml")
+        for tag in (f"{shapes}txBody", f"{text}p", f"{text}r", f"{text}t"):
+            holder = etree.SubElement(holder, tag)
+        holder.text = SLIDE
+        parts[name] = etree.tostring(slide)
+        for kind, other in related(parts, name).values():
             if kind in ("notesSlide", "diagramData") and other in parts:
-                parts[other] = _as_shown(parse_part(parts[other]))
+                parts[other] = etree.tostring(_as_shown(parse_part(parts[other])))
 
 
-def _as_shown(
-    root: etree._Element, shapes: etree._Element | None = None, mark: etree._Element | None = None
-) -> bytes:
+def _as_shown(root: etree._Element) -> etree._Element:
+    """Remove a drawing's hidden shapes, and mark its scripts."""
     for properties in root.findall(".//{*}cNvPr[@hidden]"):
         if properties.get("hidden") in _TRUE and len(around := [*properties.iterancestors()]) > 1:
             remove(around[1])
@@ -88,14 +91,12 @@ def _as_shown(
         style = text.getprevious()
         if style is not None and (height := style.get("baseline", "0")).strip("-0%"):
             text.text = marked(text.text, SUBSCRIPT if height[0] == "-" else SUPERSCRIPT)
-    if shapes is not None and mark is not None:
-        shapes.insert(0, mark)
-    return etree.tostring(root)
+    return root
 
 
 def _prepare_sheets(
     root: etree._Element,
-    related: dict[str, tuple[str, str]],
+    links: _Links,
     parts: dict[str, bytes],
     source: Source,
 ) -> None:
@@ -104,12 +105,13 @@ def _prepare_sheets(
         is_shown = entry.get("state", "visible") == "visible"
         source.sheets.append(entry.get("name", "") if is_shown else None)
         if is_shown:
-            part = parts[name := _target(entry, related)]
+            part = parts[name := _target(entry, links)]
             _require_whole(part)
             if _UNCALCULATED.search(part):
                 source.doubt = "the workbook was saved without the values of its formulas"
             parts[name] = _mark_scripts(_hide_flat(part))
-    for kind, name in related.values():
+            source.text_boxes[entry.get("name", "")] = _text_boxes(parts, name)
+    for kind, name in links.values():
         if kind == "sharedStrings":
             _require_whole(parts[name])
             parts[name] = _mark_scripts(parts[name])
@@ -117,14 +119,18 @@ def _prepare_sheets(
             parts[name] = _mark_dates(parse_part(parts[name]), source.dates)
 
 
+def _text_boxes(parts: dict[str, bytes], sheet: str) -> list[str]:
+    """Return the lines of a sheet's shapes, which the library leaves out."""
+    names = (name for kind, name in related(parts, sheet).values() if kind == "drawing")
+    drawings = [_as_shown(parse_part(parts[name])) for name in names if name in parts]
+    for drawing in drawings:
+        etree.strip_elements(drawing, "{*}Fallback")
+    return [line for drawing in drawings for line in drawn_lines(drawing)]
+
+
 def _require_whole(part: bytes) -> None:
     """Raise for broken XML, which the library would skip in silence. No tree is built."""
-    etree.fromstring(part, etree.XMLParser(target=_Nothing(), resolve_entities=False))
-
-
-class _Nothing:
-    def close(self) -> None:
-        return None
+    expat.ParserCreate().Parse(part, True)
 
 
 def _hide_flat(part: bytes) -> bytes:

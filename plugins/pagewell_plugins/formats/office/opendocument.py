@@ -122,7 +122,8 @@ def _prepare_sheet(table: etree._Element, styles: _Styles) -> str | None:
         remove(table)
         return None
     # Columns are hidden from each edge with an even index up to the next edge.
-    edges, at = [], 0
+    edges: list[int] = []
+    at = 0
     for column in table.iter(f"{_TABLE}table-column"):
         start, at = at, at + int(column.get(_REPEATS, 1))
         if _is_collapsed(column):
@@ -132,6 +133,8 @@ def _prepare_sheet(table: etree._Element, styles: _Styles) -> str | None:
             hidden = [c for c in row if int(c.get(f"{_TABLE}number-rows-spanned", 1)) == 1]
         else:
             hidden = list(_cells_within(row, edges)) if edges else []
+        # A format can hide a value, and the library would write the value in place of no text.
+        hidden += (cell for cell in row if len(cell) == 1 and not (len(cell[0]) or cell[0].text))
         for cell in hidden:
             cell[:] = []
             for name in [name for name in cell.attrib if name.startswith(_OFFICE)]:

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
 _SETTINGS = (b"*", b"fonttbl", b"colortbl", b"stylesheet", b"info", b"pict", b"listtext", b"pntext")
 #: These groups hold the document's text again, even inside one of those.
 _STORIES = (b"footnote", b"shptxt", b"fldrslt", b"result")
+_UNSEEN_WORDS = (b"par", b"line", b"tab", b"footnote", b"chftn")
 _SCRIPTS = {b"super": SUPERSCRIPT, b"sub": SUBSCRIPT, b"up": SUPERSCRIPT, b"dn": SUBSCRIPT}
 _PROPERTIES = {b"title": "title", b"author": "creator", b"doccomm": "description"}
 _TIMES = {"created": rb"creatim", "modified": rb"revtim"}
@@ -31,6 +32,12 @@ class _State(NamedTuple):
     is_setting: bool = False
     #: The property whose value the group holds.
     field: str | None = None
+    #: It is a note or a box that hangs on unseen text, and no reset shows it.
+    is_buried: bool = False
+
+    @property
+    def is_unseen(self) -> bool:
+        return self.is_hidden or self.is_deleted or self.is_buried
 
 
 def prepare(data: bytes) -> Source:
@@ -41,26 +48,37 @@ def prepare(data: bytes) -> Source:
         piece, state, at = token[0], states[-1], token.end()
         if token["text"] and state.field:
             values.setdefault(state.field, []).append(piece)
-        elif token["text"] and not state.is_setting:
-            if state.is_hidden or state.is_deleted:
-                piece = b"{}"  # it ends the control word before it
-            elif state.script and piece.strip():
-                piece = _mark(state.script) + piece + _mark(END)
+        elif token["text"]:
+            piece = _as_shown(piece, state)
         elif token["word"] == b"bin":
             at += max(int(token["number"] or 0), 0)
             piece = data[token.start() : at]
         elif token["word"]:
             states[-1] = _after(state, token["word"], int(token["number"] or 1))
-            piece += b"" if piece.endswith((b" ", b"*")) else b" "
+            if state.is_unseen and token["word"] in _UNSEEN_WORDS:
+                piece = b""
+            elif not piece.endswith((b" ", b"*")):
+                piece += b" "  # what ended the word may be about to go
+            if states[-1].field != state.field:
+                values.pop(states[-1].field or "", None)  # a Unicode copy follows the plain one
         elif piece == b"{":
             states.append(state)
         elif piece == b"}" and len(states) > 1:
             states.pop()
         written.append(piece)
     # Many writers forget a closing brace, but a file that was cut off ends in the middle.
-    if len(states) > 1 and not data.rstrip(b"\0\x1a \t\r\n").endswith(b"}"):
+    if (is_open := len(states) > 1) and not data.rstrip(b"\0\x1a \t\r\n").endswith(b"}"):
         raise ValueError("it ends in the middle of its text")
-    return Source(b"".join(written), "rtf", _metadata(data, values))
+    doubt = "the file has no proper end, so it may be cut short" if is_open else None
+    return Source(b"".join(written), "rtf", _metadata(data, values), doubt=doubt)
+
+
+def _as_shown(text: bytes, state: _State) -> bytes:
+    if state.is_unseen:
+        return b""
+    if state.script and text.strip() and not state.is_setting:
+        return _mark(state.script) + text + _mark(END)
+    return text
 
 
 def _after(state: _State, word: bytes, number: int) -> _State:
@@ -73,9 +91,11 @@ def _after(state: _State, word: bytes, number: int) -> _State:
     if word in _SCRIPTS or word == b"nosupersub":
         return state._replace(script=_SCRIPTS.get(word) if number else None)
     if word == b"plain":
-        return _State(is_setting=state.is_setting)
-    if word in _SETTINGS or word in _STORIES:
-        return state._replace(is_setting=word in _SETTINGS, script=None)
+        return state._replace(is_hidden=False, is_deleted=False, script=None)
+    if word in _SETTINGS:
+        return state._replace(is_setting=True)
+    if word in _STORIES:
+        return state._replace(is_setting=False, is_buried=state.is_unseen)
     return state._replace(field=_PROPERTIES[word]) if word in _PROPERTIES else state
 
 

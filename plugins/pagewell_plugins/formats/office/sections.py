@@ -1,7 +1,6 @@
 """Gives each slide and each sheet a section with a heading."""
 
 import re
-from html import escape
 
 import anydoc
 
@@ -13,15 +12,21 @@ _TAG = re.compile(r"<[^>]*>")
 
 
 def write_sheets(blocks: list[anydoc.Block], source: Source, writer: Writer) -> str:
-    written = [
-        write_sheet(writer.rows(table)) if (table := block.table) else writer.block(block)
-        for block in blocks
-    ]
-    # The library leaves out the name of a lone sheet.
+    # The library leaves out the name of a lone sheet, and all of a sheet that has no cells.
     names = [name for name in source.sheets if name is not None]
-    if len(names) == 1 and blocks and blocks[0].kind != "heading":
-        written.insert(0, f"<h2>{escape(names[0])}</h2>")
-    return "".join(written)
+    sheets: dict[str, list[str]] = {name.strip(): [] for name in names}
+    sheet = next(iter(sheets.values()), [])
+    for block in blocks:
+        html = write_sheet(writer.rows(table)) if (table := block.table) else writer.block(block)
+        if block.kind == "heading":
+            name = "".join(inline.text or "" for inline in block.content or ())
+            sheet = sheets.setdefault(name.strip(), [])
+        else:
+            sheet.append(html)
+    for name, lines in source.text_boxes.items():
+        sheets[name.strip()] += (f"<p>{writer.text(line)}</p>" for line in lines)
+    filled = {name: html for name, parts in sheets.items() if (html := "".join(parts))}
+    return "".join(f"<h2>{writer.text(name)}</h2>{html}" for name, html in filled.items())
 
 
 def write_slides(blocks: list[anydoc.Block], source: Source, writer: Writer) -> str:
@@ -30,8 +35,10 @@ def write_slides(blocks: list[anydoc.Block], source: Source, writer: Writer) -> 
         slides += ([] for _ in range(html.count(SLIDE)))
         if _TAG.sub("", html := html.replace(SLIDE, "")).strip():
             slides[-1].append(html)
-    if len(slides) - 1 > len(source.slides) or slides[0]:
-        raise ValueError("its slides cannot be told apart")
+    # A twin marks no slide after the last that has text.
+    unmarked = len(source.slides) + 1 - len(slides)
+    if slides[0] or unmarked < 0 or (unmarked and not source.twin):
+        raise ValueError("some of its slides cannot be read")
     numbered = enumerate(zip(slides[1:], source.slides, strict=False), 1)
     return "".join(_slide(n, slide) for n, (slide, is_shown) in numbered if slide and is_shown)
 

@@ -22,6 +22,8 @@ class Source:
     metadata: dict[str, Any] = attrs.Factory(dict)
     #: Each sheet's name, or None if it is hidden.
     sheets: list[str | None] = attrs.Factory(list)
+    #: The lines that are drawn over each sheet, by its name.
+    text_boxes: dict[str, list[str]] = attrs.Factory(dict)
     #: Whether each slide is shown.
     slides: list[bool] = attrs.Factory(list)
     #: The formats that `DATE` marks cite by number.

@@ -19,6 +19,7 @@ class Slot(NamedTuple):
 
 #: None stands where another cell spans the place.
 Row = list[Slot | None]
+_EMPTY = Slot("", 1, 1)
 
 
 def write_sheet(rows: list[Row]) -> str:
@@ -27,9 +28,9 @@ def write_sheet(rows: list[Row]) -> str:
 
 def write_table(rows: list[Row], marked_headers: int) -> str:
     """Return a table. Lines above its header that hold one cell each become paragraphs."""
-    rows = [row for row in rows if None in row or _filled(row)]
-    used = sorted({at for row in rows for at, slot in enumerate(row) if slot is None or slot.html})
-    rows = [[row[at] if at < len(row) else Slot("", 1, 1) for at in used] for row in rows]
+    rows = [row for row in rows if any(slot != _EMPTY for slot in row)]
+    used = sorted({at for row in rows for at, slot in enumerate(row) if slot != _EMPTY})
+    rows = [[row[at] if at < len(row) else _EMPTY for at in used] for row in rows]
     top = next((at for at, row in enumerate(rows) if len(_filled(row)) > 1), len(rows))
     sample = _cells(rows[top : top + SAMPLE_ROWS])
     is_spanned = any(slot.rows > top - at for at in range(top) for slot in _filled(rows[at]))
@@ -60,7 +61,7 @@ def _has_figures_below(labels: list[Cell], row: list[Cell]) -> bool:
 
 
 def _filled(row: Row) -> list[Slot]:
-    return [slot for slot in row if slot and slot.html not in ("", "<p></p>")]
+    return [slot for slot in row if slot and slot.html]
 
 
 def _cells(rows: list[Row]) -> list[list[Cell]]:

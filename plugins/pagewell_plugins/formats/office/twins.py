@@ -14,15 +14,13 @@ from pagewell_plugins.formats.office.source import SLIDE, TWIN_LETTERS, Source, 
 from pagewell_plugins.formats.office.writing import Writer
 
 _SCRIPTS = {letter: script for script, letter in TWIN_LETTERS.items()}
-_SPACE = 0x20
 
 
 def overwrite(data: bytearray, start: int, end: int, width: int, letter: str) -> None:
     """Overwrite characters of `width` bytes, but for spaces, controls and halves of pairs."""
     for at in range(start, min(end, len(data) - width + 1), width):
-        code = int.from_bytes(data[at : at + width], "little")
-        is_space = chr(code).isspace() or not chr(code).isprintable()
-        if code > _SPACE and not is_space:
+        character = data[at : at + width].decode("cp1252" if width == 1 else "utf-16-le", "ignore")
+        if character.strip() and character.isprintable():
             data[at : at + width] = ord(letter).to_bytes(width, "little")
 
 

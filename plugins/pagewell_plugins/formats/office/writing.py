@@ -15,6 +15,7 @@ from pagewell_plugins.formats.office.tables import Row, Slot, write_table
 _SCRIPT = re.compile(f"([{SUPERSCRIPT}{SUBSCRIPT}])([^{SUPERSCRIPT}{SUBSCRIPT}{END}]*){END}")
 _DATE = re.compile(rf"-?{DATE}([0-9]{{1,6}}) ([0-9.]{{1,30}}){END}")
 _STRAY_MARKS = re.compile(f"[{SUPERSCRIPT}-{END}]")
+_SEAM = re.compile(r"</(su[pb])>( ?)<\1>")
 _STYLE_TAGS = ("strong", "em", "del", "code")
 _LIST_TYPES = {"lower_alpha": "a", "upper_alpha": "A", "lower_roman": "i", "upper_roman": "I"}
 
@@ -40,11 +41,11 @@ class Writer:
             return self._list(listed)
         if table := block.table:
             if table.kind == "layout":
-                return "".join(slot.html for row in self.rows(table) for slot in row if slot)
+                return "".join(f"<div>{s.html}</div>" for row in self.rows(table) for s in row if s)
             return write_table(self.rows(table), table.header_rows)
         if block.kind == "block_quote":
             return f"<blockquote>{self.blocks(block.blocks or ())}</blockquote>"
-        text = self._text(block.text or "")
+        text = self.text(block.text or "")
         if block.kind == "math":
             return rf'<p class="math">\[{text}\]</p>'
         return "<hr>" if block.kind == "rule" else f"<pre>{text}</pre>"
@@ -66,7 +67,7 @@ class Writer:
             return None
         blocks = cell.blocks
         html = self.blocks(blocks)
-        if len(blocks) == 1 and html.startswith("<p>") and self._source.sheets:
+        if len(blocks) == 1 and html.startswith("<p>"):
             html = html[3:-4].strip()  # half the elements, in a large sheet
         return Slot(html, cell.col_span, cell.row_span)
 
@@ -78,7 +79,7 @@ class Writer:
         for item, label in zip(items, labels, strict=True):
             html = self.blocks(item.blocks)
             opening = len("<p>") if html.startswith("<p>") else 0
-            label = f"{self._text(label)} " if label else ""
+            label = f"{self.text(label)} " if label else ""
             written.append(f"<li>{html[:opening]}{label}{html[opening:]}</li>")
         if not is_counted:
             return f"<ul>{''.join(written)}</ul>"
@@ -86,13 +87,13 @@ class Writer:
         return f'<ol start="{listed.start}" type="{kind}">{"".join(written)}</ol>'
 
     def _inlines(self, inlines: list[anydoc.Inline]) -> str:
-        written = []
+        written: list[str] = []
         for tags, run in groupby(inlines, _tags):
             if tags is None:
                 written += map(self._inline, run)
                 continue
             text = "".join(inline.text or "" for inline in run)
-            html = self._text(self._edit(text) if self._edit else text)
+            html = self.text(self._edit(text) if self._edit else text)
             for tag in tags:
                 html = f"<{tag}>{html}</{tag}>"
             written.append(html)
@@ -107,17 +108,17 @@ class Writer:
             number = self._cited.setdefault(name, len(self._cited) + 1)
             return f'<sup><a href="#footnote-{number}">[{number}]</a></sup>'
         if inline.kind == "math":
-            return rf'<span class="math">\({self._text(inline.text or "")}\)</span>'
+            return rf'<span class="math">\({self.text(inline.text or "")}\)</span>'
         if inline.kind == "checkbox":
             return TICKED if inline.checked else UNTICKED
         return "<br>" if inline.kind == "line_break" else ""
 
-    def _text(self, text: str) -> str:
+    def text(self, text: str) -> str:
+        """Return text as HTML, with its marks carried out."""
         if not _STRAY_MARKS.search(text):
             return escape(text, quote=False).replace("\n", "<br>")
         html = escape(_DATE.sub(self._date, text), quote=False).replace("\n", "<br>")
-        html = _SCRIPT.sub(_script, html).replace("</sup><sup>", "").replace("</sub><sub>", "")
-        return _STRAY_MARKS.sub("", html)
+        return _STRAY_MARKS.sub("", _SEAM.sub(r"\2", _SCRIPT.sub(_script, html)))
 
     def _date(self, mark: re.Match[str]) -> str:
         index, serial, source = int(mark[1]), mark[2], self._source

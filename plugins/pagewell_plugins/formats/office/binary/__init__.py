@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import io
 from datetime import datetime
+from typing import Any
 
 import olefile
 
@@ -15,6 +16,7 @@ from pagewell_plugins.formats.office.source import Source
 _PREPARERS = {
     "WordDocument": doc.prepare,
     "Workbook": xls.prepare,
+    "Book": xls.prepare_excel_95,
     "PowerPoint Document": ppt.prepare,
 }
 _STREAMS = (*_PREPARERS, "0Table", "1Table", "Data", "Current User")
@@ -33,14 +35,16 @@ def prepare(data: bytes, max_bytes: int) -> Source:
     if any(len(stream) < file.get_size(name) for name, stream in streams.items()):
         raise ValueError("a part of it is missing")
     if not (kinds := [name for name in _PREPARERS if name in streams]):
-        raise ValueError("it holds nothing of Word, Excel or PowerPoint 97 or later")
+        raise ValueError("it holds nothing of Word, Excel or PowerPoint")
     source = _PREPARERS[kinds[0]](streams)
     source.metadata = _metadata(file)
     return source
 
 
-def _metadata(file: olefile.OleFileIO) -> dict[str, str]:
-    found = file.getproperties(_SUMMARY, convert_time=True) if file.exists(_SUMMARY) else {}
+def _metadata(file: "olefile.OleFileIO[str]") -> dict[str, str]:
+    if not file.exists(_SUMMARY):
+        return {}
+    found: dict[int, Any] = file.getproperties(_SUMMARY, convert_time=True)
     encoding = "cp1252"
     with contextlib.suppress(LookupError, TypeError):
         encoding = codecs.lookup(f"cp{found[1] & 0xFFFF}").name

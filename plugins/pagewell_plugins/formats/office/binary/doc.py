@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import TypeVar
 
+from pagewell import UnsupportedContentError
 from pagewell.toolkit.documents import password_error
 from pagewell_plugins.formats.office.binary.container import integer, pack_streams
 from pagewell_plugins.formats.office.source import SUBSCRIPT, SUPERSCRIPT, TWIN_LETTERS, Source
@@ -14,7 +15,7 @@ T = TypeVar("T")
 _WORD_97 = 0xC0
 _ENCRYPTED, _SECOND_TABLE = 0x100, 0x200
 #: Places in the header's list of tables.
-_STYLES, _RUNS, _PARAGRAPHS, _PIECES = 1, 12, 13, 33
+_STYLES, _FOOTNOTES, _RUNS, _PARAGRAPHS, _PIECES, _ENDNOTES = 1, 2, 12, 13, 33, 46
 #: Properties of a run.
 _DELETED, _HIDDEN, _SCRIPT, _STYLE = 0x0800, 0x083C, 0x2A48, 0x4A30
 _SCRIPTS = {1: SUPERSCRIPT, 2: SUBSCRIPT}
@@ -24,8 +25,8 @@ _PAGE = 512
 _LONGEST_CHAIN = 30
 #: An optional hyphen, of which the library writes nothing.
 _NOTHING = 0x1F
-#: The ends of cells, paragraphs and sections, and the marks of fields.
-_STRUCTURE = (0x07, 0x0C, 0x0D, 0x13, 0x14, 0x15)
+#: The ends of cells and sections, and the marks of fields.
+_STRUCTURE = (0x07, 0x0C, 0x13, 0x14, 0x15)
 
 
 def prepare(streams: dict[str, bytes]) -> Source:
@@ -33,12 +34,15 @@ def prepare(streams: dict[str, bytes]) -> Source:
     if (flags := integer(main, 10, 2)) & _ENCRYPTED:
         raise password_error()
     if integer(main, 2, 2) < _WORD_97:
-        raise ValueError("it is older than Word 97")
-    tables = streams["1Table" if flags & _SECOND_TABLE else "0Table"]
+        raise UnsupportedContentError("the file is from Word 95 or earlier, which is not read")
+    name = "1Table" if flags & _SECOND_TABLE else "0Table"
+    tables = bytearray(streams[name])
+
+    def place(index: int) -> slice:
+        return slice(at := integer(main, 154 + 8 * index), at + integer(main, 158 + 8 * index))
 
     def table(index: int) -> bytes:
-        start = integer(main, 154 + 8 * index)
-        return tables[start : start + integer(main, 158 + 8 * index)]
+        return bytes(tables[place(index)])
 
     styles, pieces = _styles(table(_STYLES)), sorted(_pieces(table(_PIECES)))
     paragraphs = sorted(_formatted(main, table(_PARAGRAPHS), 13))
@@ -55,7 +59,9 @@ def prepare(streams: dict[str, bytes]) -> Source:
                     _erase(shown, *span)
                 elif script := _SCRIPTS.get((settings | own).get(_SCRIPT, 0)):
                     scripts.append((*span, TWIN_LETTERS[script]))
-    twin = bytearray(shown)
+    for index in (_FOOTNOTES, _ENDNOTES):
+        tables[place(index)] = _without_erased(table(index), shown, table(_PIECES))
+    streams, twin = {**streams, name: bytes(tables)}, bytearray(shown)
     for each in scripts:
         overwrite(twin, *each)
     source = Source(pack_streams({**streams, "WordDocument": shown}), "doc")
@@ -67,6 +73,20 @@ def _erase(data: bytearray, start: int, end: int, width: int) -> None:
     for at in range(start, end, width):
         if integer(data, at, width) not in _STRUCTURE:
             data[at : at + width] = _NOTHING.to_bytes(width, "little")
+
+
+def _without_erased(references: bytes, shown: bytearray, pieces: bytes) -> bytearray:
+    """Move each erased reference to a note out of the text. The library finds them by position."""
+    spans, position = [], 0
+    for start, end, width in _pieces(pieces):
+        spans.append((position, position := position + (end - start) // width, (start, width)))
+    moved = bytearray(references)
+    for at in range(0, (len(references) - 4) // 6 * 4, 4):
+        cited = integer(references, at)
+        first, _, (start, width) = spans[bisect_right(spans, cited, key=lambda span: span[0]) - 1]
+        if integer(shown, start + (cited - first) * width, width) == _NOTHING:
+            moved[at : at + 4] = position.to_bytes(4, "little")
+    return moved
 
 
 def _overlaps(

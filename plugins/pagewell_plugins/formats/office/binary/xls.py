@@ -43,6 +43,13 @@ def prepare(streams: dict[str, bytes]) -> Source:
     return source
 
 
+def prepare_excel_95(streams: dict[str, bytes]) -> Source:
+    """Find only the sheets, since the older format lays its text out in another way."""
+    entries = (body for kind, body in _opening_records(streams["Book"]) if kind == _SHEET)
+    names = [None if body[4] & 3 else body[7:].decode("cp1252", "replace") for body in entries]
+    return Source(pack_streams(streams), "xlsx", sheets=names)
+
+
 def _opening_records(book: bytes) -> Iterator[_Record]:
     """Yield the records that stand before the sheets."""
     at, kind = 0, None
