@@ -91,8 +91,9 @@ class Sniff:
                 return None
             return "text/html" if _MARKUP.match(opening) else _text_type(opening, url, headers)
         # Against its label, it takes more to call a body text.
-        if label == _PDF or not head or "\0" in opening or len(_CONTROLS.findall(opening)) > 1:
-            return _named_type(url, headers, binary=True) if is_download else None
+        if label == _PDF or not head or opening.count("\0") + len(_CONTROLS.findall(opening)) > 1:
+            named = _named_type(url, headers) if is_download else None
+            return None if head and is_textual(named or "") else named
         if is_download or opens_text:
             return _text_type(opening, url, headers)
         return "text/html" if _HTML.match(opening) else None
@@ -103,12 +104,11 @@ def _is_binary(opening: str) -> bool:
     return controls > max(8, len(opening) * 0.04) or opening.count("\0") > len(opening) * 0.6
 
 
-def _named_type(url: str | None, headers: Mapping[str, str], *, binary: bool = False) -> str | None:
+def _named_type(url: str | None, headers: Mapping[str, str]) -> str | None:
     """Return the type that a download's file name gives."""
     message = Message()
     message["content-disposition"] = headers.get("content-disposition", "")
-    named = types.type_by_name(message.get_filename() or unquote(urlsplit(url or "").path))
-    return None if binary and named and is_textual(named) else named
+    return types.type_by_name(message.get_filename() or unquote(urlsplit(url or "").path))
 
 
 def _text_type(opening: str, url: str | None, headers: Mapping[str, str]) -> str:

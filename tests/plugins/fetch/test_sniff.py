@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from pagewell import UnsupportedContentError
+from pagewell import NoContentError, UnsupportedContentError
 from tests.plugins.formats.office.building import SAMPLES, archive, edited, read
 from tests.support.cli import pagewell
 
@@ -109,6 +109,11 @@ def test_a_download_that_is_not_what_its_name_says_is_damaged(server, fetcher, b
 def test_a_local_file(tmp_path, name, body, expected):
     (tmp_path / name).write_bytes(body)
     assert pagewell("fetch", name, cwd=tmp_path).stdout.startswith(expected)
+
+
+def test_an_empty_download_is_called_empty(server, fetcher):
+    with pytest.raises(NoContentError, match="empty"):
+        fetcher.fetch_content(server.serve("/a.csv", b"", content_type=DOWNLOAD))
 
 
 def test_a_missing_file_is_not_taken_for_a_host(tmp_path):

@@ -75,7 +75,7 @@ def _rewrite(parts: dict[str, bytes]) -> None:
     for name, part in parts.items():
         with contextlib.suppress(etree.XMLSyntaxError):
             _, root = next(etree.iterparse(io.BytesIO(part), ("start",), resolve_entities=False))
-            if "wordprocessingml" in root.tag and "glossary/" not in name:
+            if "wordprocessingml" in str(root.tag) and "glossary/" not in name:
                 names.setdefault(etree.QName(root).localname, []).append(name)
     style_part = min(names.get("styles", [""]), key=len)
     styles = Styles(parse_part(parts.get(style_part, b"<styles/>")))

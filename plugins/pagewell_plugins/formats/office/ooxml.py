@@ -120,8 +120,10 @@ def _prepare_sheets(
 
 
 def _text_boxes(parts: dict[str, bytes], sheet: str) -> list[str]:
-    """Return the lines of a sheet's shapes, which the library leaves out."""
-    names = (name for kind, name in related(parts, sheet).values() if kind == "drawing")
+    """Return the lines of a sheet's shapes and charts, which the library leaves out."""
+    names = [name for kind, name in related(parts, sheet).values() if kind == "drawing"]
+    links = [link for name in names for link in related(parts, name).values()]
+    names += (name for kind, name in links if kind in ("chart", "diagramData"))
     drawings = [_as_shown(parse_part(parts[name])) for name in names if name in parts]
     for drawing in drawings:
         etree.strip_elements(drawing, "{*}Fallback")

@@ -36,7 +36,7 @@ class Writer:
     def block(self, block: anydoc.Block) -> str:
         if (content := block.content) is not None:
             tag = f"h{block.level}" if block.level else "p"
-            return f"<{tag}>{self._inlines(content)}</{tag}>"
+            return f"<{tag}>{html}</{tag}>" if (html := self._inlines(content)) else ""
         if listed := block.list:
             return self._list(listed)
         if table := block.table:

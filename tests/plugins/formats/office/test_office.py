@@ -134,7 +134,10 @@ def test_a_text_box_is_read_even_on_a_sheet_without_cells():
     data = b.xlsx({"About": b.sheet(), "Data": b.sheet(b.row("Dover"))})
     drawing = b.slide(b.shape(b.run("In metres")), b.shape(b.run("SECRET"), hidden=1))
     parts = {"xl/_rels/s0.xml.rels": b.links(("drawing", "d.xml")), "xl/d.xml": drawing}
-    assert read(b.edited(data, **parts))["content"] == "## About\n\nIn metres\n\n## Data\n\nDover"
+    parts["xl/_rels/d.xml.rels"] = b.links(("chart", "c.xml"))
+    parts["xl/c.xml"] = "<chart><p><t>Depths</t></p></chart>"
+    content = read(b.edited(data, **parts))["content"]
+    assert content == "## About\n\nIn metres\n\nDepths\n\n## Data\n\nDover"
 
 
 def test_formulas_without_values_are_said_to_be_missing():
