@@ -32,6 +32,7 @@ from pagewell.net.policy import AddressPolicy
 from pagewell.page import Page
 from pagewell.plugins import PluginInfo, Registry
 from pagewell.plugins.attempts import Attempts
+from pagewell.plugins.fingerprint import digest
 from pagewell.plugins.preparing import Preparer
 from pagewell.tool_signature import not_a_tool, with_safe_signature
 from pagewell.toolkit.urls import normalize_url, without_credentials
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     import httpx
 
     from pagewell.batch import BatchOptions, Row
+    from pagewell.toolkit.cookies import CookieSource
 
 T = TypeVar("T")
 
@@ -62,6 +64,7 @@ class Fetch:
         config: A mapping, or the path of a TOML file. By default, the file in `PAGEWELL_CONFIG`.
         plugins: Plugin objects, classes or Python files, beside the installed ones.
         allow_private: Also fetch loopback, private and other non-public addresses.
+        cookies: A Netscape cookie file or a Playwright storage state, or a `CookieSource`.
         transport: Your own httpx transport, to carry the requests.
     """
 
@@ -77,15 +80,15 @@ class Fetch:
         config: ConfigSource = None,
         plugins: Iterable[object] = (),
         allow_private: bool = False,
+        cookies: str | os.PathLike[str] | CookieSource | None = None,
         transport: httpx.AsyncBaseTransport | None = None,
     ) -> None:
         if not isinstance(allow_private, bool):
             raise ConfigError("allow_private must be True or False")
         settings = load_config(config)
-        if allow_private:
-            settings = attrs.evolve(
-                settings, network=attrs.evolve(settings.network, allow_private=True)
-            )
+        is_open = allow_private or settings.network.allow_private
+        self.network = network = attrs.evolve(settings.network, allow_private=is_open)
+        settings = attrs.evolve(settings, network=network)
         arguments = {
             "api_keys": api_keys,
             "cdp_endpoint": cdp_endpoint,
@@ -94,10 +97,18 @@ class Fetch:
             "cache_ttl": cache_ttl,
             "cache_maxsize": cache_maxsize,
         }
-        network = settings.network
         self._policy = AddressPolicy.allowing(network.allow_hosts, private=network.allow_private)
         self._registry = Registry(settings, tuple(plugins), arguments, os.environ)
         self._transport = transport
+        self.cookies = self._load_cookies(network.cookies if cookies is None else cookies)
+
+    def _load_cookies(self, given: Any) -> CookieSource | None:
+        if isinstance(given, str | os.PathLike | None):
+            source = given and os.fspath(given)
+            given = ask_plugins(self, "load_cookies", source=source) or source
+        if given is not None and not hasattr(given, "new_jar"):
+            raise ConfigError("cookies must be a file's path, with the plugin 'cookies' enabled")
+        return given  # type: ignore[no-any-return]
 
     if not TYPE_CHECKING:  # or a type checker would accept any attribute
 
@@ -133,8 +144,8 @@ class Fetch:
 
     @property
     def fingerprint(self) -> str:
-        """A digest of the settings and plugins, which differs wherever their results might."""
-        return self._registry.fingerprint
+        """A digest of the settings, plugins and login, which differs wherever results might."""
+        return digest(self._registry.fingerprint, self.cookies and self.cookies.new_jar().digest)
 
     def fetch_content(
         self,
@@ -254,8 +265,8 @@ class Fetch:
         self._registry.check(options)
         return options
 
-    def _new_attempts(self) -> Attempts:
-        attempts = Attempts(self._registry)
+    def _new_attempts(self, hide: Callable[[str], str] = str) -> Attempts:
+        attempts = Attempts(self._registry, hide)
         attempts.note_faulty_plugins(self._registry)
         return attempts
 
@@ -284,7 +295,8 @@ class Fetch:
         limits = registry.config.limits
 
         async def run() -> T:
-            attempts = self._new_attempts()
+            jar = self.cookies.new_jar() if self.cookies else None
+            attempts = self._new_attempts(jar.hide if jar else str)
             try:
                 call = Call(
                     registry=registry,
@@ -296,6 +308,7 @@ class Fetch:
                     url=normalize_url(url),
                     options=options,
                     headers=checked_headers(keywords.get("headers")),
+                    cookies=jar,
                     proxy=proxy,
                     on_pause=keywords.get("on_pause"),
                     check_redirect=keywords.get("check_redirect"),
@@ -308,7 +321,7 @@ class Fetch:
                 with Preparer.of(registry, options).in_effect():
                     return await work(call)
             except FetchError as error:
-                attempts.complete(error, url)
+                attempts.complete(jar.explain(error, url) if jar else error, url)
                 raise
 
         return run()

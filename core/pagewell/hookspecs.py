@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pagewell.net.reply import Reply
     from pagewell.page import Page
     from pagewell.request import Request
+    from pagewell.toolkit.cookies import CookieSource
     from pagewell.values import Extraction, FetchResult, Options, Rendered, Route, Stale, Verdict
 
 hookspec = pluggy.HookspecMarker("pagewell")
@@ -105,6 +106,11 @@ def find_redirect(page: Page) -> str | None:
 @hookspec
 def check_url(url: str, request: Request) -> None:
     """Raise `BlockedUrlError` to refuse a URL. Called for the first URL and for each redirect."""
+
+
+@hookspec
+def load_cookies(source: str | None) -> CookieSource | None:
+    """Return the user's cookies, once for each `Fetch`. `source` is the setting `cookies`."""
 
 
 @hookspec

@@ -10,6 +10,7 @@ import attrs
 _HOW_IN_PYTHON = {
     "browser": 'cdp_endpoint="local", or --browser',
     "allow_private": "allow_private=True, or --allow-private",
+    "cookies": "cookies=FILE, or --cookies",
 }
 
 
@@ -19,7 +20,7 @@ class Remedy:
 
     advice: str
     #: What the reader must be able to set: an option of the call such as "headers", or
-    #: "allow_private", "browser", "fetcher" or "config". None if anyone can follow the advice.
+    #: "allow_private", "browser", "cookies", "fetcher" or "config". None if anyone can follow it.
     needs: str | None = None
 
     @property

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pagewell.net.reply import Reply
     from pagewell.net.session import PageChecks, Session
     from pagewell.page import Page
+    from pagewell.toolkit.cookies import LoginJar
 
 
 @attrs.frozen(kw_only=True, eq=False)
@@ -41,6 +42,8 @@ class Request:
     network: Network
     #: The User-Agent that the caller set, or else that a fetcher is configured with.
     user_agent: str | None = None
+    #: The user's cookies. `download` and `get` send them, and no service may be given them.
+    cookies: LoginJar | None = None
     _policy: AddressPolicy = attrs.field(repr=False)
     _session: Session = attrs.field(repr=False)
     _checks: PageChecks = attrs.field(repr=False)

@@ -103,5 +103,6 @@ class OneSite:
             if site != self._site:
                 raise ConfigError(
                     f"the header {self._credentials[0]} would go to both {self._site} and {site}. "
-                    "Give each site its own under [network.headers] in the config, or list one site"
+                    "Give each site its own under [network.headers] in the config, use --cookies, "
+                    "or list one site"
                 )

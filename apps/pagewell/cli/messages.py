@@ -15,6 +15,7 @@ EXIT_INTERRUPTED = 130
 _FLAGS = {
     "browser": "--browser",
     "allow_private": "--allow-private",
+    "cookies": "--cookies FILE",
     "headers": "--header",
     "proxy": "--proxy",
     "selector": "--selector",

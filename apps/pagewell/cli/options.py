@@ -6,12 +6,15 @@ import functools
 import json
 import logging
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from pagewell import Fetch
 from pagewell.cli.messages import LOGGERS
+
+if TYPE_CHECKING:
+    from pagewell.toolkit.cookies import CookieSource
 
 Command = Callable[..., Any]
 
@@ -59,6 +62,9 @@ _OPTIONS = {
     ),
     "allow_private": click.option(
         "--allow-private", is_flag=True, help="Also fetch non-public addresses."
+    ),
+    "cookies": click.option(
+        "--cookies", metavar="FILE", help="Log in with a cookies.txt or a Playwright storage state."
     ),
     "browser": click.option(
         "--browser", is_flag=True, help="Render in this machine's Chrome when needed."
@@ -136,23 +142,28 @@ content_options = option("format", "strategy", "selector", "links", "images", "c
 def fetcher_options(command: Command) -> Command:
     """Give a command `make_fetcher(*plugins)`, which returns a `Fetch` set up as the user asks."""
 
-    @option("config", "plugin_files", "allow_private", "browser", "verbose")
+    @option("config", "plugin_files", "allow_private", "cookies", "browser", "verbose")
     @functools.wraps(command)
     def run(
         config: str | None,
         plugin_files: tuple[str, ...],
         allow_private: bool,
+        cookies: str | CookieSource | None,
         browser: bool,
         **keywords: Any,
     ) -> Any:
         def make_fetcher(*plugins: object) -> Fetch:
+            nonlocal cookies
             endpoint = "local" if browser else None
-            return Fetch(
+            fetcher = Fetch(
                 cdp_endpoint=endpoint,
                 config=config,
                 allow_private=allow_private,
+                cookies=cookies,
                 plugins=(*plugin_files, *plugins),
             )
+            cookies = fetcher.cookies  # a command's fetchers share the cookies that a site renews
+            return fetcher
 
         return command(make_fetcher=make_fetcher, **keywords)
 

@@ -23,6 +23,8 @@ from pagewell.values import Options
 if TYPE_CHECKING:
     import httpx
 
+    from pagewell.toolkit.cookies import LoginJar
+
 
 @attrs.frozen(kw_only=True, eq=False, repr=False)
 class Call:
@@ -41,6 +43,7 @@ class Call:
     url: str
     options: Options
     headers: Mapping[str, str]
+    cookies: LoginJar | None
     proxy: str | None
     timeout: float
     started: float

@@ -152,7 +152,7 @@ class Fetching:
                 page = await self._requests.with_parts(page, request)
         if page and page.status_code and page.status_code >= 400:
             raise status_error(self._call, Reply(turn.url, page.status_code, page.headers))
-        return page
+        return request.cookies.hide_in(page) if page and request.cookies else page
 
     async def _settles(self, turn: _Turn, fetched: Page | FetchError | None) -> bool:
         """Extract what a fetcher brought, and say whether the call is done."""

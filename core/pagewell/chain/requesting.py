@@ -33,7 +33,7 @@ _parts_of: ContextVar[str | None] = ContextVar("parts_of", default=None)
 
 @attrs.define
 class Requests:
-    """The requests of one call. Each has cookies of its own, since two may be under way."""
+    """The requests of one call. Without a login each has its own cookies, as two may overlap."""
 
     call: Call
     checked_urls: set[str] = attrs.Factory(set)
@@ -57,6 +57,7 @@ class Requests:
         fetchers = call.registry.implementing("fetch")
         agents = (getattr(plugin.instance, "user_agent", None) for plugin in fetchers)
         agent = call.headers.get("user-agent") or next(filter(None, agents), None)
+        jar = call.cookies
         checks.request = Request(
             user_agent=agent,
             url=url,
@@ -67,7 +68,8 @@ class Requests:
             limits=call.limits,
             network=config.network,
             policy=call.policy,
-            session=Session(connections, call.limits, call.url, call.headers, call.on_pause),
+            cookies=jar,
+            session=Session(connections, call.limits, call.url, call.headers, call.on_pause, jar),
             checks=checks,
         )
         yield checks.request

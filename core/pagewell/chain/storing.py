@@ -35,7 +35,7 @@ async def answer(call: Call) -> FetchResult:
         result = await _fetch(call, route, _callers_own(call))
         return stamp({**result, "url": call.asked_url}, call.attempts, call.started)
     shape = (call.options, call.headers, call.proxy, route, call.registry.fingerprint)
-    key = digest(page_address(call.url), *shape)
+    key = digest(page_address(call.url), *shape, call.cookies and call.cookies.digest)
     stored = None if call.fresh else await _look_up(call, key)
     if stored and not isinstance(stored, Stale):
         return _own_copy(call, stored, cached=True)
@@ -83,6 +83,9 @@ async def _fetch(call: Call, route: Route, stale: Stale | None) -> FetchResult:
         assert stale
         stale.result["cached"], stale.result["metadata"]["fetched_at"] = True, now()
         return stale.result
+    if call.cookies and best.reason:
+        fault = call.cookies.explain(FetchError(best.reason, *best.remedies), call.url)
+        best = attrs.evolve(best, reason=fault.cause, remedies=fault.remedies)
     best.metadata["recipe"] = recipe
     work = functools.partial(
         finish, best, call.asked_url, call.registry, call.options, call.attempts
@@ -124,6 +127,7 @@ def _recipe(call: Call) -> str:
     extra = {k: v for k, v in call.options.extra.items() if not call.registry.named(k, "fetch")}
     options = attrs.evolve(call.options, robots=None, extra=extra)
     accepted = [call.headers.get(name) for name in ("accept", "accept-language")]
+    accepted += ["with a login"] if call.cookies else []
     return digest(options, accepted, call.registry.recipe, hiding=call.registry.secrets)[:12]
 
 

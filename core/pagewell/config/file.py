@@ -47,6 +47,8 @@ class Network:
     proxy: str | None = attrs.field(default=None, repr=False)
     #: A PEM file of certificate authorities to trust, beside the usual ones.
     ca_file: str | None = None
+    #: A file of the user's cookies.
+    cookies: str | None = attrs.field(default=None, repr=False)
     #: For each site, the headers that it alone is sent.
     headers: Mapping[str, Mapping[str, str]] = attrs.field(factory=dict, repr=False, hash=False)
 
@@ -82,12 +84,11 @@ def load_config(source: ConfigSource) -> Config:
     def beside_config(name: str) -> str:
         return str(path.parent.absolute() / Path(name).expanduser())
 
-    ca_file = config.network.ca_file
-    return attrs.evolve(
-        config,
-        plugin_files=tuple(map(beside_config, config.plugin_files)),
-        network=attrs.evolve(config.network, ca_file=ca_file and beside_config(ca_file)),
-    )
+    network = config.network
+    ca_file, cookies = (n and beside_config(n) for n in (network.ca_file, network.cookies))
+    network = attrs.evolve(network, ca_file=ca_file, cookies=cookies)
+    files = tuple(map(beside_config, config.plugin_files))
+    return attrs.evolve(config, plugin_files=files, network=network)
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

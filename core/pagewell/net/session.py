@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import urllib.request
 from collections.abc import Callable, Mapping
+from http.cookiejar import CookieJar
 from typing import Protocol
 from urllib.parse import quote
 
@@ -74,13 +75,14 @@ class Session:
         url: str,
         headers: Mapping[str, str],
         on_pause: Callable[[str, float], None] | None,
+        jar: CookieJar | None,
     ) -> None:
         self.connections = connections
         self._on_pause = on_pause
         self._limits = limits
         self._home = url
         self._private_headers = {**basic_auth(url), **headers}
-        self._cookies = httpx.Cookies()
+        self._cookies = httpx.Cookies(jar)
 
     def private_headers(self, url: str) -> Mapping[str, str]:
         sent: dict[str, str] = {}
@@ -185,8 +187,6 @@ class Session:
         return {**_DEFAULT_HEADERS, **sent, **basic_auth(url), **private, **coding}
 
     def _add_cookies(self, request: httpx.Request) -> None:
-        if not self._cookies:
-            return
         jar = urllib.request.Request(str(request.url))
         self._cookies.jar.add_cookie_header(jar)
         if kept := jar.get_header("Cookie"):

@@ -97,6 +97,7 @@ class GuardedTransport(httpx.AsyncBaseTransport):
                 _core_url(request.url),
                 headers=request.headers.raw,
                 content=request.content or None,
+                extensions={"trace": _keep_out_of_log},
             )
         )
         if stream := self._backend.stream:
@@ -110,6 +111,10 @@ class GuardedTransport(httpx.AsyncBaseTransport):
             # The pool forgets a socket whose TLS or proxy handshake was cancelled.
             if stream := self._backend.stream:
                 await stream.aclose()
+
+
+async def _keep_out_of_log(event: str, details: dict[str, Any]) -> None:
+    details.pop("return_value", None)  # httpcore would log a reply's headers, with its cookies
 
 
 def _core_url(url: httpx.URL) -> httpcore.URL:

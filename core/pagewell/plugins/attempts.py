@@ -7,7 +7,7 @@ import logging
 import re
 import time
 import traceback
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any, TypeVar, cast
 
 import attrs
@@ -36,13 +36,14 @@ class Step:
 
 
 class Attempts:
-    def __init__(self, registry: Registry) -> None:
+    def __init__(self, registry: Registry, hide: Callable[[str], str] = str) -> None:
         sites = registry.config.network.headers.values()
         values = [value for headers in sites for value in headers.values()]
         # A server may quote a token without the "Bearer" or the cookie's name before it.
         tokens = [token for value in values for token in re.findall(r"[^\s=;,]{8,}", value)]
         self._secrets = [*registry.secrets, *filter(None, values), *tokens]
         self.steps: list[Attempt] = []
+        self._hide = hide
 
     def note_faulty_plugins(self, registry: Registry) -> None:
         for info in registry.infos:
@@ -98,7 +99,7 @@ class Attempts:
 
     def clean(self, text: str) -> str:
         """Make text that may quote a server or a setting safe to show."""
-        return strip_controls(redact(text, self._secrets))
+        return strip_controls(redact(self._hide(text), self._secrets))
 
     def clean_remedies(self, remedies: Iterable[Remedy]) -> list[Remedy]:
         return [Remedy(self.clean(remedy.advice), remedy.needs) for remedy in remedies]

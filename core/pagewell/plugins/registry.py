@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     import click
 
 AUTO = "auto"
-_HOOKS_THAT_SHAPE_NO_RESULT = {"lookup_result", "store_result", "register_commands"}
-_HOOKS_OF_ACCESS = {*_HOOKS_THAT_SHAPE_NO_RESULT, "fetch", "check_url", "explain_status"}
+_HOOKS_THAT_SHAPE_NOTHING = {"lookup_result", "store_result", "register_commands", "load_cookies"}
+_HOOKS_OF_ACCESS = {*_HOOKS_THAT_SHAPE_NOTHING, "fetch", "check_url", "explain_status"}
 # A server's workers are sent two registries in turn.
 _MOST_RESTORED = 4
 
@@ -70,7 +70,7 @@ class Registry:
     @functools.cached_property
     def fingerprint(self) -> str:
         """Differs between configurations, so that those who share a store get their own results."""
-        plugins = self._shaping(_HOOKS_THAT_SHAPE_NO_RESULT)
+        plugins = self._shaping(_HOOKS_THAT_SHAPE_NOTHING)
         shaping = [(attrs.astuple(plugin.info), self._setup(plugin)) for plugin in plugins]
         return digest(self.config.network, self.config.limits, shaping)
 

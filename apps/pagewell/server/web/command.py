@@ -12,7 +12,7 @@ from typing import IO, Any
 import click
 
 from pagewell import ConfigError, Fetch
-from pagewell.cli import fetcher_options, option
+from pagewell.cli import fetcher_options, option, say
 from pagewell.toolkit.text import decode
 
 TOKEN_VARIABLE = "PAGEWELL_SERVE_TOKEN"
@@ -82,6 +82,8 @@ def serve(
     check_binding(host, token)
     make_fetcher = functools.cache(make_fetcher)  # one cache of pages for `GET` and for MCP
     fetcher, load = make_fetcher(), Load(concurrency, queue, options["timeout"])
+    if fetcher.cookies and token is None:
+        say(f"any program on this machine can now use your login; {TOKEN_VARIABLE} prevents that")
     host = host.strip("[]")
     family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:

@@ -220,7 +220,7 @@ ERROR_PAGE = WallKind(
 
 CONSENT = WallKind(
     reason="the page is a cookie consent wall, not the content",
-    remedies=(Remedy("send the site's consent cookie in a Cookie header", "headers"),),
+    remedies=(Remedy("pass the cookies of a browser that has consented", "cookies"),),
     titles=(
         r"before you continue(?: to .{1,30})?|we (?:value|care about|respect) your privacy",
         r"your privacy(?: choices| matters)?|(?:cookie|privacy) "
@@ -266,7 +266,10 @@ _THE_CONTENT = r"(?:this|the(?: full| rest of (?:this|the)| whole| entire)?) "
 
 LOGIN = WallKind(
     reason="the page is a login wall, not the content",
-    remedies=(Remedy("send your session in a Cookie or Authorization header", "headers"),),
+    remedies=(
+        Remedy("pass the cookies of a browser that is logged in", "cookies"),
+        Remedy("or send an Authorization header", "headers"),
+    ),
     titles=(
         r"(?:please )?(?:log|sign)[ -]?(?:in|on)(?: (?:to|or|with) .{1,40}| required)?",
         r"(?:authentication|authori[sz]ation) required|members only|(?:401 )?unauthori[sz]ed",
@@ -304,7 +307,7 @@ LOGIN = WallKind(
 
 PAYWALL = WallKind(
     reason="the content stops at a paywall, so this is only its opening",
-    remedies=(Remedy("send a subscriber's session in a Cookie header", "headers"),),
+    remedies=(Remedy("pass the cookies of a subscriber's browser", "cookies"),),
     phrases=(
         r"(?:subscribe|become a (?:\w+ )?(?:member|subscriber)|upgrade|start (?:a|your) free trial|"
         + _SIGN_IN

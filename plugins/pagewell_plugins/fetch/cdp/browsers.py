@@ -22,6 +22,7 @@ from pagewell_plugins.fetch.cdp.proxy import FilteringProxy
 
 if TYPE_CHECKING:
     from pagewell_plugins.fetch.cdp import Cdp
+    from pagewell_plugins.fetch.cdp.cookies import ContextCookies
 
 _IDLE_SECONDS = 300
 _SECONDS_BEFORE_HUNG = 20
@@ -40,6 +41,8 @@ class Context:
     is_filtered: bool
     #: What that proxy knows of hosts that failed.
     failures: Mapping[str, FetchError] = attrs.Factory(dict)
+    #: The user's cookies, if there are any.
+    cookies: ContextCookies | None = None
 
 
 class LocalBrowser:
@@ -126,7 +129,17 @@ async def fresh_context(settings: Cdp, request: Request) -> AsyncIterator[Contex
     cleanup = AsyncExitStack()
     try:
         await cleanup.enter_async_context(slots)
-        yield await browser.new_context(request, cleanup)
+        context = await browser.new_context(request, cleanup)
+        if not request.cookies:
+            yield context
+            return
+        from pagewell_plugins.fetch.cdp.cookies import ContextCookies
+
+        cookies = ContextCookies(request.cookies, context.connection, context.id, settings.is_local)
+        cleanup.push_async_callback(cookies.take_back)  # a render that fails may have renewed one
+        await cookies.give(request.url, is_navigation=False)
+        yield attrs.evolve(context, cookies=cookies)
+        await asyncio.wait([_in_background(cookies.take_back())], timeout=request.remaining / 4)
     finally:
         await asyncio.wait([_in_background(cleanup.aclose())], timeout=_SECONDS_TO_CLOSE)
 

@@ -83,6 +83,8 @@ class RequestGuard:
             await self._check_navigation(url)
         if not await self._permits(url):
             return _REFUSAL
+        if (cookies := self._tab.context.cookies) and url.startswith("http"):
+            await cookies.give(url, is_navigation=is_navigation)
         if self._private_headers and self._may_carry_headers(params, is_navigation):
             headers = self._with_private_headers(params["request"]["headers"])
             return "Fetch.continueRequest", {"headers": headers}

@@ -25,6 +25,8 @@ async def check_may_be_sent(request: Request) -> None:
 
 
 async def _reason_to_doubt(request: Request) -> str | None:
+    if request.cookies and request.cookies.has_login(request.url):
+        return "the user is logged in to its site, so it may be private"
     if may_carry_secret(request.url):
         return "it looks signed or carries a token"
     if looks_unlisted(request.url):

@@ -32,6 +32,7 @@ _RESERVED_SHARE = 0.4
 _RESERVED_SECONDS = 8.0
 
 _UNFINISHED = "the page was still loading in VeilRender when the timeout ran out"
+_LOGGED_OUT = "VeilRender is not given the user's login, so this is the page that a guest sees"
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -63,6 +64,9 @@ class VeilRender:
         if urlsplit(request.url).username is not None:
             raise PluginError("a URL with credentials in it is not sent to VeilRender")
         page = await self._render(request, "networkidle")
+        is_chosen = request.options.strategy == "veilrender"
+        if not is_chosen and request.cookies and request.cookies.has_login(request.url):
+            return attrs.evolve(page, doubt=_LOGGED_OUT)
         if page.doubt:
             # A page that polls never falls idle. This shows that it came whole, with what status.
             with contextlib.suppress(PluginError, TimeoutError):
