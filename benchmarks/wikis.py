@@ -3,25 +3,31 @@
     apt-get install mediawiki dokuwiki php-cli php-sqlite3
     python -m benchmarks.wikis [FOLDER]
 
-Each wiki gets 15 pages with three revisions each, and is served on loopback. The wikis and the
-rows are left in FOLDER, if one is given.
+Each wiki gets 15 pages with three revisions each, and is served on loopback. A private MediaWiki
+is crawled too, as its administrator, with the cookies that curl and Chromium export after logging
+in. That needs both programs, and Playwright or Patchright. The wikis and the rows are left in
+FOLDER, if one is given.
 """
 
 import contextlib
 import functools
 import json
 import os
+import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from tests.support.browsers import LOOPBACK_ONLY
 from tests.support.sites import prose
 
 TOPICS = "Anchors Berths Cranes Dredging Ferries Fuel Locks Moorings Pilots Quays Radar Tides Tugs"
 NAMES = [*TOPICS.split(), "Weather"]
+PASSWORD = "a-long-password"
 DOKUWIKI_FOLDERS = "pages attic meta media media_attic media_meta cache index locks tmp log"
 # PHP runs this before each page, so that no link leads to another host.
 PREPEND = r"""<?php
@@ -50,7 +56,7 @@ def revisions(home, heading):
 def set_up_mediawiki(folder, origin):
     root = Path("/usr/share/mediawiki")
     options = ["--dbtype=sqlite", f"--dbpath={folder}", f"--confpath={folder}", "--scriptpath="]
-    options += [f"--server={origin}", "--pass=a-long-password", "--skins=Vector"]
+    options += [f"--server={origin}", f"--pass={PASSWORD}", "--skins=Vector"]
     php(folder, root / "maintenance/install.php", *options, "Harbour", "Admin")
     with (folder / "LocalSettings.php").open("a") as settings:
         settings.write("$wgPingback = $wgUseInstantCommons = $wgEnableEmail = false;\n")
@@ -63,6 +69,53 @@ def set_up_mediawiki(folder, origin):
     for script in ("rebuildrecentchanges.php", "runJobs.php"):
         php(folder, root / "maintenance" / script)
     return root
+
+
+def set_up_private_mediawiki(folder, origin):
+    root = set_up_mediawiki(folder, origin)
+    with (folder / "LocalSettings.php").open("a") as settings:
+        settings.write("$wgGroupPermissions['*']['read'] = false;\n")
+    return root
+
+
+def ask_api(url, *arguments):
+    command = ["curl", "-sS", "--noproxy", "*", f"{url}api.php?format=json", *map(str, arguments)]
+    return json.loads(subprocess.check_output(command))
+
+
+def export_with_curl(url, file):
+    jar = ["-b", file, "-c", file]
+    tokens = ask_api(url, *jar, "-d", "action=query&meta=tokens&type=login")["query"]["tokens"]
+    form = f"action=clientlogin&username=Admin&password={PASSWORD}&loginreturnurl={url}"
+    ask_api(url, *jar, "-d", form, "--data-urlencode", f"logintoken={tokens['logintoken']}")
+    return lambda: ask_api(url, "-b", file, "-d", "action=query&meta=userinfo")
+
+
+def export_with_chromium(url, file):
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        from patchright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        flags = [f"--host-resolver-rules={LOOPBACK_ONLY}", "--no-proxy-server"]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        page = browser.new_page()
+        page.goto(f"{url}index.php?title=Special:UserLogin")
+        page.fill("#wpName1", "Admin")
+        page.fill("#wpPassword1", PASSWORD)
+        page.click("#wpLoginAttempt")
+        page.wait_for_selector("#pt-logout", state="attached")
+        cookies = page.context.storage_state(path=file)["cookies"]
+    header = "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in cookies)
+    return lambda: ask_api(url, "-b", header, "-d", "action=query&meta=userinfo")
+
+
+def users_doings(folder):
+    """Return the rows that a link could add or change: edits, logged actions and watched pages."""
+    with contextlib.closing(sqlite3.connect(folder / "my_wiki.sqlite")) as database:
+        tables = ("revision", "logging", "watchlist", "user_properties")
+        return [database.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
 
 
 def stamp(seconds):
@@ -100,24 +153,43 @@ def serving(set_up, folder):
         server.wait()
 
 
+def crawl(name, url, wiki_folder, *options):
+    """Crawl a wiki with the command, and print what came of it."""
+    log, output = wiki_folder / "requests.log", wiki_folder.parent / f"{name}.jsonl"
+    started, earlier = time.monotonic(), log.read_text().count("]: GET ")
+    command = ["-m", "pagewell", "crawl", url, "-o", output, "--allow-private", *options]
+    subprocess.run([sys.executable, *command], check=True)
+    seconds = time.monotonic() - started
+    rows = [json.loads(line) for line in output.read_text().splitlines()]
+    pages = [row for row in rows if "content" in row]
+    real = sum("In practice" in row["content"] for row in pages)
+    requests = log.read_text().count("]: GET ") - earlier
+    print(
+        f"{name}: {real} of 15 pages, {len(pages) - real} other results, "
+        f"{len(rows) - len(pages)} failures, {requests} requests, {seconds:.0f} s"
+    )
+
+
+def crawl_private_wiki(folder):
+    with serving(set_up_private_mediawiki, folder) as url:
+        crawl("MediaWiki-guest", url, folder)
+        for name, export in (("curl", export_with_curl), ("Chromium", export_with_chromium)):
+            ask_who = export(url, file := folder / f"cookies-{name}")
+            before = users_doings(folder)
+            crawl(f"MediaWiki-{name}", url, folder, "--cookies", file)
+            user = ask_who().get("query", {}).get("userinfo", {}).get("name", "nobody")
+            state = "unchanged" if users_doings(folder) == before else "CHANGED"
+            print(f"  afterwards the session is {user}'s, and the wiki is {state}")
+
+
 def main(folder):
     # DokuWiki marks a page `noindex` for five days after an edit, so it is tried both ways.
     aged = functools.partial(set_up_dokuwiki, indexdelay=0)
     wikis = {"MediaWiki": set_up_mediawiki, "DokuWiki-new": set_up_dokuwiki, "DokuWiki-aged": aged}
     for name, set_up in wikis.items():
         with serving(set_up, folder / name) as url:
-            started, output = time.monotonic(), folder / f"{name}.jsonl"
-            command = ["-m", "pagewell", "crawl", url, "-o", output, "--allow-private"]
-            subprocess.run([sys.executable, *command], check=True)
-            seconds = time.monotonic() - started
-        rows = [json.loads(line) for line in output.read_text().splitlines()]
-        pages = [row for row in rows if "content" in row]
-        real = sum("In practice" in row["content"] for row in pages)
-        requests = (folder / name / "requests.log").read_text().count("]: GET ")
-        print(
-            f"{name}: {real} of 15 pages, {len(pages) - real} other results, "
-            f"{len(rows) - len(pages)} failures, {requests} requests, {seconds:.0f} s"
-        )
+            crawl(name, url, folder / name)
+    crawl_private_wiki(folder / "MediaWiki-private")
 
 
 if __name__ == "__main__":

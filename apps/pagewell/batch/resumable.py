@@ -71,7 +71,8 @@ async def acrawl(
     given["robots"] = can_obey_robots(fetcher) and rest.get("robots") is not False
 
     async def plan(rows: Output, settings: Settings) -> Plan:
-        found: Plan | None = ask_plugins(fetcher, "plan_crawl", url=url, output=rows, options=given)
+        offered = {"url": url, "output": rows, "options": given, "fetcher": fetcher}
+        found: Plan | None = ask_plugins(fetcher, "plan_crawl", **offered)
         if found is None:
             raise ConfigError("no enabled plugin plans a crawl; see `pagewell plugins`")
         return found

@@ -10,8 +10,9 @@ from distributed import Client, LocalCluster
 from pagewell import ConfigError, Fetch, NetworkError
 from pagewell.batch import crawl, fetch_many, saved_pages
 from tests.apps.batch.support import QUICK, Site, comparable, stored_rows
+from tests.plugins.fetch.cookies.support import members_only, write
 from tests.support.cli import EXAMPLE, pagewell
-from tests.support.sites import LinkedSite, sitemap
+from tests.support.sites import LinkedSite, page, sitemap
 
 
 def start_cluster(workers):
@@ -130,3 +131,15 @@ def test_workers_check_the_scope_before_a_redirect(cluster, fetcher, server, tmp
     crawl(fetcher, start, output := tmp_path / "out", scheduler=cluster.scheduler_address, **QUICK)
     assert "outside" in stored_rows(output)[1]["error"]
     assert "/shop" not in server.paths
+
+
+def test_workers_are_logged_in_without_the_cookie_file(cluster, server, tmp_path):
+    for path in ("/", "/a"):
+        members_only(server, path, page(path, ["/a", "/logout", "/away"]))
+    server.redirect("/away", "/logout")
+    fetcher = Fetch(allow_private=True, cookies=(file := write(tmp_path)))
+    file.unlink()
+    output = tmp_path / "rows.jsonl"
+    crawl(fetcher, server.origin, output, scheduler=cluster.scheduler_address, **QUICK)
+    assert [row["quality"] for row in stored_rows(output) if "content" in row] == ["high"] * 2
+    assert "/logout" not in server.paths

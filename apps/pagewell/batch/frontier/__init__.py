@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from pagewell import hookimpl
+from pagewell import Fetch, hookimpl
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -17,8 +17,12 @@ class Frontier:
     priority: ClassVar[int] = 600
 
     @hookimpl
-    def plan_crawl(self, url: str, output: Output, options: Mapping[str, Any]) -> Plan:
+    def plan_crawl(
+        self, url: str, output: Output, options: Mapping[str, Any], fetcher: Fetch
+    ) -> Plan:
+        from pagewell.batch.frontier.login import Login
         from pagewell.batch.frontier.plan import CrawlPlan
         from pagewell.batch.frontier.scope import Scope
 
-        return CrawlPlan(Scope(url, **options), output)
+        scope = Scope(url, **options)
+        return CrawlPlan(scope, output, Login(scope, fetcher))

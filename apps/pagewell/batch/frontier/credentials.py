@@ -35,6 +35,7 @@ class Credentials:
             token = base64.b64encode(unquote(":".join(login)).encode()).decode()
             self._headers.setdefault("Authorization", f"Basic {token}")
             values.append(login[1] or login[0])
+        self.are_given = bool(values or credential_headers(headers))
         #: A pattern of parameters' names, a secret, and its mask there.
         self._masks = [(re.escape(name), value, MASK) for name, value in in_query] + [
             (_ANY_NAME, value, f"{MASK}{number}")

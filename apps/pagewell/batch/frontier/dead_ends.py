@@ -28,6 +28,7 @@ _MOST_PIECES = 12
 _NUMBERED = re.compile(r"(?<![^/])[^/\d]*\d[^/]*")
 _BEFORE_SEPARATOR = re.compile(r"(?=[-/+,;])")
 _WHY = {
+    "action": "as such links may log out, or act for the user",
     "nofollow": "because of nofollow",
     "noindex": "as such links gave only noindex pages",
     "repeats": "as such links led only to pages that say nothing new",
@@ -98,6 +99,9 @@ class DeadEnds:
         if not self._is_asked_for(url):
             self._table.mark(url, State.SET_ASIDE, reason="nofollow")
 
+    def note_action(self, url: str) -> None:
+        self._table.mark(url, State.SET_ASIDE, reason="action")
+
     def take_in(self, row: Mapping[str, Any]) -> None:
         """Learn what a stored row knows, so that another run goes as far and no further."""
         if "content" in row:
@@ -128,6 +132,8 @@ class DeadEnds:
                 links = "1 link was" if len(urls) == 1 else f"{len(urls):,} links were"
                 more = " and others" if urls[1:] else ""
                 yield f"{links} not followed, {why}: {redact(urls[0])}{more}"
+        if "action" in record.values():
+            yield "a link that may act is taken up only by an --include that spells out its address"
         if record:
             yield "the first row lists those links in not_followed, and --include takes them up"
 

@@ -21,7 +21,7 @@ from pagewell.toolkit.secrets import mask_parameters
 Row: TypeAlias = dict[str, Any]
 
 _ALIAS_FACTS = ("final_url", "etag", "last_modified")
-_LINKS = ("urls", "nofollow_urls")
+_LINKS = ("urls", "nofollow_urls", "action_urls")
 
 
 class Pages:
@@ -129,6 +129,10 @@ class Pages:
     def _follow(self, row: Row, via: str) -> list[str]:
         """Queue a page's new links, and return them. `via` is empty unless the page is dull."""
         followed, unwanted = self.tags.divide_links(row)
+        # These stay out of `found`, from which a resumed crawl would take them without their text.
+        actions = dict.fromkeys(row["metadata"].get("action_urls", ()))
+        followed = [link for link in followed if link not in actions]
+        self._links.add_unknown(actions, row["depth"] + 1)
         is_news = not via and row["content"] != self._output.earlier(row["url"]).get("content")
         found = self._links.follow(followed, row["depth"] + 1, via, is_news=is_news)
         for url in self._links.add_unknown(unwanted, row["depth"] + 1):

@@ -13,6 +13,7 @@ from typing import Any
 from pagewell import BlockedUrlError, ConfigError, FetchError, ListUrl, redact
 from pagewell.batch import Output, failure_row, is_worse
 from pagewell.batch.frontier.links import Links
+from pagewell.batch.frontier.login import Login
 from pagewell.batch.frontier.pages import Pages, Row, loaded
 from pagewell.batch.frontier.scope import Scope, is_list, originals
 from pagewell.batch.frontier.table import Entry, Rank, State, Table
@@ -24,7 +25,8 @@ _FIRST_SEEN = (Rank.LISTED, Rank.NEW)
 
 
 class CrawlPlan:
-    def __init__(self, scope: Scope, output: Output) -> None:
+    def __init__(self, scope: Scope, output: Output, login: Login) -> None:
+        self._login = login
         self._scope, self._output, self._table = scope, output, Table(output.db)
         #: The jobs that the scheduler has, by the URL that is asked for.
         self._taken: dict[str, Entry] = {}
@@ -93,7 +95,9 @@ class CrawlPlan:
         if isinstance(url, ListUrl):
             return keywords
         url, scope = self._taken[url].url, self._scope
-        if url != scope.start or (self._keeps_scope and "content" in self._output.earlier(url)):
+        if url != scope.start:
+            keywords["check_redirect"] = self._login.redirect_check(url)
+        elif self._keeps_scope and "content" in self._output.earlier(url):
             keywords["check_redirect"] = scope.check_redirect
         elif self._keeps_scope:
             keywords["check_redirect"] = scope.check_site
@@ -108,6 +112,7 @@ class CrawlPlan:
         if entry.rank == Rank.LIST:
             self._settle_list(row)
         elif self._table.state(entry.url) == State.TAKEN:  # or a redirect has brought it already
+            self._login.note_answer(row)
             self._settle_page({**row, "depth": entry.depth})
         self._pages.release(entry.url)
         self._count()
@@ -131,7 +136,7 @@ class CrawlPlan:
                 f"only one page was found in {scope.description}. For the others that it links "
                 "to, start from a folder above it, or pass --include"
             )
-        tally.notes += [*self._tags.notes(), *self._dead_ends.notes()]
+        tally.notes += [*self._tags.notes(), *self._dead_ends.notes(), *self._login.notes()]
         record = self._dead_ends.record()
 
         def amended(row: Row) -> Row | None:
@@ -171,7 +176,9 @@ class CrawlPlan:
             # At the limit, lists are still read until they show that pages are missing.
             if entry.rank in _FIRST_SEEN and rows >= self._scope.max_pages:
                 break
-            if entry.rank != Rank.NEW or self._dead_ends.lets_through(entry):
+            if self._login.forbids(entry):
+                self._dead_ends.note_action(entry.url)
+            elif entry.rank != Rank.NEW or self._dead_ends.lets_through(entry):
                 return entry
             self._pages.release(entry.url)
         return None
@@ -205,6 +212,7 @@ class CrawlPlan:
         self._scope.keep_spelling(row["url"])
         table.add(row["url"], rank, depth)
         self._dead_ends.take_in(row)
+        self._login.take_in(row)
         self._must_amend |= "not_followed" in row
         for alias in row.get("aliases", ()):
             table.add(alias["url"], max(rank, Rank.EARLIER_OTHER), alias["depth"])

@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote, urlsplit
 from pagewell import BlockedUrlError, ConfigError, InvalidUrlError, normalize_url
 from pagewell.batch import site_of
 from pagewell.batch.frontier.credentials import Credentials
+from pagewell.toolkit.cookies import COOKIE_MASK
 from pagewell.toolkit.secrets import MASK
 from pagewell.toolkit.urls import page_address, without_credentials
 
@@ -26,7 +27,10 @@ _NOT_A_PAGE = re.compile(
 _TRACKING = re.compile(
     r"""(?:utm_\w+|fbclid|gclid|msclkid|mc_[ce]id|phpsessid|jsessionid)=(?!\*)
     # With a value of another form, these names may choose a page.
-    |(?:s|sid|oscsid|zenid|\w*sess(?:ion)?_?id)=(?:[\da-f]{32}|(?=\D*\d)[\da-z]{26})$""",
+    |(?:s|sid|oscsid|zenid|\w*sess(?:ion)?_?id)=(?:[\da-f]{32}|(?=\D*\d)[\da-z]{26})$
+    # A link that repeats one of the user's cookies works without it, since the cookie is sent.
+    |[^=]*="""
+    + f"{re.escape(COOKIE_MASK)}$",
     re.IGNORECASE | re.VERBOSE,
 )
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
@@ -134,6 +138,11 @@ class Scope:
         if self.include:
             return self._matches(self.include, url)
         return self.on_site(url) and f"{urlsplit(url).path}/".startswith(self._folder)
+
+    def names(self, url: str) -> bool:
+        """Whether this very URL is the start, or is spelt out by a pattern of `include`."""
+        local = url.removeprefix(self._origin)
+        return url == self.start or not {url, local, unquote(local)}.isdisjoint(self.include)
 
     def is_newly_included(self, url: str, earlier: Sequence[str]) -> bool:
         """Whether a pattern of `include` holds this URL that is not among the `earlier` ones."""

@@ -10,11 +10,14 @@ from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from pagewell import InvalidUrlError, ListUrl, Options, Page, UnsupportedContentError, hookimpl
-from pagewell.batch.hooks import NofollowUrl
+from pagewell.batch.hooks import ActionUrl, NofollowUrl
 from pagewell.toolkit.urls import join_url, page_address
 
 _LINKS = "a[href], area[href], link[rel~=next][href], frame[src], iframe[src]"
 _LISTS = "link[rel~=sitemap], link[type='application/rss+xml'], link[type='application/atom+xml']"
+# A script sends such a link's request by another method, and its address is that of a page.
+_SENT_BY_SCRIPT = "[data-method], [data-turbo-method]"
+_ASKING_FIRST = f"a[href]:is([data-confirm], [onclick*='confirm(']):not({_SENT_BY_SCRIPT})"
 _HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _LINK_ITEM = re.compile(r"^[ \t]*[-*+] \[[^\n\]]*\]\(", re.MULTILINE)
 _BARE_URL = re.compile(r"https?://[^\s<>]*[^\s<>.,:;)]")
@@ -55,6 +58,7 @@ class PageUrls:
 
 
 def _of_html(page: Page) -> list[str]:
+    from pagewell.batch.actions import text_acts
     from pagewell.toolkit.parsing import parse
 
     source, base = page.source, page.url
@@ -66,13 +70,18 @@ def _of_html(page: Page) -> list[str]:
         links += parse(fallback, page.limits).select(_LINKS)
     followed: list[str] = []
     unwanted: list[str] = []
+    actions: list[str] = []
     for link in links:
         group = unwanted if "nofollow" in (link.attr("rel") or "").lower() else followed
-        group.append(link.attr("href") or link.attr("src") or "")
+        group.append(address := link.attr("href") or link.attr("src") or "")
+        label = link.text.strip() or link.attr("aria-label") or link.attr("title") or ""
+        if text_acts(label, address) and not link.matches(_SENT_BY_SCRIPT):
+            actions.append(address)
+    actions += (link.attr("href") or "" for link in source.select(_ASKING_FIRST))
     lists = _resolved(base, (link.attr("href") or "" for link in source.select(_LISTS)))
     # Of two links to one URL, the first stands.
     urls = [*_resolved(base, followed), *map(NofollowUrl, _resolved(base, unwanted))]
-    return [*urls, *map(ListUrl, lists)]
+    return [*urls, *map(ListUrl, lists), *map(ActionUrl, _resolved(base, actions))]
 
 
 def _markdown_links(text: str) -> Iterator[str]:
