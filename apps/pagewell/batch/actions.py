@@ -1,7 +1,10 @@
 """Tells a link that acts for a logged-in user, as by logging out, from one that shows a page."""
 
 import re
+from collections.abc import Iterator
 from urllib.parse import parse_qsl, unquote, urlsplit
+
+import turbohtml
 
 from pagewell.toolkit.secrets import MASK
 from pagewell.toolkit.text import split_name
@@ -52,14 +55,16 @@ _PHRASE = re.compile(
 )
 # A site puts a token against forgery only on links that change something.
 _FORGERY_TOKEN = re.compile(
-    r".*(?:[cx]srf|nonce).*|sesskey|sectok|form_?(?:key|hash)|my_post_key"
+    r".*(?:[cx]srf|(?<!an)nonce).*|sesskey|sectok|form_?(?:key|hash)|my_post_key"
     r"|_?(?:(?:authenticity|atl|security|form|logout|action|requestverification)_?)?token"
 )
 _ENDING = re.compile(
-    r"\.(?:(?P<static>html?|md|txt|pdf)|php\d?|aspx?|ashx|jspa?|cgi|pl|do|action)$"
+    r"\.(?:(?P<static>html?|md|txt|pdf)|php\d?|aspx?|ashx|jspa?|jsf|xhtml|cfm|cgi|pl|do|action)$"
 )
 # As in `removepage`.
 _JOINED = re.compile(r"^(delete|remove|unsubscribe|toggle)(?=[a-z]{3})", re.IGNORECASE)
+# With `data-method`, a script sends the request by another method, and the address is a page's.
+_PLAIN_LINKS = "a[href]:not([data-method], [data-turbo-method])"
 _ID = re.compile(r"\d+|[\da-f-]{12,}|.*[-.]\d+|\d+-.*")
 
 
@@ -88,13 +93,22 @@ def may_act(url: str) -> bool:
     )
 
 
+def offered_actions(document: turbohtml.Document) -> Iterator[str]:
+    """Yield the addresses of the links whose text or markup offers an action."""
+    for link in document.select(_PLAIN_LINKS):
+        address = link.attr("href") or ""
+        label = link.text.strip() or link.attr("aria-label") or link.attr("title") or ""
+        asks_first = link.attr("data-confirm") or "confirm(" in (link.attr("onclick") or "")
+        if asks_first or text_acts(label, address):
+            yield address
+
+
 def text_acts(text: str, url: str) -> bool:
     """Say whether a link's text offers an action. A manual's menu may say "Delete" too."""
-    text = " ".join(text[:100].lower().split())
-    if _LOG_OUT_TEXT.fullmatch(text):
+    words = text.lower().split()[:10]
+    if _LOG_OUT_TEXT.fullmatch(text := " ".join(words)):
         return True
-    is_short = text.count(" ") < 3
-    is_order = (is_short and text.partition(" ")[0] in _VERBS) or _PHRASE.search(text)
+    is_order = (0 < len(words) <= 3 and words[0] in _VERBS) or _PHRASE.match(text)
     return bool(is_order) and ("?" in url or any(map(_ID.fullmatch, url.split("/")[-2:])))
 
 
@@ -127,6 +141,8 @@ def _path_acts(names: list[str], has_query: bool) -> bool:
 
 def _is_order(name: str, verbs: frozenset[str]) -> bool:
     """Say whether a name is a verb, alone or beside one other word, as in `deletePost`."""
+    if name.endswith(("-watch", "-vote")):  # as in `night-watch`
+        return False
     words = split_name(_JOINED.sub(r"\1_", name))
     return (len(words) <= 2 and not verbs.isdisjoint(words)) or bool(
         _PHRASE.search(" ".join(words))

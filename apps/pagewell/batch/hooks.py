@@ -18,12 +18,6 @@ class NofollowUrl(str):
     __slots__ = ()
 
 
-class ActionUrl(str):
-    """The address of a link that offers to do something, such as logging out."""
-
-    __slots__ = ()
-
-
 class Hooks:
     @hookspec
     def list_urls(self, page: Page, is_list: bool) -> Iterable[str] | None:
@@ -57,10 +51,8 @@ class BatchHooks:
     def describe(self, page: Page, options: Options) -> dict[str, Any] | None:
         if not options.list_urls:
             return None
-        listed = list(ask_plugins(page, "list_urls", page=page, is_list=False) or ())
-        fields = as_fields(found := dict.fromkeys(listed))
-        if actions := [str(url) for url in listed if isinstance(url, ActionUrl)]:
-            fields["action_urls"] = actions
+        found = dict.fromkeys(ask_plugins(page, "list_urls", page=page, is_list=False) or ())
+        fields = as_fields(found)
         if unwanted := [str(url) for url in found if isinstance(url, NofollowUrl)]:
             fields["nofollow_urls"] = unwanted
         # A frameset or a bare menu still leads to other pages.

@@ -88,6 +88,8 @@ class LocalRunner:
         settings = self._settings
         executor = _TimedExecutor(self._pool) if self._pool else None
         keywords = {**self._keywords, **keywords, "on_pause": on_pause}
+        if keywords["extra"] is not (own := self._keywords["extra"]) and isinstance(own, Mapping):
+            keywords["extra"] = {**own, **keywords["extra"]}
         try:
             if isinstance(url, ListUrl):
                 return Outcome(await self._read_list(url, keywords))

@@ -17,7 +17,8 @@ ACTIONS = """
 /unsubscribe/ab12 /t/5/like /issues/5/close /mail/5/archive /vote?id=5&how=up
 /notifications/mark-all-read /index.php?mark=forums /cart/add/5 /cart/add?id=5 /shop?add-to-cart=5
 /x?_wpnonce=ab12 /x?sesskey=ab12 /x?atl_token=ab12 /x?csrf_token=ab12 /watch/Main_Page
-/pages/removepage.action?pageId=5 /orders/5/cancel /api-keys/5/revoke /user/ada/follow
+/pages/removepage.action?pageId=5 /orders/5/cancel /logout.cfm
+/api-keys/5/revoke /user/ada/follow
 """
 PAGES = """
 / /docs/intro /blog/outline /blogout-of-office /catalog-outlet /design-office /docs/how-logout-works
@@ -26,7 +27,7 @@ PAGES = """
 /search?q=delete /search?q=log+out /index.php?title=A&action=history /index.php?title=Watch
 /list?page=2&sort=votes /viewtopic.php?t=5&start=20 /list?pageToken=ab12 /docs/a?token=***
 /docs/delete/reference/options /doku.php?id=start&do=index /login /delivery?mode=delivery
-/docs/delete-a-project /download?file=5 /t/a-topic/12/3
+/docs/delete-a-project /shop/night-watch /download?file=5 /voir?annonce=5 /t/a-topic/12/3
 """
 
 

@@ -18,6 +18,10 @@ class Login:
         self._scope, self._cookies = scope, fetcher.cookies
         headers = fetcher.network.headers
         self._origins = [origin for origin in headers if credential_headers(headers[origin])]
+        is_given = self._cookies or self._origins or scope.credentials.are_given
+        can_list = any((p.name, p.state) == ("page_urls", "active") for p in fetcher.plugins)
+        #: The keywords that have a page's `action_urls` listed.
+        self.keywords = {"extra": {"page_urls": {"actions": True}}} if is_given and can_list else {}
         #: The URLs whose links offered an action, in their text or markup.
         self._offered: set[str] = set()
         self._walls = 0

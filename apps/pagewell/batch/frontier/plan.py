@@ -104,6 +104,7 @@ class CrawlPlan:
         earlier = self._output.earlier(url) or self._pages.as_alias(url)
         if earlier and "error" not in earlier and "found" not in earlier:
             earlier = {**earlier, "metadata": {}}  # its links are unknown, so it must be read
+        keywords |= self._login.keywords
         return {**keywords, "list_urls": True, **self._output.revalidating(earlier)}
 
     def settle(self, row: Row) -> None:

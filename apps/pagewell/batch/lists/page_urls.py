@@ -10,14 +10,11 @@ from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from pagewell import InvalidUrlError, ListUrl, Options, Page, UnsupportedContentError, hookimpl
-from pagewell.batch.hooks import ActionUrl, NofollowUrl
+from pagewell.batch.hooks import NofollowUrl
 from pagewell.toolkit.urls import join_url, page_address
 
 _LINKS = "a[href], area[href], link[rel~=next][href], frame[src], iframe[src]"
 _LISTS = "link[rel~=sitemap], link[type='application/rss+xml'], link[type='application/atom+xml']"
-# A script sends such a link's request by another method, and its address is that of a page.
-_SENT_BY_SCRIPT = "[data-method], [data-turbo-method]"
-_ASKING_FIRST = f"a[href]:is([data-confirm], [onclick*='confirm(']):not({_SENT_BY_SCRIPT})"
 _HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _LINK_ITEM = re.compile(r"^[ \t]*[-*+] \[[^\n\]]*\]\(", re.MULTILINE)
 _BARE_URL = re.compile(r"https?://[^\s<>]*[^\s<>.,:;)]")
@@ -39,7 +36,12 @@ class PageUrls:
         words = re.split(r"[\s,;]+", re.sub(r"(?<!pagewell):\s*", "=", ",".join(texts).lower()))
         said = {word.removeprefix("pagewell:") for word in words}
         rules = [rule for rule in ("noindex", "nofollow") if said & {rule, "none"}]
-        return {"robots": rules} if rules else None
+        fields = {"robots": rules} if rules else {}
+        if page.is_html and options.extra.get("page_urls", {}).get("actions"):
+            from pagewell.batch.actions import offered_actions
+
+            fields["action_urls"] = _resolved(_base(page), offered_actions(page.source))
+        return fields or None
 
     @hookimpl
     def list_urls(self, page: Page, is_list: bool = False) -> list[str] | None:
@@ -57,31 +59,28 @@ class PageUrls:
         return _resolved(page.url, links) if page.url else [u for u in links if u[:1] != "#"]
 
 
+def _base(page: Page) -> str | None:
+    stated = page.source.select_one("base[href]")
+    return next(iter(_resolved(page.url, [stated.attr("href") or ""] if stated else [])), page.url)
+
+
 def _of_html(page: Page) -> list[str]:
-    from pagewell.batch.actions import text_acts
     from pagewell.toolkit.parsing import parse
 
-    source, base = page.source, page.url
-    if stated := source.select_one("base[href]"):
-        base = next(iter(_resolved(base, [stated.attr("href") or ""])), base)
+    source, base = page.source, _base(page)
     links = source.select(_LINKS)
     # The parser keeps as text what is meant for clients without scripts, which may be the menu.
     if fallback := "".join(element.text for element in source.select("noscript")):
         links += parse(fallback, page.limits).select(_LINKS)
     followed: list[str] = []
     unwanted: list[str] = []
-    actions: list[str] = []
     for link in links:
         group = unwanted if "nofollow" in (link.attr("rel") or "").lower() else followed
-        group.append(address := link.attr("href") or link.attr("src") or "")
-        label = link.text.strip() or link.attr("aria-label") or link.attr("title") or ""
-        if text_acts(label, address) and not link.matches(_SENT_BY_SCRIPT):
-            actions.append(address)
-    actions += (link.attr("href") or "" for link in source.select(_ASKING_FIRST))
+        group.append(link.attr("href") or link.attr("src") or "")
     lists = _resolved(base, (link.attr("href") or "" for link in source.select(_LISTS)))
     # Of two links to one URL, the first stands.
     urls = [*_resolved(base, followed), *map(NofollowUrl, _resolved(base, unwanted))]
-    return [*urls, *map(ListUrl, lists), *map(ActionUrl, _resolved(base, actions))]
+    return [*urls, *map(ListUrl, lists)]
 
 
 def _markdown_links(text: str) -> Iterator[str]:
