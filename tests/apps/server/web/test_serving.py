@@ -308,7 +308,7 @@ def test_a_client_is_given_only_remedies_that_it_has(reader, server):
     assert "--browser" not in shell.text
     consent = get(reader, server.serve("/consent", CONSENT), headers=JSON).json()["metadata"]
     assert consent["remedies"] == [
-        {"advice": "only whoever runs this server can change that", "needs": "headers"}
+        {"advice": "only whoever runs this server can change that", "needs": "cookies"}
     ]
     loop = get(reader, server.redirect("/loop", "/loop")).text
     assert loop.endswith("stopped after 20; only whoever runs this server can change that\n")
