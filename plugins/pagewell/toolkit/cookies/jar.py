@@ -179,7 +179,9 @@ class LoginJar(CookieJar):
 
     def _is_wall(self, error: FetchError, url: str) -> bool:
         if isinstance(error, HttpStatusError) and error.status_code in (401, 403):
-            return not error.bot_check
+            # A rate limit has a remedy that needs no setting: to wait.
+            is_limited = error.retry_after or any(each.needs is None for each in error.remedies)
+            return not (error.bot_check or is_limited)
         # A redirect that was refused is named only in the cause.
         is_at_login = _LOGIN_ADDRESS.search(f"{self._visited[-1]} {error.cause}")
         was_sent_to_login = is_at_login and not _LOGIN_ADDRESS.search(url)

@@ -8,11 +8,16 @@ from pagewell import HttpStatusError, Remedy, Reply, hookimpl
 from pagewell_plugins.fetch.status.message import message_in
 
 _BROWSER = Remedy("a browser may be let in", "browser")
+_COOKIES = Remedy("pass the cookies of a browser that is logged in", "cookies")
+_PROXY = Remedy("a proxy may be let in", "proxy")
 _LATER = Remedy("try again later")
 #: What each status means, and what to try.
 _MEANINGS: dict[int, tuple[str | None, list[Remedy]]] = {
-    401: ("the page needs a login", [Remedy("pass credentials in headers", "headers")]),
-    403: ("the site refuses this client", [Remedy("a proxy may be let in", "proxy"), _BROWSER]),
+    401: (
+        "the page needs a login",
+        [_COOKIES, Remedy("or pass credentials in headers", "headers")],
+    ),
+    403: ("the site refuses this client", [_PROXY, _BROWSER, _COOKIES]),
     404: (None, [Remedy("check the URL")]),
     407: ("the proxy needs a login", [Remedy("put a user name and password in its URL", "proxy")]),
     410: ("the page has been removed", []),

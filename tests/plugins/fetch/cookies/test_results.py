@@ -52,7 +52,8 @@ def test_a_wall_says_what_became_of_the_cookies(server, tmp_path, wall, cookie, 
 def test_other_faults_do_not_blame_the_cookies(server, tmp_path):
     fetcher = Fetch(allow_private=True, cookies=write(tmp_path))
     challenge = server.serve("/bot", status=403, headers={"cf-mitigated": "challenge"})
-    for url in (server.serve("/docs/login", SHELL), f"{server.origin}/missing", challenge):
+    limited = server.serve("/api", "API rate limit exceeded", 403, "text/plain")
+    for url in (server.serve("/docs/login", SHELL), f"{server.origin}/missing", challenge, limited):
         assert "ookies" not in why(fetcher, url)
 
 
