@@ -17,7 +17,7 @@ _MEANINGS: dict[int, tuple[str | None, list[Remedy]]] = {
         "the page needs a login",
         [_COOKIES, Remedy("or pass credentials in headers", "headers")],
     ),
-    403: ("the site refuses this client", [_PROXY, _BROWSER, _COOKIES]),
+    403: ("the site refuses this client", [_PROXY, _BROWSER]),
     404: (None, [Remedy("check the URL")]),
     407: ("the proxy needs a login", [Remedy("put a user name and password in its URL", "proxy")]),
     410: ("the page has been removed", []),
