@@ -1,4 +1,4 @@
-"""Reads the text of PDF files as headings, paragraphs, lists and code. It needs the `pdf` extra."""
+"""Reads PDF files as headings, paragraphs, lists, code and tables. It needs the `pdf` extra."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from pagewell_plugins.pdf.errors import DamagedPdfError, EncryptedPdfError, Scan
 __all__ = ["DamagedPdfError", "EncryptedPdfError", "Pdf", "ScannedPdfError"]
 
 USE_OCR = Remedy("run it through OCR first, for instance with ocrmypdf")
+REDO_OCR = Remedy("replace its text by OCR, for instance with ocrmypdf --force-ocr")
 
 _positive = attrs.validators.gt(0)
 
@@ -43,26 +44,39 @@ class Pdf:
     @hookimpl
     def extract(self, page: Page) -> Extraction:
         from pagewell.toolkit.processes import read_in_child
-        from pagewell_plugins.pdf.lines import without_margins
+        from pagewell_plugins.pdf.legibility import count_garbled
+        from pagewell_plugins.pdf.margins import without_margins
         from pagewell_plugins.pdf.paragraphs import to_html
         from pagewell_plugins.pdf.pdfium import read_document
+        from pagewell_plugins.pdf.regions import find_regions
+        from pagewell_plugins.pdf.tables import with_tables
 
         if isinstance(page.body, str):
             raise DamagedPdfError("the PDF was given as text", Remedy("pass its bytes"))
         read = partial(read_document, page.body, self.max_pages, self.max_characters)
         document = read_in_child(read, page.limits)
-        count, scanned = len(document.pages), document.scanned_pages
-        article = to_html(without_margins(document.pages))
+        sheets = document.sheets
+        count, scanned = len(sheets), sum(sheet.is_scanned for sheet in sheets)
+        regions = find_regions(page.body, sheets, page.limits)
+        article = to_html(without_margins(list(map(with_tables, sheets, regions))))
         if not len(article) and scanned:
             raise ScannedPdfError("the PDF is scanned: it has pictures and no text", USE_OCR)
         if not len(article):
             raise NoContentError("the PDF has no text")
-        opening = article.select(":not(ul)")[:3]
+        opening = article.select(":is(h1, h2, h3, h4, h5, h6, p, li, pre, table)")[:3]
         heading = next((block.text for block in opening if block.tag == "h1"), None)
-        mostly_scanned = 2 * scanned > count
+        doubt, remedy = None, USE_OCR
+        if garbled := count_garbled(sheets):
+            doubt = (
+                f"the text is garbled on {garbled} of the PDF's {count} pages, "
+                "since a font's character map is broken"
+            )
+            remedy = REDO_OCR
+        elif 2 * scanned > count:
+            doubt = f"{scanned} of the PDF's {count} pages are scanned"
         return Extraction(
             article,
-            doubt=f"{scanned} of the PDF's {count} pages are scanned" if mostly_scanned else None,
-            remedies=[USE_OCR],
+            doubt=doubt,
+            remedies=[remedy],
             metadata={"title": heading, **document.metadata, "pdf_pages": count},
         )

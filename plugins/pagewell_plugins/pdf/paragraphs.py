@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 import attrs
 from turbohtml import Element, Text
 
 from pagewell.toolkit.text import ends_sentence, is_wide
-from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line, body_size
+from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line, Table, body_size
 
 HEADING_SCALE = 1.15
 MAX_HEADING_LENGTH = 150
@@ -40,24 +41,58 @@ def to_html(lines: list[Line]) -> Element:
     words = _unbroken_words(lines)
     heading_sizes = sorted({g[0].size for g in groups if _is_heading(g, size)}, reverse=True)
     levels = {each: min(level, 6) for level, each in enumerate(heading_sizes, start=1)}
-    blocks = []
+    elements: list[Element] = []
+    begun = -1
     for group in groups:
-        text = _join(group, words)
-        if _is_heading(group, size):
-            is_large = group[0].size >= HEADING_SCALE * size
-            blocks.append((f"h{max(levels[group[0].size], 1 if is_large else 2)}", text))
-        elif all(line.monospaced for line in group):
-            blocks.append(("pre", _code(group)))
-        elif bullet := BULLET.match(text):
-            blocks.append(("li", text[bullet.end() :]))
+        if table := group[0].table:
+            parts = [(line.page, line.table) for line in group if line.table]
+            elements.append(_table(parts, table.headers, begun, words))
         else:
-            blocks.append(("p", text))
+            tag, texts = "p", _ready_lines([line.text for line in group], words)
+            if _is_heading(group, size):
+                is_large = group[0].size >= HEADING_SCALE * size
+                tag = f"h{max(levels[group[0].size], 1 if is_large else 2)}"
+            elif all(line.monospaced for line in group):
+                tag, texts = "pre", _code(group)
+            elif bullet := BULLET.match(texts[0]):
+                tag, texts[0] = "li", texts[0][bullet.end() :]
+            if not "".join(texts).strip():
+                continue
+            elements.append(Element(tag, children=list(_by_page(group, texts, begun))))
+        begun = group[-1].page
     article = Element("article")
-    elements = (Element(tag, children=[Text(text)]) for tag, text in blocks if text.strip())
     for is_item, run in groupby(elements, key=lambda element: element.tag == "li"):
         children = list(run)
         article.extend([Element("ul", children=children)] if is_item else children)
     return article
+
+
+def _by_page(group: list[Line], texts: list[str], begun: int) -> Iterator[Element | Text]:
+    """Yield a block's text, with an anchor where each page after `begun` starts."""
+    for page, own in groupby(zip(group, texts, strict=True), lambda pair: pair[0].page):
+        text = Text("".join(text for _, text in own))
+        yield Element("span", _page_id(page), [text]) if page > begun else text
+
+
+def _page_id(page: int) -> dict[str, str]:
+    return {"id": f"page={page + 1}"}
+
+
+def _table(parts: list[tuple[int, Table]], headers: int, begun: int, words: set[str]) -> Element:
+    """Return one table of its parts on successive pages."""
+    rows: list[Element] = []
+    for page, table in parts:
+        for cells in table.rows:
+            tag = "th" if len(rows) < headers else "td"
+            rows.append(row := Element("tr", _page_id(page) if page > begun else None))
+            begun = page
+            for text, start, stop in cells:
+                span = {"colspan": str(stop - start)} if stop - start > 1 else None
+                row.append(
+                    Element(tag, span, [Text("".join(_ready_lines(text.split("\n"), words)))])
+                )
+    sections = {"thead": rows[:headers], "tbody": rows[headers:]}
+    return Element("table", None, [Element(tag, None, own) for tag, own in sections.items() if own])
 
 
 @attrs.frozen
@@ -78,6 +113,8 @@ class _LineGrouper:
 
     def _continues(self, group: list[Line], at: int) -> bool:
         last, line = group[-1], self.lines[at]
+        if last.table or line.table:
+            return _is_same_table(last, line)
         drop = (last.baseline - line.baseline) / line.size
         starts_column = line.page != last.page or drop < 0
         if group[0].monospaced and line.monospaced:
@@ -117,6 +154,15 @@ class _LineGrouper:
         return width > 10 * line.size and margin - line.right < (0.6 * letters + slack) * line.size
 
 
+def _is_same_table(last: Line, line: Line) -> bool:
+    """Whether a table goes on from the page before, in the same columns and with no header."""
+    if not last.table or not line.table or line.table.headers or line.page != last.page + 1:
+        return False
+    before, after = last.table.columns, line.table.columns
+    pairs = zip(before, after, strict=False)
+    return len(before) == len(after) and all(a[0] < b[1] and b[0] < a[1] for a, b in pairs)
+
+
 def _is_closed(line: Line) -> bool:
     return ends_sentence(line.text) or line.text.endswith((":", "”", '"'))
 
@@ -132,7 +178,7 @@ def _whole_rows(lines: list[Line]) -> list[Line]:
         last = rows[-1][-1] if rows else None
         size = max(line.size, last.size) if last else 0
         is_level = last and last.page == line.page and abs(last.baseline - line.baseline) < size / 2
-        if last and is_level and line.left > last.right - size:
+        if last and is_level and line.left > last.right - size and not (last.table or line.table):
             rows[-1].append(line)
         else:
             rows.append([line])
@@ -163,6 +209,7 @@ def _is_heading(group: list[Line], size: float) -> bool:
     if (
         _DOT_LEADER.search(group[-1].text)
         or first.monospaced
+        or first.table
         or not any(map(str.isalpha, first.text))
     ):
         return False
@@ -177,7 +224,7 @@ def _is_heading(group: list[Line], size: float) -> bool:
     return first.size >= HEADING_SCALE * size or (stands_out and not is_sentence)
 
 
-def _code(group: list[Line]) -> str:
+def _code(group: list[Line]) -> list[str]:
     """Return lines as code, with indentation and blank lines recovered from their places."""
     pitch = 0.6 * group[0].size
     edge = min(line.left for line in group)
@@ -189,7 +236,7 @@ def _code(group: list[Line]) -> str:
         + line.text.lstrip()
         for line, drop in zip(group, [0, *drops], strict=True)
     ]
-    return "\n".join(rows)
+    return [*(f"{row}\n" for row in rows[:-1]), rows[-1]]
 
 
 def _unbroken_words(lines: list[Line]) -> set[str]:
@@ -201,10 +248,10 @@ def _unbroken_words(lines: list[Line]) -> set[str]:
     return words
 
 
-def _join(group: list[Line], words: set[str]) -> str:
-    """Join a paragraph's lines, and the words that were broken between them."""
-    lines = [line.text.strip() for line in group]
-    return "".join([*(_ready_to_join(a, b, words) for a, b in pairwise(lines)), lines[-1]])
+def _ready_lines(texts: list[str], words: set[str]) -> list[str]:
+    """Return a paragraph's lines, ready to be joined. A word broken between two is made whole."""
+    lines = [text.strip() for text in texts]
+    return [*(_ready_to_join(a, b, words) for a, b in pairwise(lines)), lines[-1]]
 
 
 def _ready_to_join(line: str, following: str, words: set[str]) -> str:

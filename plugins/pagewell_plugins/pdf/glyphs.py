@@ -1,0 +1,175 @@
+"""Reads a page's characters from PDFium as runs: words, or their parts where the style changes."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+import re
+from collections.abc import Iterator
+from itertools import groupby, repeat
+from typing import Any, NamedTuple
+
+from pypdfium2 import raw
+
+from pagewell_plugins.pdf.bidi import RIGHT_TO_LEFT, Glyph, spelled
+
+#: PDFium puts one of these in place of a hyphen and the line break after it.
+_HYPHENS = "\x02\ufffe"
+_LINE = re.compile(f"[^\r\n{_HYPHENS}]+[{_HYPHENS}]?")
+_WORD = re.compile(r"[^\s\0][\S\x1c-\x1f]*")
+_INNER_DIGIT = re.compile(r".[0-9].")
+_LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+_REPLACEMENTS = str.maketrans({**_LIGATURES, **dict.fromkeys(_HYPHENS, "-"), "\0": None})
+_BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|sfbx", re.IGNORECASE)
+_MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cm(?:sl)?tt|sftt|nimbusmon", re.I)
+_UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+_LAYER = "OC\0".encode("utf-16-le")
+
+
+class Font(NamedTuple):
+    bold: bool
+    monospaced: bool
+    is_embedded: bool
+
+
+class Style(NamedTuple):
+    font: Font
+    size: float
+    #: The direction of writing, in quarter turns anticlockwise.
+    turns: float
+    is_painted: bool
+    #: From 0 for black to 255 for white, as it would look on white paper.
+    shade: float
+    #: It belongs to a layer, which may be switched off.
+    is_optional: bool
+
+
+class Run(NamedTuple):
+    text: str
+    #: The white space before it, which is empty within a word.
+    space: str
+    left: float
+    right: float
+    baseline: float
+    style: Style
+    #: PDFium's object, which draws the first character.
+    source: Any
+    is_mapped: bool
+
+
+class RunReader:
+    def __init__(self, text_page: Any) -> None:
+        self._text = text_page.raw
+        self._styles: dict[bytes, Style] = {}
+        self._fonts: dict[bytes, Font] = {}
+        self._x, self._y, self._rect = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
+        # Read by index, as the geometry is: PDFium's own string leaves some characters out.
+        codes = map(raw.FPDFText_GetUnicode, repeat(self._text), range(text_page.count_chars()))
+        self._characters = "".join([chr(code) if code < 0x110000 else "\ufffd" for code in codes])
+
+    def lines(self) -> Iterator[list[Run]]:
+        for line in _LINE.finditer(self._characters):
+            runs: list[Run] = []
+            end = line.start()
+            for word in _WORD.finditer(self._characters, *line.span()):
+                runs += self._runs(*word.span(), self._characters[end : word.start()])
+                end = word.end()
+            if runs:
+                yield runs
+
+    def _runs(self, start: int, stop: int, space: str) -> list[Run]:
+        first = raw.FPDFText_GetTextObject(self._text, start)
+        last = raw.FPDFText_GetTextObject(self._text, stop - 1)
+        # The 2 of H2O is the only sign that the middle of that word may differ from its ends.
+        if bytes(first) == bytes(last) or (
+            self._style(start, first) == self._style(stop - 1, last)
+            and not _INNER_DIGIT.search(self._characters, start, stop)
+        ):
+            return [self._run(start, stop, space, first)]
+        sources = {at: raw.FPDFText_GetTextObject(self._text, at) for at in range(start, stop)}
+        parts = [[*part] for _, part in groupby(sources, lambda at: self._style(at, sources[at]))]
+        return [
+            self._run(part[0], part[-1] + 1, space * (part[0] == start), sources[part[0]])
+            for part in parts
+        ]
+
+    def _run(self, start: int, stop: int, space: str, source: Any) -> Run:
+        text, style = self._characters[start:stop], self._style(start, source)
+        left, baseline = self._origin(start, style.turns)
+        edges = [left, *self._edges(stop - 1, style.turns)]
+        if not text.isascii():
+            if RIGHT_TO_LEFT.search(text):
+                glyphs = [self._glyph(at, style.turns) for at in range(start, stop)]
+                text, edges = spelled(glyphs), [edge for glyph in glyphs for edge in glyph[2:]]
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        is_mapped = raw.FPDFText_HasUnicodeMapError(self._text, start) != 1
+        text = text.translate(_REPLACEMENTS)
+        return Run(text, space, min(edges), max(edges), baseline, style, source, is_mapped)
+
+    def _glyph(self, at: int, turns: float) -> Glyph:
+        return Glyph(self._characters[at], self._origin(at, turns)[0], *self._edges(at, turns))
+
+    def _origin(self, at: int, turns: float) -> tuple[float, float]:
+        raw.FPDFText_GetCharOrigin(self._text, at, self._x, self._y)
+        return turned(self._x.value, self._y.value, turns)
+
+    def _edges(self, at: int, turns: float) -> tuple[float, float]:
+        raw.FPDFText_GetLooseCharBox(self._text, at, box := self._rect)
+        one, other = turned(box.left, box.bottom, turns)[0], turned(box.right, box.top, turns)[0]
+        return (one, other) if one < other else (other, one)
+
+    def _style(self, at: int, source: Any) -> Style:
+        if (style := self._styles.get(key := bytes(source))) is None:
+            raw.FPDFText_GetMatrix(self._text, at, matrix := raw.FS_MATRIX())
+            size = abs(raw.FPDFText_GetFontSize(self._text, at)) * math.hypot(matrix.c, matrix.d)
+            turns = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+            mode = raw.FPDFTextObj_GetTextRenderMode(source)
+            shade, opacity = fill_of(source)
+            style = self._styles[key] = Style(
+                font=self._font(raw.FPDFTextObj_GetFont(source)),
+                size=round(_finite(size), 1),
+                turns=round(_finite(turns), 2) % 4,
+                is_painted=mode not in _UNPAINTED
+                and (opacity > 0 or mode != raw.FPDF_TEXTRENDERMODE_FILL),
+                shade=shade,
+                is_optional=is_optional(source),
+            )
+        return style
+
+    def _font(self, handle: Any) -> Font:
+        if (font := self._fonts.get(key := bytes(handle))) is None:
+            raw.FPDFFont_GetBaseFontName(handle, buffer := ctypes.create_string_buffer(128), 128)
+            name, is_embedded = buffer.value.decode("latin-1"), raw.FPDFFont_GetIsEmbedded(handle)
+            font = Font(bool(_BOLD.search(name)), bool(_MONOSPACED.search(name)), is_embedded == 1)
+            self._fonts[key] = font
+        return font
+
+
+def fill_of(drawn: Any) -> tuple[float, float]:
+    """Return an object's shade on white paper, and its opacity from 0 to 1."""
+    red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(255)
+    raw.FPDFPageObj_GetFillColor(drawn, red, green, blue, alpha)
+    shade, opacity = 0.3 * red.value + 0.59 * green.value + 0.11 * blue.value, alpha.value / 255
+    return 255 - (255 - shade) * opacity, opacity
+
+
+def is_optional(drawn: Any) -> bool:
+    for index in range(raw.FPDFPageObj_CountMarks(drawn)):
+        name, length = (raw.FPDF_WCHAR * 3)(), ctypes.c_ulong()
+        mark = raw.FPDFPageObj_GetMark(drawn, index)
+        raw.FPDFPageObjMark_GetName(mark, name, len(_LAYER), length)
+        if bytes(name) == _LAYER:
+            return True
+    return False
+
+
+def turned(x: float, y: float, turns: float) -> tuple[float, float]:
+    """Return a point of the page as distances along and across text that is so turned."""
+    if turns:
+        cos, sin = math.cos(turns * math.pi / 2), math.sin(turns * math.pi / 2)
+        x, y = x * cos + y * sin, y * cos - x * sin
+    return (x, y) if math.isfinite(x + y) else (0.0, 0.0)
+
+
+def _finite(value: float) -> float:
+    return value if math.isfinite(value) else 0.0

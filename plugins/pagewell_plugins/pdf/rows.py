@@ -1,0 +1,79 @@
+"""Sees a page's lines as rows of phrases, which is how a table's cells stand."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from pagewell_plugins.pdf.bidi import in_reading_order
+from pagewell_plugins.pdf.lines import Line, Word
+
+#: In font sizes, the gap that parts two phrases, and the one that parts two numbers.
+PHRASE_GAP, NUMBER_GAP = 0.7, 0.42
+
+_VALUE = re.compile(r"[^\w\s]{0,3} ?\d[\d\s.,]*[^\w\s]{0,4}[⁰¹²³⁴-⁹]*")
+_LEADER = re.compile(r"(?: ?[.…·]){4,}$|^[-_=.…]{4,}$")
+_BEFORE_WORDS = re.compile(r"[•◦▪■●○‣\uf0b7\uf0a7$€£¥]")
+
+
+class Phrase(NamedTuple):
+    words: list[Word]
+    left: float
+    right: float
+    text: str
+
+    @property
+    def is_value(self) -> bool:
+        return _VALUE.fullmatch(self.text) is not None
+
+
+class Row(NamedTuple):
+    lines: list[Line]
+    phrases: list[Phrase]
+    baseline: float
+    size: float
+
+
+def rows_of(lines: Iterable[Line]) -> list[Row]:
+    """Return the rows from the top down."""
+    levels: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: -line.baseline):
+        first = levels[-1][0] if levels else None
+        if first and first.baseline - line.baseline < 0.45 * max(line.size, first.size):
+            levels[-1].append(line)
+        else:
+            levels.append([line])
+    return list(map(_row, levels))
+
+
+def phrase_of(words: Sequence[Word]) -> Phrase:
+    text = _LEADER.sub("", " ".join(word.text for word in in_reading_order(words)))
+    return Phrase([*words], words[0].left, words[-1].right, text)
+
+
+def _row(lines: list[Line]) -> Row:
+    main = max(lines, key=lambda line: (line.size, len(line.text)))
+    words = [word for line in lines for word in line.words]
+    groups: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: word.left):
+        if groups and _goes_on(groups[-1], word, main):
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    phrases = [phrase for phrase in map(phrase_of, groups) if phrase.text]
+    return Row(lines, phrases, main.baseline, main.size)
+
+
+def _goes_on(words: list[Word], word: Word, line: Line) -> bool:
+    last = words[-1]
+    gap = (word.left - last.right) / line.size - 0.3 * line.monospaced
+    if len(words) == 1 and _BEFORE_WORDS.fullmatch(last.text):
+        return gap < 6
+    if last.text.endswith(".") and (
+        word.text == "." or last.text.endswith("..") or last.text == "."
+    ):
+        return not word.text.strip(".")
+    return gap < NUMBER_GAP or (
+        gap < PHRASE_GAP and not (_VALUE.fullmatch(last.text) and _VALUE.fullmatch(word.text))
+    )
