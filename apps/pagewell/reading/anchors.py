@@ -37,6 +37,8 @@ def from_lines(content: str, lines: Mapping[str, Any]) -> dict[str, Anchor]:
         match place:
             case int(first) if 0 <= first < last:
                 anchors[name] = Anchor(starts[first])
+            case [int(first), int(), int(column)] if 0 <= first < last and column >= 0:
+                anchors[name] = Anchor(min(starts[first] + column, starts[first + 1]))
             case [int(first), int(stop), *kind] if 0 <= first < min(stop, last):
                 anchors[name] = Anchor(starts[first], starts[min(stop, last)], bool(kind))
     return anchors

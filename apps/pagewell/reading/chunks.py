@@ -18,6 +18,7 @@ import attrs
 from pagewell import InvalidUrlError, normalize_url
 from pagewell.reading.anchors import Anchor
 from pagewell.reading.cutting import Cutter, Part
+from pagewell.reading.pages import Pages
 from pagewell.reading.sections import Section, folded
 from pagewell.toolkit.threads import checkpoint
 from pagewell.toolkit.urls import page_address, without_credentials
@@ -39,7 +40,7 @@ class Chunk(TypedDict):
     title: str | None
     #: The titles from the outermost heading to the chunk's own.
     headings: list[str]
-    #: The page's final URL, without credentials, and with the section's anchor.
+    #: The page's final URL, without credentials, and with the section's anchor or a PDF's page.
     url: str | None
     #: Where the chunk lies in the content.
     start: int
@@ -51,6 +52,7 @@ class Chunker:
     cutter: Cutter
     sections: Sequence[Section]
     anchors: Mapping[str, Anchor]
+    pages: Pages | None
     max_length: int
     length: Callable[[str], int]
 
@@ -67,6 +69,9 @@ class Chunker:
                 checkpoint()
                 repeats[key := json.dumps([source, path, part.text.strip()])] += 1
                 digest = hashlib.sha256(f"{key}{repeats[key]}".encode()).hexdigest()
+                if self.pages:
+                    blank = len(part.text) - len(part.text.lstrip())
+                    name = self.pages.name_at(part.start + blank)
                 yield Chunk(
                     id=digest[:32],
                     text=part.text,

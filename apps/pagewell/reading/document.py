@@ -21,6 +21,7 @@ from pagewell.reading.anchors import (
 from pagewell.reading.blocks import Blocks, find_blocks
 from pagewell.reading.chunks import Chunk, Chunker
 from pagewell.reading.cutting import Cutter, Part
+from pagewell.reading.pages import Pages, page_named
 from pagewell.reading.search import SearchIndex
 from pagewell.reading.sections import (
     Section,
@@ -98,6 +99,11 @@ class Document:
         anchor = self._anchor(fragment.removeprefix("#"))
         return anchor.start if anchor else None
 
+    def remark_on(self, fragment: str) -> str | None:
+        """Return a sentence for the reader if a fragment names a page that is missing or blank."""
+        number = page_named(fragment)
+        return self._pages.remark(number) if self._pages and number is not None else None
+
     def sections(self, heading: str) -> list[Section]:
         """Return the sections with a title, a path such as "Install > Linux", or an "#id".
 
@@ -108,6 +114,10 @@ class Document:
             anchor = self._anchor(name[1:])
         elif (anchor := self._anchors.get(name)) and not (anchor.is_term or "." in name):
             anchor = None  # a plain word more likely means a title
+        if anchor and self._pages and page_named(name):
+            end = anchor.end or len(self.content)
+            title = self._pages.name_at(anchor.start).replace("page=", "Page ")
+            return [Section((title,), 1, anchor.start, end, self.content)]
         if anchor:
             return [section_at(self.content, self._sections, anchor)]
         return find_sections(self._sections, heading)
@@ -129,7 +139,7 @@ class Document:
         # The slugs of an HTML page's headings are guesses, which are not to be cited.
         is_markdown = self._result.get("content_type", "markdown").endswith("markdown")
         anchors = self._anchors or (self._slugs if is_markdown else {})
-        chunker = Chunker(cutter, self._sections, anchors, max_length, length)
+        chunker = Chunker(cutter, self._sections, anchors, self._pages, max_length, length)
         title = self._result["metadata"].get("title")
         return list(chunker.chunks(self._result["url"], self.url, title))
 
@@ -159,6 +169,13 @@ class Document:
         return from_lines(self.content, self._result["metadata"].get("anchors") or {})
 
     @cached_property
+    def _pages(self) -> Pages | None:
+        if not isinstance(count := self._result["metadata"].get("pdf_pages"), int):
+            return None
+        pages = Pages.of(self.content, self._anchors, self._blocks.leaves, count)
+        return pages if pages.numbers else None
+
+    @cached_property
     def _slugs(self) -> dict[str, Anchor]:
         return from_headings(self._blocks.headings)
 
@@ -169,6 +186,8 @@ class Document:
 
     def _anchor(self, fragment: str) -> Anchor | None:
         name, _, directives = fragment.partition(":~:")
+        if not directives and (number := page_named(name)) is not None and self._pages:
+            return self._pages.anchor(number)
         is_plain = self._result.get("content_type") == "text/plain"
         return (
             find_text(self.content, directives)

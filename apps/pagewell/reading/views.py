@@ -78,7 +78,10 @@ class Excerpt:
 
 def _follow(document: Document, fragment: str) -> tuple[int, str | None]:
     name = repr(redact(f"#{fragment}")[:200])  # a sign-in can leave its token there
-    if (start := document.locate(f"#{fragment}")) is None:
+    start = document.locate(f"#{fragment}")
+    if remark := document.remark_on(fragment):
+        return start or 0, remark
+    if start is None:
         return 0, f"The fragment {name} was not found in the content, so this is the page's start."
     note = f"This starts at {name}, character {start}. For the top, leave the fragment out."
     return start, note if start else None

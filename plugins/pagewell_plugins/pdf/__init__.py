@@ -48,7 +48,7 @@ class Pdf:
         from pagewell_plugins.pdf.margins import without_margins
         from pagewell_plugins.pdf.paragraphs import to_html
         from pagewell_plugins.pdf.pdfium import read_document
-        from pagewell_plugins.pdf.regions import find_regions
+        from pagewell_plugins.pdf.layout import find_layouts
         from pagewell_plugins.pdf.tables import with_tables
 
         if isinstance(page.body, str):
@@ -57,8 +57,8 @@ class Pdf:
         document = read_in_child(read, page.limits)
         sheets = document.sheets
         count, scanned = len(sheets), sum(sheet.is_scanned for sheet in sheets)
-        regions = find_regions(page.body, sheets, page.limits)
-        article = to_html(without_margins(list(map(with_tables, sheets, regions))))
+        layouts = find_layouts(page.body, sheets, page.limits)
+        article = to_html(without_margins(list(map(with_tables, sheets, layouts))))
         if not len(article) and scanned:
             raise ScannedPdfError("the PDF is scanned: it has pictures and no text", USE_OCR)
         if not len(article):

@@ -44,6 +44,8 @@ class Cell(NamedTuple):
     #: The first column that it covers, and the one after its last.
     start: int
     stop: int
+    #: How many rows it covers.
+    height: int = 1
 
 
 @attrs.frozen

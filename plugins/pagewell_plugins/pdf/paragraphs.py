@@ -70,12 +70,13 @@ def to_html(lines: list[Line]) -> Element:
 def _by_page(group: list[Line], texts: list[str], begun: int) -> Iterator[Element | Text]:
     """Yield a block's text, with an anchor where each page after `begun` starts."""
     for page, own in groupby(zip(group, texts, strict=True), lambda pair: pair[0].page):
-        text = Text("".join(text for _, text in own))
-        yield Element("span", _page_id(page), [text]) if page > begun else text
+        if page > begun:
+            yield _anchor(page)
+        yield Text("".join(text for _, text in own))
 
 
-def _page_id(page: int) -> dict[str, str]:
-    return {"id": f"page={page + 1}"}
+def _anchor(page: int) -> Element:
+    return Element("a", {"id": f"page={page + 1}"})
 
 
 def _table(parts: list[tuple[int, Table]], headers: int, begun: int, words: set[str]) -> Element:
@@ -84,13 +85,14 @@ def _table(parts: list[tuple[int, Table]], headers: int, begun: int, words: set[
     for page, table in parts:
         for cells in table.rows:
             tag = "th" if len(rows) < headers else "td"
-            rows.append(row := Element("tr", _page_id(page) if page > begun else None))
-            begun = page
-            for text, start, stop in cells:
-                span = {"colspan": str(stop - start)} if stop - start > 1 else None
-                row.append(
-                    Element(tag, span, [Text("".join(_ready_lines(text.split("\n"), words)))])
-                )
+            rows.append(row := Element("tr"))
+            for text, start, stop, height in cells:
+                sizes = {"colspan": stop - start, "rowspan": height}
+                spans = {name: str(size) for name, size in sizes.items() if size > 1}
+                joined = "".join(_ready_lines(text.split("\n"), words))
+                row.append(cell := Element(tag, spans, [Text(joined)]))
+                if page > begun:
+                    cell.insert(0, _anchor(begun := page))
     sections = {"thead": rows[:headers], "tbody": rows[headers:]}
     return Element("table", None, [Element(tag, None, own) for tag, own in sections.items() if own])
 

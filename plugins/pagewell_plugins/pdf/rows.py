@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
+from itertools import pairwise
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pagewell_plugins.pdf.bidi import in_reading_order
+from pagewell_plugins.pdf.bidi import RIGHT_TO_LEFT, in_reading_order
 from pagewell_plugins.pdf.lines import Line, Word
 
 #: In font sizes, the gap that parts two phrases, and the one that parts two numbers.
@@ -22,10 +24,12 @@ class Phrase(NamedTuple):
     left: float
     right: float
     text: str
+    #: It is a number, with any signs around it.
+    is_value: bool
 
     @property
-    def is_value(self) -> bool:
-        return _VALUE.fullmatch(self.text) is not None
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
 
 
 class Row(NamedTuple):
@@ -33,6 +37,10 @@ class Row(NamedTuple):
     phrases: list[Phrase]
     baseline: float
     size: float
+
+    @property
+    def middle(self) -> float:
+        return self.baseline + self.size / 3
 
 
 def rows_of(lines: Iterable[Line]) -> list[Row]:
@@ -44,12 +52,32 @@ def rows_of(lines: Iterable[Line]) -> list[Row]:
             levels[-1].append(line)
         else:
             levels.append([line])
-    return list(map(_row, levels))
+    return [row for row in map(_row, levels) if row.phrases]
 
 
 def phrase_of(words: Sequence[Word]) -> Phrase:
-    text = _LEADER.sub("", " ".join(word.text for word in in_reading_order(words)))
-    return Phrase([*words], words[0].left, words[-1].right, text)
+    text = " ".join([word.text for word in words])
+    if RIGHT_TO_LEFT.search(text):
+        text = " ".join(word.text for word in in_reading_order(words))
+    text = _LEADER.sub("", text)
+    return Phrase([*words], words[0].left, words[-1].right, text, bool(_VALUE.fullmatch(text)))
+
+
+def cut(row: Row, gutters: Sequence[tuple[float, float]]) -> list[Phrase]:
+    """Return the phrases, cut at gutters where the gap is wider than a space or the text is flush."""
+
+    def is_cut(a: Word, b: Word) -> bool:
+        at = bisect_left(gutters, a.right - 1, key=lambda gutter: gutter[1])
+        if at == len(gutters) or (start := gutters[at][0]) > b.left + 1:
+            return False
+        return b.left - a.right > 0.33 * row.size or abs(a.right - start) < 0.3
+
+    phrases = []
+    for phrase in row.phrases:
+        cuts = [at for at, pair in enumerate(pairwise(phrase.words), start=1) if is_cut(*pair)]
+        edges = pairwise([0, *cuts, len(phrase.words)])
+        phrases += [phrase_of(phrase.words[a:b]) for a, b in edges] if cuts else [phrase]
+    return [phrase for phrase in phrases if phrase.text]
 
 
 def _row(lines: list[Line]) -> Row:
@@ -67,13 +95,13 @@ def _row(lines: list[Line]) -> Row:
 
 def _goes_on(words: list[Word], word: Word, line: Line) -> bool:
     last = words[-1]
-    gap = (word.left - last.right) / line.size - 0.3 * line.monospaced
+    gap = (word.left - last.right) / line.size
     if len(words) == 1 and _BEFORE_WORDS.fullmatch(last.text):
         return gap < 6
     if last.text.endswith(".") and (
         word.text == "." or last.text.endswith("..") or last.text == "."
     ):
         return not word.text.strip(".")
-    return gap < NUMBER_GAP or (
-        gap < PHRASE_GAP and not (_VALUE.fullmatch(last.text) and _VALUE.fullmatch(word.text))
-    )
+    if _VALUE.fullmatch(last.text) and _VALUE.fullmatch(word.text):
+        return gap < NUMBER_GAP
+    return gap < PHRASE_GAP + 0.3 * line.monospaced

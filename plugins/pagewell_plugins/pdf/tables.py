@@ -11,9 +11,10 @@ from statistics import median
 import attrs
 
 from pagewell.toolkit.threads import checkpoint
-from pagewell_plugins.pdf.grids import ruled_table, spaced_table
+from pagewell_plugins.pdf.ruled import framed_rows, ruled_table
+from pagewell_plugins.pdf.spaced import spaced_table
 from pagewell_plugins.pdf.lines import Box, Line, Sheet, Table
-from pagewell_plugins.pdf.regions import Region
+from pagewell_plugins.pdf.layout import Layout
 from pagewell_plugins.pdf.rows import Row, rows_of
 
 #: In font sizes, the furthest that a row stands from the next.
@@ -26,21 +27,30 @@ _CAPTION = re.compile(
 )
 
 
-def with_tables(sheet: Sheet, regions: list[Region]) -> Sheet:
+def with_tables(sheet: Sheet, layout: Layout | None) -> Sheet:
+    if layout is None:
+        return sheet
     free = [line for line in sheet.lines if line.turns == sheet.turns]
     replaced: dict[Line, Line] = {}
-    ruled = {id(region) for region in regions if _is_ruled(region)}
-    for region in sorted(regions, key=lambda region: id(region) not in ruled):
+
+    def rows_in(box: Box) -> list[Row]:
         checkpoint()
-        rows = rows_of(line for line in free if _is_in(line, region.box))
-        table = ruled_table(rows, region) if rows and id(region) in ruled else None
-        if rows and not table:
-            rows = _whole_table(rows, free, region.box)
-            table = spaced_table(rows, region.has_header)
+        return rows_of(line for line in free if _is_in(line, box))
+
+    def take(table: Table | None, rows: list[Row]) -> None:
         if table:
             lines = [line for row in rows for line in row.lines]
-            replaced |= dict.fromkeys(lines, _as_line(table, lines))
-            free = [line for line in free if line not in replaced]
+            replaced.update(dict.fromkeys(lines, _as_line(table, lines)))
+            free[:] = [line for line in free if line not in replaced]
+
+    for frame in layout.rules.frames():
+        rows = framed_rows(rows_in(frame.box), frame)
+        take(ruled_table(rows, frame), rows)
+    for box, has_header in sorted(layout.regions, key=lambda each: each.box.bottom - each.box.top):
+        for rows in _extents(rows_in(box), free):
+            if table := spaced_table(rows, layout.rules, has_header):
+                take(table, rows)
+                break
     return attrs.evolve(sheet, lines=[*dict.fromkeys(replaced.get(n, n) for n in sheet.lines)])
 
 
@@ -49,22 +59,18 @@ def _as_line(table: Table, lines: list[Line]) -> Line:
     return attrs.evolve(middle, text=" ".join(line.text for line in lines), table=table)
 
 
-def _is_ruled(region: Region) -> bool:
-    """Cells that were found by their rules touch each other."""
-    pairs = [pair for row in region.cells for pair in pairwise(row)]
-    return sum(abs(a.right - b.left) < 0.1 for a, b in pairs) > 0.8 * len(pairs)
-
-
 def _is_in(line: Line, box: Box) -> bool:
     is_level = box.bottom <= line.baseline + line.size / 4 <= box.top
     return is_level and line.left < box.right - 1 and line.right > box.left + 1
 
 
-def _whole_table(found: list[Row], free: list[Line], box: Box) -> list[Row]:
-    """Trim the rows to the first and last that have cells, and add their like above and below."""
+def _extents(found: list[Row], free: list[Line]) -> list[list[Row]]:
+    """Return the rows that may be the table: with their like above and below, and then without."""
+    if not found:
+        return []
     lines = [line for row in found for line in row.lines]
     left, right = min(line.left for line in lines), max(line.right for line in lines)
-    rows = [r for r in rows_of(n for n in free if n.left < right and n.right > left) if r.phrases]
+    rows = rows_of(line for line in free if line.left < right and line.right > left)
     own = set(lines)
     full = [n for n, row in enumerate(rows) if row.lines[0] in own and _has_cells(row)]
     if not full:
@@ -75,7 +81,8 @@ def _whole_table(found: list[Row], free: list[Line], box: Box) -> list[Row]:
     reach = max(MAX_ROW_GAP * core[0].size, 1.2 * median(steps or [0]))
     above = _count_further(rows[full[0] :: -1], second, reach, left, right)
     below = _count_further(rows[full[-1] :], second, reach, left, right)
-    return rows[full[0] - above : full[-1] + below + 1]
+    extents = dict.fromkeys([(above, below), (0, below), (above, 0), (0, 0)])
+    return [rows[full[0] - up : full[-1] + down + 1] for up, down in extents]
 
 
 def _has_cells(row: Row) -> bool:
@@ -93,12 +100,14 @@ def _count_further(rows: list[Row], second: float, reach: float, left: float, ri
         is_other = row.size > 1.25 * rows[0].size or _CAPTION.match(first.text)
         if gap > reach or is_other or at - count > MAX_LONE_ROWS + 1:
             break
-        if crosses or (is_prose and first.left < second - row.size and len(row.phrases) == 1):
+        if is_prose and first.left < second - row.size and (crosses or len(row.phrases) == 1):
             break
         is_wrapped = (
             gap < 1.35 * row.size and first.text[0].islower() and row.baseline < last.baseline
         )
         is_inside = first.left > second - 2 * row.size and gap < 2 * row.size
-        if len(row.phrases) > 1 or (count == at - 1 and (is_wrapped or is_inside)):
+        if not crosses and (
+            len(row.phrases) > 1 or (count == at - 1 and (is_wrapped or is_inside))
+        ):
             count = at
     return count

@@ -26,6 +26,9 @@ _BOXES = frozenset({"article", "div", "li", "aside", "blockquote", "figure", "ta
 #: A letter, or a digit late in a number such as 1.2. Entities and addresses must stay whole.
 _PLAIN_SPOT = re.compile(r"([^\W\d_]|\d(?<=\d[.:/-]\d))")
 _SPOT = re.compile(rf"&#?\w++|\S{{0,20}}://\S*+|{_PLAIN_SPOT.pattern}")
+#: A document's page may start in the middle of a line, or hold only numbers.
+_PAGE = "a[id^='page=']:empty"
+_END_OF_NUMBER = re.compile(r"\d(?![\d.)])")
 # The page has no control characters left.
 _MARKER = re.compile("\x07([0-9]+)\x08")
 _MOST_IDS, _LONGEST_ID = 50_000, 500
@@ -43,11 +46,23 @@ class Anchors:
         self._places: dict[str, tuple[int, int | None, bool]] = {}
         #: For an id in code, how many lines it lies below its marker.
         self._below: dict[str, int] = {}
+        #: For a page that starts within a block, how many characters before its marker it does.
+        self._before: dict[str, int] = {}
         self._targets = _targets(root, _NAMED)
         if page.is_html:
             is_body = getattr(extraction.elements[0], "tag", None) == "body"
             self._adopt(named_in(page.dom, _BARE_ANCHORS if is_body else _NAMED))
             self._adopt_from_code(page)
+        else:
+            self._find_pages()
+
+    def _find_pages(self) -> None:
+        for name, anchor in named_in(self._root, _PAGE).items():
+            texts = (node for node in islice(anchor.following, _REACH) if isinstance(node, Text))
+            if first := next((text for text in texts if _any_spot(text.data)), None):
+                self._targets[name] = (anchor, first)
+                if anchor.previous_sibling is not None and anchor.next_sibling == first:
+                    self._before[name] = _any_spot(first.data) or 0
 
     def _adopt(self, named: dict[str, Element]) -> None:
         """Give the wrappers and bare anchors that were not extracted to the next kept text."""
@@ -100,7 +115,7 @@ class Anchors:
             after = None if last is None else self._marker(next(_words(last.following), None))
             self._places[name] = (self._marker(first), after, is_term)
         for text, number in self._markers.items():
-            if (at := _spot(data := text.data)) is not None:
+            if (at := _any_spot(data := text.data)) is not None:
                 text.data = f"{data[:at]}\x07{number}\x08{data[at:]}"
 
     def _marker(self, text: Text | None) -> int:
@@ -111,16 +126,24 @@ class Anchors:
         """Return the Markdown without its markers, and the value of `metadata["anchors"]`."""
         pieces = _MARKER.split(marked)
         lines: dict[int | None, int] = {}
-        line = 0
+        openings: dict[int, str] = {}
+        line, opening = 0, ""
         for before, number in zip(pieces[::2], pieces[1::2], strict=False):
             line += before.count("\n")
             lines.setdefault(int(number), line)
+            if self._before:
+                opening = (opening + before).rpartition("\n")[2]
+                openings.setdefault(int(number), opening)
         lines[0] = line + pieces[-1].count("\n") + 1
         anchors: dict[str, Any] = {}
         for name, (first, after, is_term) in self._places.items():
             if (start := lines.get(first)) is None:
                 continue
-            if (stop := lines.get(after, 0)) <= start:
+            if name in self._before:
+                column = max(0, len(openings[first]) - self._before[name])
+                escapes = openings[first].count("\\", max(0, column - 1))
+                anchors[name] = [start, start + 1, max(0, column - escapes)]
+            elif (stop := lines.get(after, 0)) <= start:
                 anchors[name] = start + self._below.get(name, 0)
             else:
                 anchors[name] = [start, stop, "term"] if is_term else [start, stop]
@@ -192,6 +215,11 @@ def _spot(text: str) -> int | None:
     while match and not match[1]:
         match = _SPOT.search(text, match.end())
     return match.end() if match else None
+
+
+def _any_spot(text: str) -> int | None:
+    """Return a text's spot, or else the end of a number that cannot be a list's marker."""
+    return _spot(text) or ((match := _END_OF_NUMBER.search(text)) and match.end())
 
 
 def _extent(element: Element | None, first: Text) -> tuple[Node | None, bool]:

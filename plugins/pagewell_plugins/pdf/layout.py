@@ -1,4 +1,4 @@
-"""Asks liteparse where the tables are. It has a call of its own, so a failure costs only them."""
+"""Asks liteparse for a page's tables and rules, in a call whose failure costs only the tables."""
 
 import logging
 from functools import partial
@@ -10,6 +10,7 @@ import attrs
 from pagewell import Limits
 from pagewell.toolkit.processes import read_in_child
 from pagewell_plugins.pdf.lines import Box, Sheet
+from pagewell_plugins.pdf.rules import NEAR, Rules, rules_of
 
 #: The CPU time that it may take, for a file and for each page, within half of the reader's limit.
 SECONDS, SECONDS_A_PAGE = 2.0, 0.05
@@ -20,27 +21,31 @@ _log = logging.getLogger("pagewell.pdf")
 
 class Region(NamedTuple):
     box: Box
-    #: The box of each cell, row by row.
-    cells: list[list[Box]]
     has_header: bool
 
 
-def find_regions(body: bytes, sheets: list[Sheet], limits: Limits) -> list[list[Region]]:
-    """Return each page's likely tables."""
+class Layout(NamedTuple):
+    #: Where tables are likely to be.
+    regions: list[Region]
+    rules: Rules
+
+
+def find_layouts(body: bytes, sheets: list[Sheet], limits: Limits) -> list[Layout | None]:
+    """Return each page's layout, or None for a page that is to have no tables."""
     wanted = {
         number: (sheet.box, (sheet.rotation - sheet.turns) % 4 * 90)
         for number, sheet in enumerate(sheets, start=1)
         if _has_columns(sheet)
     }
     seconds = min(SECONDS + SECONDS_A_PAGE * len(wanted), limits.max_file_seconds / 2)
-    found: dict[int, list[Region]] = {}
+    found: dict[int, Layout] = {}
     if wanted:
         try:
             own_limits = attrs.evolve(limits, max_file_seconds=seconds)
             found = read_in_child(partial(_parse, body, wanted), own_limits)
         except Exception as error:
             _log.warning("the PDF's tables are left as lines of text: %s", error)
-    return [found.get(number, []) for number in range(1, len(sheets) + 1)]
+    return [found.get(number) for number in range(1, len(sheets) + 1)]
 
 
 def _has_columns(sheet: Sheet) -> bool:
@@ -52,7 +57,7 @@ def _has_columns(sheet: Sheet) -> bool:
     return len({a[0] for a, b in pairs if a[0] == b[0] and b[1] - a[2] > 0.8 * a[3]}) > 1
 
 
-def _parse(body: bytes, pages: dict[int, tuple[Box, int]]) -> dict[int, list[Region]]:
+def _parse(body: bytes, pages: dict[int, tuple[Box, int]]) -> dict[int, Layout]:
     """`pages` has each page's box, and the degrees clockwise by which its text looks turned."""
     from liteparse import LiteParse
 
@@ -67,21 +72,25 @@ def _parse(body: bytes, pages: dict[int, tuple[Box, int]]) -> dict[int, list[Reg
             page_orientation_corrections=[(n, pages[n][1]) for n in batch if pages[n][1]],
             continue_on_page_error=True,
             extract_blocks=True,
+            extract_vector_graphics=True,
             extract_links=False,
             keep_headers_footers=True,
         )
         # Without the file's signature first, it would guess at another type and run a converter.
         for page in parser.parse(body[body.index(b"%PDF-") :]).pages:
-            tables = [block for block in page.blocks or () if block.kind == "table" and block.bbox]
-            found[page.page_num] = [_region(table, pages[page.page_num][0]) for table in tables]
+            found[page.page_num] = _layout(page, pages[page.page_num][0])
     return found
 
 
-def _region(table: Any, page: Box) -> Region:
-    def placed(box: Any) -> Box:
-        left, top = page.left + box.x, page.top - box.y
-        return Box(left, top - box.height, left + box.width, top)
+def _layout(page: Any, sheet: Box) -> Layout:
+    def placed(x: float, y: float, width: float, height: float) -> Box:
+        return Box(sheet.left + x, sheet.top - y - height, sheet.left + x + width, sheet.top - y)
 
-    rows = filter(None, [table.header, *table.rows])
-    cells = [[placed(cell.bbox) for cell in row if cell.bbox] for row in rows]
-    return Region(placed(table.bbox), cells, bool(table.header))
+    tables = [block for block in page.blocks or () if block.kind == "table" and block.bbox]
+    regions = [Region(placed(**vars(table.bbox)), bool(table.header)) for table in tables]
+    drawn = page.vector_graphics
+    # The edges of a shaded area are no rules: Word shades each line of a cell by itself.
+    shades = {shape.fill_color for shape in drawn.shapes if min(shape.bbox[2:]) > NEAR}
+    lines = [line for line in drawn.lines if line.stroke or line.fill_color not in shades]
+    strokes = [placed(n.x1, n.y1, n.x2 - n.x1, n.y2 - n.y1) for n in lines]
+    return Layout(regions, rules_of([*strokes, *(placed(*shape.bbox) for shape in drawn.shapes)]))

@@ -1,0 +1,117 @@
+"""Reads a table whose cells are the boxes between its rules."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from itertools import pairwise
+
+from pagewell_plugins.pdf.grids import (
+    Column,
+    Placed,
+    Span,
+    cells_of,
+    count_headers,
+    covered,
+    is_clear,
+    place,
+    split_band,
+)
+from pagewell_plugins.pdf.lines import Box, Cell, Table
+from pagewell_plugins.pdf.rows import Phrase, Row, cut
+from pagewell_plugins.pdf.rules import NEAR, Rules
+
+
+def framed_rows(rows: list[Row], frame: Rules) -> list[Row]:
+    """Leave out the title and the notes, which a frame may hold above and below its columns."""
+    box = frame.box
+    inner = [rule for rule in frame.upright if box.left + NEAR < rule.at < box.right - NEAR]
+    parted = [n for n, row in enumerate(rows) if any(rule.passes(row.middle) for rule in inner)]
+    if not parted:
+        return []
+    full = [n for n, row in enumerate(rows) if len(row.phrases) > 1 and n > parted[-1]]
+    return rows[parted[0] : max([parted[-1], *full]) + 1]
+
+
+def ruled_table(rows: list[Row], frame: Rules) -> Table | None:
+    """Return None unless the rules part the columns, and all of the text lies within them."""
+    box = frame.box
+    phrases = [
+        cut(row, [(r.at, r.at) for r in frame.upright if r.passes(row.middle)]) for row in rows
+    ]
+    boxes = [
+        [frame.cell_at(phrase.centre, row.middle, box) for phrase in own]
+        for row, own in zip(rows, phrases, strict=True)
+    ]
+    found = [pair for own in zip(phrases, boxes, strict=True) for pair in zip(*own, strict=True)]
+    if not rows or _is_misfit(found):
+        return None
+    columns = list(pairwise([*sorted({cell.left for _, cell in found}), box.right]))
+    lines = [place(row, own, columns) for row, own in zip(rows, phrases, strict=True)]
+    if 4 * sum(map(_is_crowded, lines, phrases)) > len(rows):
+        return None
+    tops = sorted({cell.top for _, cell in found})
+    bands, heights = _bands(lines, frame, columns, tops)
+    groups = {top: split_band(band) for top, band in sorted(bands.items(), reverse=True)}
+    cells: list[list[Cell]] = []
+    ends = [0] * len(columns)
+    for top, own in groups.items():
+        for group in own:
+            row = []
+            for cell in cells_of(group, len(columns)):
+                if cell.text or ends[cell.start] <= len(cells):
+                    under = range(top - heights.get((top, cell.start), 0), top + 1)
+                    spanned = [len(groups.get(band, ())) for band in under]
+                    height = sum(spanned) if max(spanned) == 1 else 1
+                    ends[cell.start : cell.stop] = [len(cells) + height] * (cell.stop - cell.start)
+                    row.append(cell._replace(height=height))
+            cells.append(row)
+    ordered = [group for own in groups.values() for group in own]
+    headers = count_headers(ordered, has_header=not lines[0].values)
+    if headers:
+        headers = max(headers, *(cell.height for cell in cells[0]))
+    table = Table(cells, min(headers, len(cells) - 1), columns)
+    return table if is_clear(table) else None
+
+
+def _is_misfit(found: list[tuple[Phrase, Box]]) -> bool:
+    """Whether much of the text runs across the rules, as it does in a drawing."""
+    across = sum(p.left < box.left - NEAR or p.right > box.right + NEAR for p, box in found)
+    return 8 * across > len(found)
+
+
+def _is_crowded(line: Placed, phrases: list[Phrase]) -> bool:
+    """Whether values stand side by side with no rule between them."""
+    return (
+        len(line.cells) < len(phrases) and sum(p.is_value for p in phrases) > len(line.values) + 1
+    )
+
+
+def _bands(
+    lines: list[Placed], frame: Rules, columns: list[Column], tops: list[float]
+) -> tuple[dict[int, list[Placed]], dict[tuple[int, int], int]]:
+    """Sort the lines into the bands between level rules, which are numbered upwards.
+
+    Also return how many further bands the cell at a band and a column covers.
+    """
+    box = frame.box
+    held: defaultdict[Box, list[tuple[int, Span]]] = defaultdict(list)
+    for number, line in enumerate(lines):
+        for span, phrase in line.cells.items():
+            held[frame.cell_at(phrase.centre, line.row.middle, box)].append((number, span))
+    bands: defaultdict[int, dict[int, Placed]] = defaultdict(dict)
+    heights = {}
+    for cell, parts in held.items():
+        top, whole = bisect_left(tops, cell.top), covered(cell.left, cell.right, columns, NEAR)
+        own = [bisect_left(tops, lines[number].row.middle) for number, _ in parts]
+        texts = [lines[number].cells[span] for number, span in parts]
+        # Rules may stop short of a column that has an entry in each row.
+        is_list = len(set(own)) > 1 and not any(phrase.text[0].islower() for phrase in texts)
+        is_list = is_list and len(set(own)) > top - bisect_left(tops, cell.bottom + NEAR)
+        is_one = len({number for number, _ in parts}) == len(parts)
+        for (number, span), band, phrase in zip(parts, own, texts, strict=True):
+            is_spread = is_one and not (phrase.is_value and lines[number].label and span[0])
+            start, stop = whole if is_spread and whole[0] < whole[1] else span
+            line = Placed(lines[number].row, {})
+            bands[band if is_list else top].setdefault(number, line).cells[start, stop] = phrase
+            if not is_list:
+                heights[top, start] = top - bisect_left(tops, cell.bottom + NEAR)
+    return {top: [band[n] for n in sorted(band)] for top, band in bands.items()}, heights
