@@ -58,7 +58,7 @@ class Pdf:
         sheets = document.sheets
         count, scanned = len(sheets), sum(sheet.is_scanned for sheet in sheets)
         layouts = find_layouts(page.body, sheets, page.limits)
-        article = to_html(without_margins(list(map(with_tables, sheets, layouts))))
+        article = to_html(without_margins(with_tables(sheets, layouts)))
         if not len(article) and scanned:
             raise ScannedPdfError("the PDF is scanned: it has pictures and no text", USE_OCR)
         if not len(article):

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, compress, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -61,29 +61,51 @@ def place(row: Row, phrases: list[Phrase], columns: Sequence[Column]) -> Placed:
     return Placed(row, cells)
 
 
+def drawn_together(lines: list[Placed]) -> list[Group]:
+    """Part the lines wherever the file has drawn all that is above before any that is below.
+
+    Most files draw a table cell by cell, so the lines of one row are interleaved and rows are not.
+    """
+    orders = [[line.order for line in each.row.lines] for each in lines]
+    earliest = list(accumulate(map(min, reversed(orders)), min))[::-1]
+    latest = list(accumulate(map(max, orders), max))
+    cuts = [at for at in range(1, len(lines)) if latest[at - 1] < earliest[at]]
+    return [lines[start:stop] for start, stop in pairwise([0, *cuts, len(lines)])]
+
+
 def split_band(band: list[Placed]) -> list[Group]:
-    """Group the lines between two rules into rows. They are one, unless they hold several records."""
-    records = [line for line in band if line.label and any(start for start, _ in line.values)]
-    full = [line for line in band if line.label[:1].isupper() and len(line.cells) > 1]
-    is_list = len(full) > 1 and not any(
-        phrase.text[0].islower() for line in full for phrase in line.cells.values()
-    )
-    is_stacked = any(len(a.values & b.values) > 1 for a, b in pairwise(band))
-    is_long = len(full) > 3 and 2 * len(full) > len(band)
-    is_several = (
-        len(records) > 1 or is_stacked or is_long or (is_list and len(full) == len(band) > 2)
-    )
-    return unwrapped(band) if is_several else [band]
+    """Group the lines between two rules into rows. They are one, unless they hold several."""
+    first, *rest = (part[0] for part in drawn_together(band))
+    is_anew = any(line.label and len(line.cells) > 1 and not _is_rest(first, line) for line in rest)
+    return unwrapped(band) if is_anew or _has_records(band) else [band]
+
+
+def _has_records(lines: list[Placed]) -> bool:
+    """Whether figures, or many short entries, stand under each other."""
+    records = [line for line in lines if line.label and any(start for start, _ in line.values)]
+    entries = [
+        line
+        for line in lines
+        if line.label and len(line.cells) > 1 and all(p.text[0].isupper() for p in line.cells.values())
+    ]
+    is_stacked = any(len(a.values & b.values) > 1 for a, b in pairwise(lines))
+    return len(records) > 1 or is_stacked or len(entries) > max(2, len(lines) / 2)
+
+
+def _is_rest(first: Placed, line: Placed) -> bool:
+    """Whether a label goes on from the one above. In lower case it does, unless that is so too."""
+    return line.label[0] == "(" or (line.label[0].islower() and first.label[:1].isupper())
 
 
 def unwrapped(lines: list[Placed]) -> list[Group]:
     """Group lines into rows. A line joins the one above only as the rest of its cells' text."""
     groups: list[Group] = []
-    for line in lines:
-        if groups and _is_wrapped(groups[-1], line):
-            groups[-1].append(line)
-        else:
-            groups.append([line])
+    for part in drawn_together(lines):
+        for piece in [[line] for line in part] if _has_records(part) else [part]:
+            if groups and len(piece) == 1 and _is_wrapped(groups[-1], piece[0]):
+                groups[-1] += piece
+            else:
+                groups.append(piece)
     return groups
 
 
@@ -99,11 +121,10 @@ def _is_wrapped(group: Group, line: Placed) -> bool:
     if not line.label:
         texts = [phrase.text for phrase in line.cells.values()]
         return not line.values and (len(own) == 1 or any(text[0].islower() for text in texts))
-    # A label in lower case is a row's own if the rows' labels are so, or if it has cells beside it.
-    is_rest = line.label[0] == "(" or (line.label[0].islower() and not group[0].label[:1].islower())
-    return is_rest and (
-        filled == {0} or own == {0} or (not line.values and own <= filled and drop < 1.3)
-    )
+    is_tight = not line.values and own <= filled and drop < 1.3
+    is_sentence = all(phrase.text[0].islower() for phrase in line.cells.values())
+    is_partial = filled == {0} or own == {0} or (is_tight and is_sentence and own == filled)
+    return is_partial and _is_rest(group[0], line)
 
 
 def count_headers(groups: list[Group], has_header: bool) -> int:
@@ -146,19 +167,20 @@ def is_clear(table: Table) -> bool:
     """Whether enough cells are filled, and not by the labels of a chart."""
     rows = table.rows
     counts = [sum(cell.stop - cell.start for cell in row if cell.text) for row in rows]
-    full = [n for n, row in zip(counts, rows, strict=True) if sum(bool(c.text) for c in row) > 1]
-    if len(full) < 2 or 4 * len(full) < len(rows):
+    is_full = [sum(bool(cell.text) for cell in row) > 1 for row in rows]
+    body = is_full[table.headers :]
+    if sum(is_full) < 2 or 3 * sum(body) < len(body):
         return False
     width = len({cell.start for row in rows for cell in row if cell.text})
-    is_sparse = fmean(counts) < 0.8 * width
+    is_doubtful = fmean(counts) < 0.8 * width or not table.headers
     least = LEAST_FILLED if table.headers else LEAST_FILLED_BARE
-    return fmean(full) >= least * width and not (is_sparse and _has_axis(rows))
+    is_filled = fmean(compress(counts, is_full)) >= least * width
+    return is_filled and not (is_doubtful and _has_axis(rows))
 
 
 def _has_axis(rows: list[list[Cell]]) -> bool:
-    """Whether the first column counts down in even steps, and not in years."""
+    """Whether the first column counts down in even steps, and not by one as years do."""
     labels = [row[0].text.rstrip("%").replace(",", "") for row in rows if row and row[0].text]
     numbers = [float(text) for text in labels if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", text)]
     steps = {round(a - b, 6) for a, b in pairwise(numbers)}
-    is_years = all(_YEAR.fullmatch(label) for label in labels[1:])
-    return len(numbers) > 2 and len(steps) == 1 and min(steps) > 0 and not is_years
+    return len(numbers) > 2 and len(steps) == 1 and min(steps) > 0 and steps != {1}

@@ -57,8 +57,7 @@ class Canvas:
         unpainted = sum(len(run.text) for run in runs if not run.style.is_painted)
         is_layer = 2 * unpainted > sum(len(run.text) for run in runs)
         kept = []
-        # A line that only runs off the page's edge was meant to be read, and stays whole.
-        for line in (line for line in lines if any(self.box.holds(*_middle(r)) for r in line)):
+        for line in self._on_page(lines):
             is_clipped = _is_clipped(line[0].source)
             hidden = [
                 self._is_unseen(run, is_clipped)
@@ -68,6 +67,16 @@ class Canvas:
             ]
             kept.append(_without(line, hidden) if any(hidden) else line)
         return [line for line in kept if line]
+
+    def _on_page(self, lines: list[list[Run]]) -> Iterator[list[Run]]:
+        """Text that runs off the page's side or its foot was meant to be read, and stays."""
+        lowest = self.box.top
+        for line in lines:
+            x, y = _middle(line[0])
+            reach = self.box._replace(bottom=min(lowest - 3 * line[0].style.size, self.box.bottom))
+            if reach.holds(x, y) or any(self.box.holds(*_middle(run)) for run in line):
+                lowest = min(lowest, y)
+                yield line
 
     def _is_transcript(self, run: Run, line: list[Run], is_layer: bool) -> bool:
         """An OCR layer shows two of three signs: a picture, print in it, and little other text."""
@@ -82,7 +91,7 @@ class Canvas:
     def _is_unseen(self, run: Run, is_clipped: bool) -> bool:
         style, (x, y) = run.style, _middle(run)
         if not self.box.holds(x, y):
-            return False
+            return is_clipped
         if style.size <= SMALLEST_SIZE and _thickness(run.source) <= SMALLEST_SIZE:
             return self.box.top - self.box.bottom > 200
         is_suspect = is_clipped or style.is_optional or style.shade > 255 - SAME_SHADE

@@ -64,6 +64,8 @@ class Line:
     text: str
     words: list[Word]
     page: int
+    #: Its position among the page's lines, in the order in which the file draws them.
+    order: int
     left: float
     right: float
     baseline: float
@@ -97,8 +99,13 @@ class Sheet:
 
 
 def body_size(lines: Iterable[Line]) -> float:
-    """Return the font size of most of the text."""
+    """Return the font size of most of the text. Tables and a figure's labels count for little."""
     sizes: Counter[float] = Counter()
     for line in lines:
-        sizes[line.size] += len(line.text)
+        sizes[line.size] += len(line.text) * (1 if line.table or line.size < 6.5 else 20)
     return max(sizes, key=sizes.__getitem__, default=10.0)
+
+
+def is_typewritten(lines: Iterable[Line]) -> bool:
+    """Whether most of the text is monospaced, so that the font says nothing about code."""
+    return sum(len(line.text) * (1 if line.monospaced else -1) for line in lines) > 0

@@ -13,6 +13,8 @@ MIN_GAP = 1.7
 MAX_MARGIN_ROWS = 2
 #: The share of a page's height, at its top and at its foot, in which body text is rare.
 MARGIN = 0.085
+#: In points. Text there of up to this size is no heading, however small the body's is.
+LARGEST_SIZE = 10.5
 
 _PAGE = r"(?:page|pg|p|pp|seite|s|p[áa]g(?:ina)?|strona|strana|sida|side|sivu|стр(?:аница)?|صفحة)"
 _OF = r"(?: ?(?:/|[^\W\d]{1,3}) ?[0-9]{1,4})?"
@@ -36,12 +38,12 @@ def without_margins(sheets: list[Sheet]) -> list[Line]:
     dropped = set()
     for sheet in sheets:
         for line in _edge_lines(sheet.lines):
-            if line.size > 1.15 * size or line.table:
+            _, bottom, _, top = sheet.box
+            is_outside = min(line.baseline - bottom, top - line.baseline) < MARGIN * (top - bottom)
+            if line.table or line.size > max(1.15 * size, LARGEST_SIZE * is_outside):
                 continue
             if _ONLY_PAGE.fullmatch(line.text) or _ROMAN.fullmatch(line.text):
                 dropped.add(line)
-            _, bottom, _, top = sheet.box
-            is_outside = min(line.baseline - bottom, top - line.baseline) < MARGIN * (top - bottom)
             is_apart = is_outside or line.size < 0.95 * size
             height = round(line.baseline / 4)
             if is_apart or not _is_sentence(line.text):

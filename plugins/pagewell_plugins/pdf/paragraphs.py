@@ -11,7 +11,7 @@ import attrs
 from turbohtml import Element, Text
 
 from pagewell.toolkit.text import ends_sentence, is_wide
-from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line, Table, body_size
+from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line, Table, body_size, is_typewritten
 
 HEADING_SCALE = 1.15
 MAX_HEADING_LENGTH = 150
@@ -34,8 +34,7 @@ def to_html(lines: list[Line]) -> Element:
     """Return elements rather than markup, so that the text stays text."""
     lines = _whole_rows(lines)
     size = body_size(lines)
-    # In a typewritten document, the font says nothing about code.
-    if 2 * sum(len(ln.text) for ln in lines if ln.monospaced) > sum(len(ln.text) for ln in lines):
+    if is_typewritten(lines):
         lines = [attrs.evolve(line, monospaced=False) for line in lines]
     groups = _LineGrouper(lines, size, _usual_leading(lines, size)).groups()
     words = _unbroken_words(lines)
@@ -187,12 +186,18 @@ def _whole_rows(lines: list[Line]) -> list[Line]:
     return [
         attrs.evolve(
             max(row, key=lambda part: len(part.text)),
-            text=" ".join(part.text for part in row),
+            text=row[0].text + "".join(_after(a, b) for a, b in pairwise(row)),
+            words=[word for part in row for word in part.words],
             left=row[0].left,
             right=row[-1].right,
         )
         for row in rows
     ]
+
+
+def _after(before: Line, part: Line) -> str:
+    is_exponent = part.text[0] in SUPERSCRIPTS and part.left - before.right < 0.2 * before.size
+    return part.text if is_exponent else f" {part.text}"
 
 
 def _usual_leading(lines: list[Line], size: float) -> float:
@@ -235,10 +240,25 @@ def _code(group: list[Line]) -> list[str]:
     rows = [
         "\n" * (drop > 1.6 * step)
         + " " * min(round((line.left - edge) / pitch), 80)
-        + line.text.lstrip()
+        + _aligned(line, pitch)
         for line, drop in zip(group, [0, *drops], strict=True)
     ]
     return [*(f"{row}\n" for row in rows[:-1]), rows[-1]]
+
+
+def _aligned(line: Line, pitch: float) -> str:
+    """Return a line of code with as many spaces as each gap holds. PDFium gives one for any gap."""
+    first, *rest = line.words
+    if any(after.left < before.left for before, after in pairwise(line.words)):
+        return line.text.lstrip()
+    longest = max(line.words, key=lambda word: len(word.text))
+    pitch = max((longest.right - longest.left) / max(len(longest.text), 1), 0.8 * pitch)
+    text = first.text
+    for before, word in zip(line.words, rest, strict=False):
+        is_apart = before.text[-1:].isalnum() and word.text[:1].isalnum()
+        spaces = round((word.left - before.right) / pitch - 0.1)
+        text += " " * min(max(spaces, is_apart), 80) + word.text
+    return text
 
 
 def _unbroken_words(lines: list[Line]) -> set[str]:

@@ -82,7 +82,7 @@ def _read(file: Any, max_pages: int, max_characters: int) -> Document:
 def _sheet(page: Any, text: Any, number: int) -> Sheet:
     canvas = Canvas(page)
     runs = canvas.visible(list(RunReader(text).lines()))
-    lines = [line for each in runs if (line := _line(each, number)).text]
+    lines = [line for n, each in enumerate(runs) if (line := _line(each, number, n)).text]
     directions: Counter[int] = Counter()
     for line in lines:
         directions[round(line.turns) % 4] += len(line.text)
@@ -97,7 +97,7 @@ def _sheet(page: Any, text: Any, number: int) -> Sheet:
     )
 
 
-def _line(runs: list[Run], page: int) -> Line:
+def _line(runs: list[Run], page: int, order: int) -> Line:
     ends = list(accumulate(len(run.text) for run in runs))
     samples = [runs[bisect_left(ends, 1 + (ends[-1] - 1) * part // 4)] for part in range(5)]
     size = max(median(run.style.size for run in samples), 1)
@@ -105,7 +105,10 @@ def _line(runs: list[Run], page: int) -> Line:
     words: list[Word] = []
     text = ""
     for run in runs:
-        written = _with_scripts(run, baseline, size)
+        written = run.text
+        if run.style.size <= SCRIPT_SCALE * size:
+            is_attached = bool(words) and run.left - words[-1].right < 0.2 * size
+            written = _with_scripts(written, (run.baseline - baseline) / size, is_attached)
         text += run.space + written
         if words and not run.space:
             last = words.pop()
@@ -119,6 +122,7 @@ def _line(runs: list[Run], page: int) -> Line:
         text=text.rstrip(),
         words=words,
         page=page,
+        order=order,
         left=min(word.left for word in words),
         right=max(word.right for word in words),
         baseline=baseline,
@@ -129,12 +133,11 @@ def _line(runs: list[Run], page: int) -> Line:
     )
 
 
-def _with_scripts(run: Run, baseline: float, size: float) -> str:
-    """Return a run with its digits marked if it is raised or lowered, so that 10² is not 102."""
-    rise = (run.baseline - baseline) / size
-    if run.style.size > SCRIPT_SCALE * size or abs(rise) < 0.1:
-        return run.text
-    return run.text.translate(_RAISED if rise > 0 else _LOWERED)
+def _with_scripts(text: str, rise: float, is_attached: bool) -> str:
+    """Mark the digits of small text that is raised or lowered, so that 10² is not 102."""
+    if rise >= 0.1:
+        return text.translate(_RAISED)
+    return text.translate(_LOWERED) if rise <= -0.1 and is_attached else text
 
 
 def _metadata(file: Any) -> dict[str, str]:

@@ -12,6 +12,7 @@ from pagewell_plugins.pdf.grids import (
     cells_of,
     count_headers,
     covered,
+    drawn_together,
     is_clear,
     place,
     split_band,
@@ -24,6 +25,7 @@ from pagewell_plugins.pdf.rules import Rules
 MAX_HEADER_ROWS = 4
 
 _SECTION = re.compile(r"[0-9A-Z]{1,2}(?:\.[0-9]{1,2})*\.?")
+_ENTRY = re.compile(r"(?:\. ?){4} ?[0-9]{1,4}$")
 _MARKER = re.compile(r"\W{1,3}|\(?\w{1,2}[.)]|\[\w{1,8}\]|[⁰¹²³⁴-⁹]+")
 
 
@@ -163,9 +165,15 @@ def _stacked(lines: list[Placed]) -> list[Group]:
 
 
 def _is_running_text(lines: list[Placed], width: int) -> bool:
-    """Whether these are columns of prose, or a list with its markers, or headings, or code."""
-    if all(line.monospaced for each in lines for line in each.row.lines):
-        return not any(len(each.values) > 1 for each in lines)
+    """Whether these are columns of prose, a list with its markers, headings or a table of contents."""
+    # Columns of prose are drawn one after the other. Of tables, only some with figures are.
+    figures = sum(len(line.values) for line in lines)
+    is_tangled = len(max(drawn_together(lines), key=len)) > max(3, 0.6 * len(lines))
+    if is_tangled and 2 * figures < sum(len(line.cells) for line in lines):
+        return True
+    entries = [line for line in lines if any(_ENTRY.search(own.text) for own in line.row.lines)]
+    if 3 * sum(len(line.values) < 3 for line in entries) > len(lines):
+        return True
     labels = [line.label for line in lines if line.label]
     if not labels or (width == 2 and all(map(_MARKER.fullmatch, labels))):
         return True

@@ -13,7 +13,7 @@ import attrs
 from pagewell.toolkit.threads import checkpoint
 from pagewell_plugins.pdf.ruled import framed_rows, ruled_table
 from pagewell_plugins.pdf.spaced import spaced_table
-from pagewell_plugins.pdf.lines import Box, Line, Sheet, Table
+from pagewell_plugins.pdf.lines import Box, Line, Sheet, Table, is_typewritten
 from pagewell_plugins.pdf.layout import Layout
 from pagewell_plugins.pdf.rows import Row, rows_of
 
@@ -27,9 +27,13 @@ _CAPTION = re.compile(
 )
 
 
-def with_tables(sheet: Sheet, layout: Layout | None) -> Sheet:
-    if layout is None:
-        return sheet
+def with_tables(sheets: list[Sheet], layouts: list[Layout | None]) -> list[Sheet]:
+    has_code = not is_typewritten(line for sheet in sheets for line in sheet.lines)
+    pairs = zip(sheets, layouts, strict=True)
+    return [_with_own(sheet, layout, has_code) if layout else sheet for sheet, layout in pairs]
+
+
+def _with_own(sheet: Sheet, layout: Layout, has_code: bool) -> Sheet:
     free = [line for line in sheet.lines if line.turns == sheet.turns]
     replaced: dict[Line, Line] = {}
 
@@ -48,6 +52,9 @@ def with_tables(sheet: Sheet, layout: Layout | None) -> Sheet:
         take(ruled_table(rows, frame), rows)
     for box, has_header in sorted(layout.regions, key=lambda each: each.box.bottom - each.box.top):
         for rows in _extents(rows_in(box), free):
+            # Code keeps its columns by its spaces.
+            if has_code and 2 * sum(all(n.monospaced for n in row.lines) for row in rows) > len(rows):
+                break
             if table := spaced_table(rows, layout.rules, has_header):
                 take(table, rows)
                 break
