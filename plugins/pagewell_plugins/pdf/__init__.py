@@ -44,11 +44,11 @@ class Pdf:
     @hookimpl
     def extract(self, page: Page) -> Extraction:
         from pagewell.toolkit.processes import read_in_child
+        from pagewell_plugins.pdf.layout import find_layouts
         from pagewell_plugins.pdf.legibility import count_garbled
         from pagewell_plugins.pdf.margins import without_margins
         from pagewell_plugins.pdf.paragraphs import to_html
         from pagewell_plugins.pdf.pdfium import read_document
-        from pagewell_plugins.pdf.layout import find_layouts
         from pagewell_plugins.pdf.tables import with_tables
 
         if isinstance(page.body, str):

@@ -63,48 +63,68 @@ class RunReader:
         self._styles: dict[bytes, Style] = {}
         self._fonts: dict[bytes, Font] = {}
         self._x, self._y, self._rect = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
-        # Read by index, as the geometry is: PDFium's own string leaves some characters out.
-        codes = map(raw.FPDFText_GetUnicode, repeat(self._text), range(text_page.count_chars()))
-        self._characters = "".join([chr(code) if code < 0x110000 else "\ufffd" for code in codes])
+        self._characters = _characters(text_page)
 
-    def lines(self) -> Iterator[list[Run]]:
+    def lines(self) -> list[list[Run]]:
+        """PDFium may break a line at an exponent, or after each glyph, so such parts are joined."""
+        lines: list[list[Run]] = []
+        for first, *rest in self._parts_of_lines():
+            last = lines[-1][-1] if lines else first
+            size, gap = max(first.style.size, last.style.size), first.left - last.right
+            is_level = abs(first.baseline - last.baseline) < size / 2
+            if lines and is_level and first.style.turns == last.style.turns and abs(gap) < size / 2:
+                lines[-1] += [first._replace(space=" " * (gap > 0.13 * size)), *rest]
+            else:
+                lines.append([first, *rest])
+        return lines
+
+    def _parts_of_lines(self) -> Iterator[list[Run]]:
         for line in _LINE.finditer(self._characters):
+            words = [word.span() for word in _WORD.finditer(self._characters, *line.span())]
+            sources = [raw.FPDFText_GetTextObject(self._text, start) for start, _ in words]
+            keys = [*map(bytes, sources), b""]
             runs: list[Run] = []
             end = line.start()
-            for word in _WORD.finditer(self._characters, *line.span()):
-                runs += self._runs(*word.span(), self._characters[end : word.start()])
-                end = word.end()
+            for at, (start, stop) in enumerate(words):
+                space, end = self._characters[end:start], stop
+                style = self._styles.get(keys[at]) or self._style(start, sources[at])
+                if keys[at] == keys[at + 1] or self._has_one_style(start, stop, style):
+                    runs.append(self._run(start, stop, space, sources[at], style))
+                else:
+                    runs += self._parts(start, stop, space)
             if runs:
                 yield runs
 
-    def _runs(self, start: int, stop: int, space: str) -> list[Run]:
-        first = raw.FPDFText_GetTextObject(self._text, start)
-        last = raw.FPDFText_GetTextObject(self._text, stop - 1)
+    def _has_one_style(self, start: int, stop: int, style: Style) -> bool:
         # The 2 of H2O is the only sign that the middle of that word may differ from its ends.
-        if bytes(first) == bytes(last) or (
-            self._style(start, first) == self._style(stop - 1, last)
-            and not _INNER_DIGIT.search(self._characters, start, stop)
-        ):
-            return [self._run(start, stop, space, first)]
-        sources = {at: raw.FPDFText_GetTextObject(self._text, at) for at in range(start, stop)}
-        parts = [[*part] for _, part in groupby(sources, lambda at: self._style(at, sources[at]))]
-        return [
-            self._run(part[0], part[-1] + 1, space * (part[0] == start), sources[part[0]])
-            for part in parts
-        ]
+        digit = _INNER_DIGIT.search(self._characters, start, stop)
+        places = [digit.start() + 1, stop - 1] if digit else [stop - 1]
+        return all(
+            self._style(at, raw.FPDFText_GetTextObject(self._text, at)) == style for at in places
+        )
 
-    def _run(self, start: int, stop: int, space: str, source: Any) -> Run:
-        text, style = self._characters[start:stop], self._style(start, source)
+    def _parts(self, start: int, stop: int, space: str) -> Iterator[Run]:
+        sources = {at: raw.FPDFText_GetTextObject(self._text, at) for at in range(start, stop)}
+        for style, part in groupby(sources, lambda at: self._style(at, sources[at])):
+            first, *rest = part
+            yield self._run(first, first + len(rest) + 1, space, sources[first], style)
+            space = ""
+
+    def _run(self, start: int, stop: int, space: str, source: Any, style: Style) -> Run:
+        text, is_mapped = self._characters[start:stop], True
         left, baseline = self._origin(start, style.turns)
-        edges = [left, *self._edges(stop - 1, style.turns)]
-        if not text.isascii():
+        last, right = self._edges(stop - 1, style.turns)
+        if last < left - style.size:
+            left, right = last, left
+        if not (text.isascii() and text.isprintable()):
             if RIGHT_TO_LEFT.search(text):
                 glyphs = [self._glyph(at, style.turns) for at in range(start, stop)]
-                text, edges = spelled(glyphs), [edge for glyph in glyphs for edge in glyph[2:]]
+                text = spelled(glyphs)
+                left, right = min(g.left for g in glyphs), max(g.right for g in glyphs)
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        is_mapped = raw.FPDFText_HasUnicodeMapError(self._text, start) != 1
-        text = text.translate(_REPLACEMENTS)
-        return Run(text, space, min(edges), max(edges), baseline, style, source, is_mapped)
+            text = text.translate(_REPLACEMENTS)
+            is_mapped = raw.FPDFText_HasUnicodeMapError(self._text, start) != 1
+        return Run(text, space, left, right, baseline, style, source, is_mapped)
 
     def _glyph(self, at: int, turns: float) -> Glyph:
         return Glyph(self._characters[at], self._origin(at, turns)[0], *self._edges(at, turns))
@@ -115,6 +135,8 @@ class RunReader:
 
     def _edges(self, at: int, turns: float) -> tuple[float, float]:
         raw.FPDFText_GetLooseCharBox(self._text, at, box := self._rect)
+        if not turns and math.isfinite(box.left + box.right):
+            return box.left, box.right
         one, other = turned(box.left, box.bottom, turns)[0], turned(box.right, box.top, turns)[0]
         return (one, other) if one < other else (other, one)
 
@@ -143,6 +165,19 @@ class RunReader:
             font = Font(bool(_BOLD.search(name)), bool(_MONOSPACED.search(name)), is_embedded == 1)
             self._fonts[key] = font
         return font
+
+
+def _characters(text_page: Any) -> str:
+    """Return one character for each of PDFium's indexes, by which the geometry is read."""
+    count = text_page.count_chars()
+    units = (ctypes.c_ushort * (2 * count + 1))()
+    written = raw.FPDFText_GetText(text_page.raw, 0, count, units) - 1
+    whole = bytes(units)[: 2 * max(written, 0)].decode("utf-16-le", "replace")
+    # PDFium's own string is quicker to get, but it leaves some characters out.
+    if len(whole) == written == count:
+        return whole
+    codes = map(raw.FPDFText_GetUnicode, repeat(text_page.raw), range(count))
+    return "".join([chr(code) if code < 0x110000 else "\ufffd" for code in codes])
 
 
 def fill_of(drawn: Any) -> tuple[float, float]:

@@ -7,10 +7,12 @@ from itertools import accumulate, compress, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
+from pagewell.toolkit.text import weighted_length
 from pagewell_plugins.pdf.lines import Cell, Table
 from pagewell_plugins.pdf.rows import Phrase, Row, phrase_of
 
 MAX_HEADER_LINES = 8
+SHORTEST_WRAPPED = 14
 #: A table's rows fill at least this share of its columns, with a header and without one.
 LEAST_FILLED, LEAST_FILLED_BARE = 0.35, 0.6
 
@@ -86,10 +88,26 @@ def _has_records(lines: list[Placed]) -> bool:
     entries = [
         line
         for line in lines
-        if line.label and len(line.cells) > 1 and all(p.text[0].isupper() for p in line.cells.values())
+        if line.label
+        and len(line.cells) > 1
+        and all(p.text[0].isupper() for p in line.cells.values())
     ]
+    crossing = [line for line in lines[1:] if _crosses(line) and not _is_rest(lines[0], line)]
     is_stacked = any(len(a.values & b.values) > 1 for a, b in pairwise(lines))
-    return len(records) > 1 or is_stacked or len(entries) > max(2, len(lines) / 2)
+    return (
+        len(records) > 1
+        or is_stacked
+        or bool(crossing and _crosses(lines[0]))
+        or len(entries) > max(2, len(lines) / 2)
+    )
+
+
+def _crosses(line: Placed) -> bool:
+    """Whether one of PDFium's lines holds the label and the next cell, as it does for a new row."""
+    if not line.label or len(line.cells) < 2:
+        return False
+    label, following, *_ = line.cells.values()
+    return any(own.left < label.right and own.right > following.left for own in line.row.lines)
 
 
 def _is_rest(first: Placed, line: Placed) -> bool:
@@ -117,10 +135,15 @@ def _is_wrapped(group: Group, line: Placed) -> bool:
     if drop > 1.6 or figures & own or any(start in filled for start, _ in line.values):
         return False
     if drop < 0.8:  # one of them is centred beside a cell of two lines
-        return True
+        return not (_crosses(line) and any(map(_crosses, group)))
     if not line.label:
-        texts = [phrase.text for phrase in line.cells.values()]
-        return not line.values and (len(own) == 1 or any(text[0].islower() for text in texts))
+        above = {start: p.text for each in group for (start, _), p in each.cells.items()}
+        pairs = [(above[start], p.text) for (start, _), p in line.cells.items() if start in above]
+        # A short entry did not wrap, so what stands under it is another.
+        is_long = all(weighted_length(text) >= SHORTEST_WRAPPED for text, _ in pairs)
+        return is_long and (
+            len(own) == 1 or (all(not text[0].isupper() for _, text in pairs) and bool(pairs))
+        )
     is_tight = not line.values and own <= filled and drop < 1.3
     is_sentence = all(phrase.text[0].islower() for phrase in line.cells.values())
     is_partial = filled == {0} or own == {0} or (is_tight and is_sentence and own == filled)
@@ -145,7 +168,7 @@ def count_headers(groups: list[Group], has_header: bool) -> int:
 
 
 def _is_bold(group: Group) -> bool:
-    return all(line.bold for each in group for line in each.row.lines)
+    return all(line.row.is_bold for line in group)
 
 
 def cells_of(group: Group, width: int) -> list[Cell]:

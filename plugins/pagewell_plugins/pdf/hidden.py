@@ -10,7 +10,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress, product
+from statistics import median
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -27,6 +28,7 @@ PRINT_CONTRAST = 90
 SMALLEST_SIZE = 1.0
 
 _LONGEST_SIDE = 1200
+_SQUARE = 2
 _MOST_FILLS_A_BAND, _BAND = 200, 20
 #: A font that the file does not hold may lack later characters, and then draws nothing.
 _LAST_LATIN = "\xff"
@@ -47,22 +49,26 @@ class Canvas:
         self.pictures: list[Box] = []
         self._fills: defaultdict[float, list[_Fill]] = defaultdict(list)
         self._order: dict[bytes, int] = {}
-        #: The text of forms that are clipped or in a layer.
+        #: The text of forms that are clipped, faint or in a layer.
         self._enclosed: set[bytes] = set()
         count = raw.FPDFPage_CountObjects(page.raw)
         self._survey([raw.FPDFPage_GetObject(page.raw, n) for n in range(count)])
 
     def visible(self, lines: list[list[Run]]) -> list[list[Run]]:
         runs = list(chain.from_iterable(lines))
-        unpainted = sum(len(run.text) for run in runs if not run.style.is_painted)
-        is_layer = 2 * unpainted > sum(len(run.text) for run in runs)
+        painted = [run for run in runs if run.style.is_painted]
+        is_layer = 2 * sum(len(run.text) for run in painted) < sum(len(run.text) for run in runs)
+        inked = set(chain.from_iterable(map(_squares, painted if len(painted) < len(runs) else ())))
         kept = []
         for line in self._on_page(lines):
             is_clipped = _is_clipped(line[0].source)
+            if not is_clipped and self._is_plain(line):
+                kept.append(line)
+                continue
             hidden = [
                 self._is_unseen(run, is_clipped)
                 if run.style.is_painted
-                else not self._is_transcript(run, line, is_layer)
+                else not self._is_transcript(run, is_layer, inked)
                 for run in line
             ]
             kept.append(_without(line, hidden) if any(hidden) else line)
@@ -78,15 +84,23 @@ class Canvas:
                 lowest = min(lowest, y)
                 yield line
 
-    def _is_transcript(self, run: Run, line: list[Run], is_layer: bool) -> bool:
-        """An OCR layer shows two of three signs: a picture, print in it, and little other text."""
-        x, y = _middle(run)
-        is_on_picture = any(picture.holds(x, y) for picture in self.pictures)
-        if is_on_picture == is_layer:
-            return is_layer
-        words = [each for each in line[:20] if not each.style.is_painted]
-        printed = sum(self._contrast(word) > PRINT_CONTRAST for word in words)
-        return printed > 0.7 * len(words)
+    def _is_plain(self, line: list[Run]) -> bool:
+        """Whether a line is ordinary ink on bare paper, as most are."""
+        if self._enclosed or line[0].style.turns or _middle(line[0])[1] // _BAND in self._fills:
+            return False
+        return all(
+            style.is_painted
+            and not style.is_optional
+            and style.size > SMALLEST_SIZE
+            and style.shade < 255 - SAME_SHADE
+            for style in {run.style for run in line}
+        )
+
+    def _is_transcript(self, run: Run, is_layer: bool, inked: set[tuple[int, int]]) -> bool:
+        """Whether unpainted text lies on a scan, or on print that no other text accounts for."""
+        if is_layer and any(picture.holds(*_middle(run)) for picture in self.pictures):
+            return True
+        return inked.isdisjoint(_squares(run)) and median(self._contrasts(run)) > PRINT_CONTRAST
 
     def _is_unseen(self, run: Run, is_clipped: bool) -> bool:
         style, (x, y) = run.style, _middle(run)
@@ -94,22 +108,22 @@ class Canvas:
             return is_clipped
         if style.size <= SMALLEST_SIZE and _thickness(run.source) <= SMALLEST_SIZE:
             return self.box.top - self.box.bottom > 200
-        is_suspect = is_clipped or style.is_optional or style.shade > 255 - SAME_SHADE
-        if not (is_suspect or bytes(run.source) in self._enclosed or self._is_masked(run, x, y)):
+        is_suspect = is_clipped or style.is_optional or bytes(run.source) in self._enclosed
+        if not (is_suspect or self._is_masked(run, x, y)):
             return False
         can_be_drawn = style.font.is_embedded or max(run.text, default="") <= _LAST_LATIN
-        return can_be_drawn and self._contrast(run) < SAME_SHADE
+        return can_be_drawn and max(self._contrasts(run)) < SAME_SHADE
 
     def _is_masked(self, run: Run, x: float, y: float) -> bool:
-        """Whether a filled shape is drawn over the run, or under it in the same shade."""
-        return any(
-            fill.box.holds(x, y)
-            and (
-                fill.order > self._order.get(bytes(run.source), math.inf)
-                or abs(fill.shade - run.style.shade) < SAME_SHADE
-            )
-            for fill in self._fills.get(y // _BAND, ())
-        )
+        """Whether a filled shape is drawn over the run, or what is under it has the same shade."""
+        ground = 255.0
+        for fill in reversed(self._fills.get(y // _BAND, ())):
+            if fill.box.holds(x, y):
+                if fill.order > self._order.get(bytes(run.source), math.inf):
+                    return True
+                ground = fill.shade
+                break
+        return abs(ground - run.style.shade) < SAME_SHADE
 
     def _survey(self, objects: list[Any], matrix: Any = None, is_enclosed: bool = False) -> None:
         for drawn in objects:
@@ -125,7 +139,7 @@ class Canvas:
                 self._survey(
                     [raw.FPDFFormObj_GetObject(drawn, n) for n in range(count)],
                     inner.multiply(matrix) if matrix else inner,
-                    is_enclosed or is_optional(drawn) or _is_clipped(drawn, wholly=False),
+                    is_enclosed or _may_hide(drawn),
                 )
             else:
                 box = Box(*matrix.on_rect(*_bounds(drawn))) if matrix else _bounds(drawn)
@@ -143,19 +157,23 @@ class Canvas:
                 if len(self._fills[band]) < _MOST_FILLS_A_BAND:
                     self._fills[band].append(fill)
 
-    def _contrast(self, run: Run) -> int:
-        """Return how far apart the lightest and darkest points are where a run's letters stand."""
+    def _contrasts(self, run: Run) -> list[int]:
+        """Return the range of shades in each row of pixels where a run's letters stand."""
         pixels, stride, scale = self._picture
-        inset = min(0.1 * run.style.size, (run.right - run.left) / 4)
+        inset = 0.1 * run.style.size * (1 if len(run.text) > 2 else -0.5)
         corners = (
             turned(run.left + inset, run.baseline + 0.05 * run.style.size, -run.style.turns),
             turned(run.right - inset, run.baseline + 0.6 * run.style.size, -run.style.turns),
         )
         left, right = sorted(max(0, int((x - self.box.left) * scale)) for x, _ in corners)
         top, bottom = sorted(max(0, int((self.box.top - y) * scale)) for _, y in corners)
-        rows = range(top * stride, min((bottom + 1) * stride, len(pixels)), stride)
-        shades = set(b"".join(pixels[row + left : row + min(right + 1, stride)] for row in rows))
-        return max(shades, default=0) - min(shades, default=0)
+        if run.style.turns % 2:
+            columns = range(left, min(right + 1, stride))
+            rows = [pixels[top * stride + x : (bottom + 1) * stride : stride] for x in columns]
+        else:
+            starts = range(top * stride, (bottom + 1) * stride, stride)
+            rows = [pixels[start + left : start + min(right + 1, stride)] for start in starts]
+        return [max(row) - min(row) for row in rows if row] or [0]
 
     @cached_property
     def _picture(self) -> tuple[bytes, int, float]:
@@ -170,14 +188,12 @@ class Canvas:
 def _without(line: list[Run], hidden: list[bool]) -> list[Run]:
     """Punctuation leaves too little ink to be judged, so it stays with any words that do."""
     is_word = [any(map(str.isalnum, run.text)) for run in line]
-    if any(is_word) and all(
-        is_hidden for is_hidden, word in zip(hidden, is_word, strict=True) if word
-    ):
+    if all(compress(hidden, is_word)) and (any(is_word) or not line[0].style.is_painted):
         return []
     kept, space = [], ""
     for run, is_hidden, word in zip(line, hidden, is_word, strict=True):
         space = run.space or space
-        if not is_hidden or (not word and run.style.is_painted):
+        if not (is_hidden and word):
             kept.append(run._replace(space=space))
             space = ""
     return kept
@@ -185,6 +201,16 @@ def _without(line: list[Run], hidden: list[bool]) -> list[Run]:
 
 def _middle(run: Run) -> tuple[float, float]:
     return turned((run.left + run.right) / 2, run.baseline + run.style.size / 4, -run.style.turns)
+
+
+def _squares(run: Run) -> Iterator[tuple[int, int]]:
+    """Yield the squares of a coarse grid that the inside of a run covers."""
+    inset = min(_SQUARE, (run.right - run.left) / 2)
+    across = range(int((run.left + inset) // _SQUARE), int((run.right - inset) // _SQUARE) + 1)
+    up = range(
+        int(run.baseline // _SQUARE), int((run.baseline + run.style.size / 2) // _SQUARE) + 1
+    )
+    return product(across[:200], up[:20])
 
 
 def _bounds(drawn: Any) -> Box:
@@ -202,6 +228,10 @@ def _thickness(text: Any) -> float:
 def _overlap(one: Box, other: Box) -> bool:
     is_level = one.bottom <= other.top and other.bottom <= one.top
     return is_level and one.left <= other.right and other.left <= one.right
+
+
+def _may_hide(form: Any) -> bool:
+    return is_optional(form) or fill_of(form)[1] < 0.1 or _is_clipped(form, wholly=False)
 
 
 def _is_clipped(drawn: Any, wholly: bool = True) -> bool:

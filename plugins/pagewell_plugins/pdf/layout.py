@@ -9,12 +9,15 @@ import attrs
 
 from pagewell import Limits
 from pagewell.toolkit.processes import read_in_child
-from pagewell_plugins.pdf.lines import Box, Sheet
+from pagewell_plugins.pdf.lines import BULLET, Box, Sheet
 from pagewell_plugins.pdf.rules import NEAR, Rules, rules_of
 
 #: The CPU time that it may take, for a file and for each page, within half of the reader's limit.
 SECONDS, SECONDS_A_PAGE = 2.0, 0.05
 _PAGES_AT_ONCE = 50
+#: In points.
+_TALLEST_ROW = 250
+_CELL_LINES = 15
 
 _log = logging.getLogger("pagewell.pdf")
 
@@ -49,12 +52,21 @@ def find_layouts(body: bytes, sheets: list[Sheet], limits: Limits) -> list[Layou
 
 
 def _has_columns(sheet: Sheet) -> bool:
-    """Whether text stands side by side at least twice."""
-    words = [
-        (round(ln.baseline / 6), w.left, w.right, ln.size) for ln in sheet.lines for w in ln.words
-    ]
-    pairs = pairwise(sorted(words))
-    return len({a[0] for a, b in pairs if a[0] == b[0] and b[1] - a[2] > 0.8 * a[3]}) > 1
+    """Whether cells may stand side by side in two rows that are near each other."""
+    words = sorted(
+        (round(line.baseline / 6) * 6, left, right + line.size, line.order, text[:1].isdigit())
+        for line in sheet.lines
+        for text, left, right in line.spans[bool(BULLET.match(line.text)) :]
+    )
+    # Columns of prose are drawn one after the other, and a row's cells together.
+    heights = sorted(
+        {
+            height
+            for (height, _, reach, order, _), (level, left, _, other, is_figure) in pairwise(words)
+            if height == level and left > reach and (is_figure or abs(order - other) < _CELL_LINES)
+        }
+    )
+    return any(above - below < _TALLEST_ROW for below, above in pairwise(heights))
 
 
 def _parse(body: bytes, pages: dict[int, tuple[Box, int]]) -> dict[int, Layout]:
@@ -91,6 +103,7 @@ def _layout(page: Any, sheet: Box) -> Layout:
     drawn = page.vector_graphics
     # The edges of a shaded area are no rules: Word shades each line of a cell by itself.
     shades = {shape.fill_color for shape in drawn.shapes if min(shape.bbox[2:]) > NEAR}
-    lines = [line for line in drawn.lines if line.stroke or line.fill_color not in shades]
+    long = (line for line in drawn.lines if line.x2 - line.x1 + line.y2 - line.y1 > NEAR)
+    lines = [line for line in long if line.stroke or line.fill_color not in shades]
     strokes = [placed(n.x1, n.y1, n.x2 - n.x1, n.y2 - n.y1) for n in lines]
     return Layout(regions, rules_of([*strokes, *(placed(*shape.bbox) for shape in drawn.shapes)]))

@@ -27,7 +27,7 @@ def count_garbled(sheets: list[Sheet]) -> int:
 
 
 def _is_garbled(sheet: Sheet) -> bool:
-    words = [word.text for line in sheet.lines for word in line.words]
+    words = [text for line in sheet.lines for text, _, _ in line.spans]
     least = max(FEWEST_CHARACTERS, SHARE_OF_PAGE * sum(map(len, words)))
     # A glyph with no meaning is given its number as a character, which old Latin fonts get away with.
     unmapped = [word for word in sheet.unmapped if len(word) > 2 and max(word) > "\xff"]

@@ -5,8 +5,10 @@ Lengths are in points, along and across the direction of writing. Across, larger
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import attrs
@@ -14,6 +16,7 @@ import attrs
 from pagewell.toolkit.text import is_wide
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"
+BULLET = re.compile(r"\s*(?:[•◦▪■●○‣\uf0b7\uf0a7]\s*|[-–*] )")
 
 
 class Box(NamedTuple):
@@ -62,7 +65,8 @@ class Line:
     """A line of text, or a whole table in the place of its lines."""
 
     text: str
-    words: list[Word]
+    #: Each word's text, left and right. Plain tuples pass between processes much faster.
+    spans: list[tuple[str, float, float]]
     page: int
     #: Its position among the page's lines, in the order in which the file draws them.
     order: int
@@ -76,10 +80,14 @@ class Line:
     turns: float
     table: Table | None = None
 
+    @cached_property
+    def words(self) -> list[Word]:
+        return list(map(Word._make, self.spans))
+
     @property
     def is_table_row(self) -> bool:
         """Whether it is far wider than its letters, as a row of cells is."""
-        ems = sum(1 if is_wide(character) else 0.5 for character in self.text)
+        ems = (len(self.text) + (0 if self.text.isascii() else sum(map(is_wide, self.text)))) / 2
         return self.right - self.left > 1.5 * ems * self.size
 
 

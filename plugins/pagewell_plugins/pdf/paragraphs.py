@@ -11,7 +11,7 @@ import attrs
 from turbohtml import Element, Text
 
 from pagewell.toolkit.text import ends_sentence, is_wide
-from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line, Table, body_size, is_typewritten
+from pagewell_plugins.pdf.lines import BULLET, SUPERSCRIPTS, Line, Table, body_size, is_typewritten
 
 HEADING_SCALE = 1.15
 MAX_HEADING_LENGTH = 150
@@ -21,7 +21,6 @@ PARAGRAPH_GAP = 1.2
 STRETCHED_GAP = 1.45
 NEIGHBOURS = 6
 
-BULLET = re.compile(r"\s*(?:[•◦▪■●○‣\uf0b7\uf0a7]\s*|[-–*] )")
 _ENUMERATOR = re.compile(r"\s*(?:\(?(?:[0-9]{1,3}|[a-z])[.)]|\[[0-9]{1,3}\]) ")
 _SECTION_NUMBER = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,2}){0,4}\.? \w")
 _DOT_LEADER = re.compile(r"(?:\. ?){5}")
@@ -173,7 +172,7 @@ def _continues_sentence(line: Line, following: Line) -> bool:
 
 
 def _whole_rows(lines: list[Line]) -> list[Line]:
-    """Put back together a row that PDFium broke at a superscript or a change of font."""
+    """Put back together a row that PDFium broke at a gap or a change of font."""
     rows: list[list[Line]] = []
     for line in lines:
         last = rows[-1][-1] if rows else None
@@ -186,18 +185,15 @@ def _whole_rows(lines: list[Line]) -> list[Line]:
     return [
         attrs.evolve(
             max(row, key=lambda part: len(part.text)),
-            text=row[0].text + "".join(_after(a, b) for a, b in pairwise(row)),
-            words=[word for part in row for word in part.words],
+            text=" ".join(part.text for part in row),
+            spans=[span for part in row for span in part.spans],
             left=row[0].left,
             right=row[-1].right,
         )
+        if len(row) > 1
+        else row[0]
         for row in rows
     ]
-
-
-def _after(before: Line, part: Line) -> str:
-    is_exponent = part.text[0] in SUPERSCRIPTS and part.left - before.right < 0.2 * before.size
-    return part.text if is_exponent else f" {part.text}"
 
 
 def _usual_leading(lines: list[Line], size: float) -> float:

@@ -11,7 +11,6 @@ from collections import Counter
 from contextlib import closing, suppress
 from datetime import date
 from itertools import accumulate
-from statistics import median
 from typing import Any
 
 import attrs
@@ -81,7 +80,7 @@ def _read(file: Any, max_pages: int, max_characters: int) -> Document:
 
 def _sheet(page: Any, text: Any, number: int) -> Sheet:
     canvas = Canvas(page)
-    runs = canvas.visible(list(RunReader(text).lines()))
+    runs = canvas.visible(RunReader(text).lines())
     lines = [line for n, each in enumerate(runs) if (line := _line(each, number, n)).text]
     directions: Counter[int] = Counter()
     for line in lines:
@@ -98,33 +97,31 @@ def _sheet(page: Any, text: Any, number: int) -> Sheet:
 
 
 def _line(runs: list[Run], page: int, order: int) -> Line:
-    ends = list(accumulate(len(run.text) for run in runs))
-    samples = [runs[bisect_left(ends, 1 + (ends[-1] - 1) * part // 4)] for part in range(5)]
-    size = max(median(run.style.size for run in samples), 1)
-    baseline = median(run.baseline for run in samples)
-    words: list[Word] = []
+    ends = list(accumulate([len(run.text) for run in runs]))
+    samples = [runs[bisect_left(ends, ends[-1] * part / 4)] for part in range(5)]
+    size = max(sorted([run.style.size for run in samples])[2], 1)
+    baseline = sorted([run.baseline for run in samples])[2]
+    spans: list[tuple[str, float, float]] = []
     text = ""
-    for run in runs:
-        written = run.text
-        if run.style.size <= SCRIPT_SCALE * size:
-            is_attached = bool(words) and run.left - words[-1].right < 0.2 * size
-            written = _with_scripts(written, (run.baseline - baseline) / size, is_attached)
-        text += run.space + written
-        if words and not run.space:
-            last = words.pop()
-            written = last.text + written
-            words.append(Word(written, min(last.left, run.left), max(last.right, run.right)))
-        else:
-            words.append(Word(written, run.left, run.right))
-    if RIGHT_TO_LEFT.search(text):
-        text = " ".join(word.text for word in in_reading_order(words))
+    for written, space, left, right, level, style, *_ in runs:
+        if style.size <= SCRIPT_SCALE * size:
+            is_attached = bool(spans) and left - spans[-1][2] < 0.2 * size
+            written = _with_scripts(written, (level - baseline) / size, is_attached)
+        text += space + written
+        if spans and not space:
+            opening, start, stop = spans.pop()
+            written, left, right = opening + written, min(start, left), max(stop, right)
+        spans.append((written, left, right))
+    if not text.isascii() and RIGHT_TO_LEFT.search(text):
+        text = " ".join(word.text for word in in_reading_order([*map(Word._make, spans)]))
+    _, lefts, rights = zip(*spans, strict=True)
     return Line(
         text=text.rstrip(),
-        words=words,
+        spans=spans,
         page=page,
         order=order,
-        left=min(word.left for word in words),
-        right=max(word.right for word in words),
+        left=min(lefts),
+        right=max(rights),
         baseline=baseline,
         size=size,
         bold=all(run.style.font.bold for run in samples),

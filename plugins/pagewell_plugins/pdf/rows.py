@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from itertools import pairwise
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from pagewell_plugins.pdf.bidi import RIGHT_TO_LEFT, in_reading_order
@@ -39,6 +39,10 @@ class Row(NamedTuple):
     size: float
 
     @property
+    def is_bold(self) -> bool:
+        return all(line.bold for line in self.lines)
+
+    @property
     def middle(self) -> float:
         return self.baseline + self.size / 3
 
@@ -70,7 +74,8 @@ def cut(row: Row, gutters: Sequence[tuple[float, float]]) -> list[Phrase]:
         at = bisect_left(gutters, a.right - 1, key=lambda gutter: gutter[1])
         if at == len(gutters) or (start := gutters[at][0]) > b.left + 1:
             return False
-        return b.left - a.right > 0.33 * row.size or abs(a.right - start) < 0.3
+        gap = (b.left - a.right) / row.size
+        return gap > 0.33 or abs(a.right - start) < 0.3
 
     phrases = []
     for phrase in row.phrases:

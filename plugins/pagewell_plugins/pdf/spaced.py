@@ -53,7 +53,7 @@ def spaced_table(rows: list[Row], rules: Rules, has_header: bool) -> Table | Non
     if len(own := _columns(rows[headers:])) == len(columns):
         columns = own
     gutters = [(a[1], b[0]) for a, b in pairwise(columns)]
-    head = [place(row, cut(row, gutters), columns) for row in rows[:headers]]
+    head = [place(row, _headings(row, gutters), columns) for row in rows[:headers]]
     head_rows = _stacked(
         [_spread(line, head[n + 1 :], columns, rules) for n, line in enumerate(head)]
     )
@@ -64,7 +64,8 @@ def spaced_table(rows: list[Row], rules: Rules, has_header: bool) -> Table | Non
     cells = [cells_of(group, len(columns)) for group in (*head_rows, *body)]
     table = Table(cells, len(head_rows), columns)
     # Two lines of two phrases are as likely a pair of notes.
-    is_enough = len(body) > (0 if headers else 1 if len(columns) > 2 else 2)
+    full = sum(len({span for line in group for span in line.cells}) > 1 for group in body)
+    is_enough = full > (0 if headers else 1 if len(columns) > 2 else 2)
     return table if is_enough and is_clear(table) and _is_aligned(lines[headers:]) else None
 
 
@@ -107,6 +108,11 @@ def _is_aligned(body: list[Placed]) -> bool:
     if any(sum(p.is_value for p in line.row.phrases) > len(line.values) + 1 for line in joined):
         return False
     return 3 * max(len(joined), len(spanning)) <= len(full)
+
+
+def _headings(row: Row, gutters: list[Column]) -> list[Phrase]:
+    """Headings may stand closer than cells do. A title, which stands alone, stays whole."""
+    return cut(row, gutters) if len(row.phrases) > 1 else row.phrases
 
 
 def _spread(line: Placed, below: list[Placed], columns: list[Column], rules: Rules) -> Placed:
@@ -169,7 +175,9 @@ def _is_running_text(lines: list[Placed], width: int) -> bool:
     # Columns of prose are drawn one after the other. Of tables, only some with figures are.
     figures = sum(len(line.values) for line in lines)
     is_tangled = len(max(drawn_together(lines), key=len)) > max(3, 0.6 * len(lines))
-    if is_tangled and 2 * figures < sum(len(line.cells) for line in lines):
+    orders = [own.order for line in lines for own in line.row.lines]
+    is_scattered = max(orders) - min(orders) > 2 * len(orders) + 5
+    if (is_tangled or is_scattered) and 2 * figures < sum(len(line.cells) for line in lines):
         return True
     entries = [line for line in lines if any(_ENTRY.search(own.text) for own in line.row.lines)]
     if 3 * sum(len(line.values) < 3 for line in entries) > len(lines):
@@ -179,6 +187,9 @@ def _is_running_text(lines: list[Placed], width: int) -> bool:
         return True
     is_outline = all(map(_SECTION.fullmatch, labels)) and any("." in label for label in labels)
     if is_outline and not any(line.values - {(0, 1)} for line in lines):
+        return True
+    across = [span for line in lines for span in line.cells if not span[0] and span[1] == width]
+    if 4 * len(across) >= len(lines) and figures <= len(lines):
         return True
     is_long = fmean(label.count(" ") for label in labels) > 3.5
     return is_long and fmean(label[0].islower() for label in labels) > 0.4
