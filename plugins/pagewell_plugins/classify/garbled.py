@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import ClassVar
 
-from pagewell import Extraction, Verdict, hookimpl
+from pagewell import Extraction, Page, Verdict, hookimpl
 
 _FOLLOWER = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 # Undecodable bytes, or UTF-8 read as Windows-1252.
@@ -26,7 +26,9 @@ class Garbled:
     priority: ClassVar[int] = 630
 
     @hookimpl
-    def classify_quality(self, extraction: Extraction) -> Verdict | None:
+    def classify_quality(self, extraction: Extraction, page: Page) -> Verdict | None:
+        if extraction.doubt and not page.is_html:  # a file's reader knows the cause better
+            return None
         text = extraction.text
         if text.isascii() or len(found := _DAMAGE.findall(text)) < _FEWEST:
             return None

@@ -45,7 +45,7 @@ class Pdf:
     def extract(self, page: Page) -> Extraction:
         from pagewell.toolkit.processes import read_in_child
         from pagewell_plugins.pdf.layout import find_layouts
-        from pagewell_plugins.pdf.legibility import count_garbled
+        from pagewell_plugins.pdf.legibility import count_garbled, mark_unreadable
         from pagewell_plugins.pdf.margins import without_margins
         from pagewell_plugins.pdf.paragraphs import to_html
         from pagewell_plugins.pdf.pdfium import read_document
@@ -72,6 +72,7 @@ class Pdf:
                 "since a font's character map is broken"
             )
             remedy = REDO_OCR
+            mark_unreadable(article)
         elif 2 * scanned > count:
             doubt = f"{scanned} of the PDF's {count} pages are scanned"
         return Extraction(

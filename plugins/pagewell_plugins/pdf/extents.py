@@ -46,7 +46,7 @@ def wide_rows(lines: list[Line]) -> list[list[Row]]:
             runs[-1].append(row)
         else:
             runs.append([row])
-    return runs
+    return [run for run in runs if len(run) > 1 or run[0].is_bold]
 
 
 def extents(seed: list[Row], lines: list[Line], page: Box) -> Iterator[list[Row]]:

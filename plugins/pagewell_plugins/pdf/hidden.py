@@ -27,7 +27,7 @@ PRINT_CONTRAST = 90
 #: In points. No reader can make out smaller text.
 SMALLEST_SIZE = 1.0
 
-_LONGEST_SIDE = 1200
+_LONGEST_SIDE = 1000
 _SQUARE = 2
 _MOST_FILLS_A_BAND, _BAND = 200, 20
 #: A font that the file does not hold may lack later characters, and then draws nothing.

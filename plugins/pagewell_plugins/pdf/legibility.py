@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections import Counter
 
+from turbohtml import Element
+
+from pagewell.toolkit.nodes import text_nodes
 from pagewell_plugins.pdf.lines import Sheet
 
 #: A page is garbled if this share of its characters is, and a file if this share of its text is.
@@ -14,9 +17,11 @@ COMMON_LETTERS, LEAST_COMMON_SHARE = "aeiouylnrst", 0.53
 FEWEST_LETTERS = 80
 
 _NO_CHARACTER = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 _LATIN_WORD = re.compile(r"(?<![\w+/=])[A-Za-zÀ-ɏ\[-^`]{4,24}(?![\w+/=])")
 _ACCENTED = re.compile("[¡-ÿ]")
-_SIGN = re.compile(r"[!-'*+/;-@]")
+#: A subset font numbers its glyphs from 33, so its commonest letters come out as these.
+_FIRST_SIGNS = "!\"#$%&'"
 
 
 def count_garbled(sheets: list[Sheet]) -> int:
@@ -26,31 +31,41 @@ def count_garbled(sheets: list[Sheet]) -> int:
     return len(garbled) if sum(garbled) >= SHARE_OF_FILE * sum(sizes) else 0
 
 
+def mark_unreadable(article: Element) -> None:
+    """Put the replacement character for each control code, which would be dropped unseen."""
+    for text in text_nodes(article):
+        text.data = _CONTROL.sub("\ufffd", text.data)
+
+
 def _is_garbled(sheet: Sheet) -> bool:
     words = [text for line in sheet.lines for text, _, _ in line.spans]
     least = max(FEWEST_CHARACTERS, SHARE_OF_PAGE * sum(map(len, words)))
-    # A glyph with no meaning is given its number as a character, which old Latin fonts get away with.
+    # PDFium gives an unmapped glyph its number as a character. In old Latin fonts that is right.
     unmapped = [word for word in sheet.unmapped if len(word) > 2 and max(word) > "\xff"]
     nonsense = [
-        word for word in words if not (word.isascii() and word.isalnum()) and _is_nonsense(word)
+        word for word in words if not (word.isascii() and word.isprintable()) and _is_nonsense(word)
     ]
     if max(sum(map(len, unmapped)), sum(map(len, nonsense))) >= least:
         return True
     prose = " ".join(line.text for line in sheet.lines if not line.monospaced)
-    return _is_cipher(set(_LATIN_WORD.findall(prose)), least / 2)
+    return _is_numbered("".join(words)) or _is_cipher(set(_LATIN_WORD.findall(prose)), least / 2)
 
 
 def _is_nonsense(word: str) -> bool:
     """A bullet or a sign of a formula stands alone, and a rule or a leader repeats itself."""
-    if len(distinct := "".join(set(word))) < 3:
-        return False
+    if len(set(word)) < 3:
+        return "\ufffd\ufffd" in word and word.count("\ufffd") < 20
     is_misread = len(_ACCENTED.findall(word)) > 0.8 * len(word) > 3
-    is_signs = len(_SIGN.findall(distinct)) > max(2, 0.4 * len(distinct))
-    return is_misread or is_signs or len(_NO_CHARACTER.findall(word)) > 0.3 * len(word)
+    return is_misread or len(_NO_CHARACTER.findall(word)) > 0.3 * len(word)
+
+
+def _is_numbered(text: str) -> bool:
+    counts = sorted(map(text.count, _FIRST_SIGNS), reverse=True)
+    return counts[4] > 0.007 * len(text) and sum(counts) > max(0.15 * len(text), FEWEST_CHARACTERS)
 
 
 def _is_cipher(words: set[str], least: float) -> bool:
-    """Whether the letters have other frequencies than a language's, as if each stood for another."""
+    """Whether the letters are not as frequent as in a language, as if each stood for another."""
     plain = unicodedata.normalize("NFKD", "".join(words).lower()).encode("ascii", "ignore").decode()
     letters = Counter(plain)
     # A gene's sequence has few letters.

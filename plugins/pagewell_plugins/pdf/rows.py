@@ -68,7 +68,7 @@ def phrase_of(words: Sequence[Word]) -> Phrase:
 
 
 def cut(row: Row, gutters: Sequence[tuple[float, float]]) -> list[Phrase]:
-    """Return the phrases, cut at gutters where the gap is wider than a space or the text is flush."""
+    """Return the phrases, cut at each gutter that meets a wide gap or the end of a word."""
 
     def is_cut(a: Word, b: Word) -> bool:
         at = bisect_left(gutters, a.right - 1, key=lambda gutter: gutter[1])

@@ -72,7 +72,7 @@ def spaced_table(rows: list[Row], rules: Rules, has_header: bool) -> Table | Non
 def _columns(rows: list[Row]) -> list[Column]:
     """Let the fullest rows set the columns. A phrase that then covers two of them spans them."""
     columns: list[Column] = []
-    for row in sorted(rows[::-1], key=lambda row: -len(row.phrases)):
+    for row in sorted(rows, key=lambda row: (-len(row.phrases), row.baseline)):
         for phrase in row.phrases if len(row.phrases) > 1 else ():
             start, stop = covered(phrase.left, phrase.right, columns, slack=0)
             if stop == start:
@@ -116,7 +116,7 @@ def _headings(row: Row, gutters: list[Column]) -> list[Phrase]:
 
 
 def _spread(line: Placed, below: list[Placed], columns: list[Column], rules: Rules) -> Placed:
-    """Widen each heading over its group: to the rule under it, or to the columns it is centred on."""
+    """Widen each heading to the rule under it, or to the columns on which it is centred."""
     if not below or len(line.cells) >= max(len(each.cells) for each in below):
         return line
     under = rules.between(below[0].row.middle, line.row.baseline)
@@ -171,7 +171,7 @@ def _stacked(lines: list[Placed]) -> list[Group]:
 
 
 def _is_running_text(lines: list[Placed], width: int) -> bool:
-    """Whether these are columns of prose, a list with its markers, headings or a table of contents."""
+    """Whether these are columns of prose, a list, headings or a table of contents."""
     # Columns of prose are drawn one after the other. Of tables, only some with figures are.
     figures = sum(len(line.values) for line in lines)
     is_tangled = len(max(drawn_together(lines), key=len)) > max(3, 0.6 * len(lines))

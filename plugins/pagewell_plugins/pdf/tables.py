@@ -23,6 +23,12 @@ def with_tables(sheets: list[Sheet], layouts: list[Layout | None]) -> list[Sheet
     ]
 
 
+def _is_sure(table: Table, rows: list[Row]) -> bool:
+    """Whether a table has three rows, and a header or else figures throughout."""
+    has_figures = all(sum(phrase.is_value for phrase in row.phrases) > 1 for row in rows)
+    return len(table.rows) > 2 and (table.headers > 0 or has_figures)
+
+
 class _Tabulator:
     """Finds the tables of one page: the ruled ones first, since they are the surest."""
 
@@ -38,9 +44,9 @@ class _Tabulator:
         for box, has_header in sorted(self._layout.regions, key=lambda r: r.box.bottom - r.box.top):
             for rows in runs_of_cells(self._rows_in(box)):
                 self._take_spaced(rows, has_header)
-        # liteparse overlooks some tables with empty or wrapped cells. Those must have a header.
+        # liteparse overlooks some tables with empty or wrapped cells.
         for rows in wide_rows(self._free):
-            self._take_spaced(rows, has_header=False, needs_header=True)
+            self._take_spaced(rows, has_header=False, is_guess=True)
         lines = dict.fromkeys(self._replaced.get(line, line) for line in self._sheet.lines)
         return attrs.evolve(self._sheet, lines=list(lines))
 
@@ -54,7 +60,7 @@ class _Tabulator:
             and line.right > box.left + 1
         )
 
-    def _take_spaced(self, seed: list[Row], has_header: bool, needs_header: bool = False) -> None:
+    def _take_spaced(self, seed: list[Row], has_header: bool, is_guess: bool = False) -> None:
         checkpoint()
         for rows in extents(seed, self._free, self._sheet.box):
             # Code keeps its columns by its spaces.
@@ -62,7 +68,7 @@ class _Tabulator:
             if self._has_code and 2 * code > len(rows):
                 return
             table = spaced_table(rows, self._layout.rules, has_header)
-            if table and (not needs_header or (table.headers and len(table.rows) > 2)):
+            if table and (not is_guess or _is_sure(table, rows)):
                 self._take(table, rows)
                 return
 

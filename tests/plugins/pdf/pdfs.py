@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from pagewell import Fetch
+
 FONTS = {"plain": "Helvetica", "bold": "Helvetica-Bold", "mono": "Courier"}
 PICTURE = "q 500 0 0 700 50 50 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q"
 #: A standard security handler whose check value the empty password does not match.
@@ -27,23 +29,29 @@ def lines(*texts, top=700, **style):
     return [Run(text, top - 12 * row, **style) for row, text in enumerate(texts)]
 
 
-def pdf(*pages, info="", trailer=""):
+def pdf(*pages, info="", trailer="", meanings=None, rotate=0):
+    """The font named `mapped` gives its characters the `meanings`."""
     fonts = " ".join(
         f"/{name} << /Type /Font /Subtype /Type1 /BaseFont /{base} /Encoding /WinAnsiEncoding >>"
         for name, base in FONTS.items()
     )
-    kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
+    fonts += " /mapped << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 4 0 R >>"
+    character_map = _character_map(meanings or {"a": "a"})
+    kids = " ".join(f"{6 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Catalog /Pages 2 0 R /OCProperties << /OCGs [5 0 R] /D << /OFF [5 0 R] >> >> >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
         f"<< {info} >>",
+        f"<< /Length {len(character_map)} >>\nstream\n{character_map}\nendstream",
+        "<< /Type /OCG /Name (Notes) >>",
     ]
     for page in pages:
         stream = "\n".join(map(str, page))
         objects += [
-            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] "
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Rotate {rotate} "
             f"/Contents {len(objects) + 2} 0 R "
-            f"/Resources << /Font << {fonts} >> >> >>",
+            f"/Resources << /Font << {fonts} >> /Properties << /off 5 0 R >> "
+            "/ExtGState << /clear << /ca 0 >> /half << /ca 0.5 >> >> >> >>",
             f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
         ]
     return _file(objects, trailer)
@@ -77,3 +85,35 @@ def _file(objects, trailer=""):
         body += f"{number} 0 obj\n{content}\nendobj\n"
     ending = f"trailer\n<< /Size {len(objects) + 1} /Root 1 0 R /Info 3 0 R {trailer} >>\n"
     return f"{body}{table}{ending}startxref\n{len(body)}\n%%EOF\n".encode("latin-1")
+
+
+def read(body, format="markdown", url="", **settings):
+    fetcher = Fetch(config={"plugins": {"pdf": settings}})
+    return fetcher.extract_content(body, url, content_type="application/pdf", format=format)
+
+
+def content(*pages, format="markdown", **options):
+    return read(pdf(*pages, **options), format)["content"]
+
+
+def cells(rows, columns=(72, 192, 312, 432), top=700, step=16):
+    """Draw a table row by row. A line break in a cell wraps it."""
+    runs = []
+    for number, row in enumerate(rows):
+        font = "plain" if number else "bold"
+        for x, text in zip(columns, row, strict=False):
+            runs += lines(*text.splitlines(), top=top, x=x, font=font)
+        top -= step + 12 * max(text.count("\n") for text in row)
+    return runs
+
+
+def rule(left, bottom, right, top):
+    return f"{left} {bottom} m {right} {top} l S"
+
+
+def _character_map(meanings):
+    pairs = [f"<{ord(a):02x}> <{b.encode('utf-16-be').hex()}>" for a, b in meanings.items()]
+    return (
+        "begincmap 1 begincodespacerange <00> <ff> endcodespacerange "
+        f"{len(pairs)} beginbfchar {' '.join(pairs)} endbfchar endcmap"
+    )

@@ -5,7 +5,7 @@ import pytest
 
 from pagewell import Fetch, LimitError, NoContentError, UnsupportedContentError
 from pagewell_plugins.pdf import DamagedPdfError, EncryptedPdfError, ScannedPdfError
-from tests.plugins.pdf.pdfs import ENCRYPTED, PICTURE, Run, lines, nested_forms, pdf
+from tests.plugins.pdf.pdfs import ENCRYPTED, PICTURE, Run, lines, nested_forms, pdf, read
 
 PARAGRAPH = lines(
     "The moon pulls the oceans into two bulges, and the earth turns be-",
@@ -16,11 +16,6 @@ JOINED = (
     "The moon pulls the oceans into two bulges, and the earth turns beneath them, so most coasts "
     "see two high waters in a day. This well-known pattern is well-known."
 )
-
-
-def read(body, format="markdown", **settings):
-    fetcher = Fetch(config={"plugins": {"pdf": settings}})
-    return fetcher.extract_content(body, content_type="application/pdf", format=format)
 
 
 @pytest.mark.parametrize("config", [{}, {"enable": ["pdf"]}])
@@ -81,6 +76,14 @@ def test_an_exponent_does_not_join_its_base():
     assert "10² cm." in read(pdf(page))["content"]
 
 
+def test_code_keeps_its_columns():
+    code = [Run("a = 1", 680, font="mono"), Run("# one", 680, x=132, font="mono")]
+    assert (
+        "a = 1     # one"
+        in read(pdf([*lines("A short program follows.", top=720), *code]))["content"]
+    )
+
+
 def test_text_stays_text():
     body = pdf(lines("# <script>alert(1)</script>"))
     assert read(body)["content"].startswith(r"\# \<script>")
@@ -104,9 +107,10 @@ def test_a_file_name_is_not_a_title():
         (pdf([PICTURE]), ScannedPdfError, "OCR"),
         (pdf(PARAGRAPH, trailer=ENCRYPTED), EncryptedPdfError, "password"),
         (pdf(PARAGRAPH)[:60], DamagedPdfError, "damaged"),
+        (b"%PDF-1.7\n" + bytes(range(256)) * 8, DamagedPdfError, "damaged"),
         (pdf([]), NoContentError, "no text"),
     ],
-    ids=["scanned", "encrypted", "damaged", "blank"],
+    ids=["scanned", "encrypted", "damaged", "noise", "blank"],
 )
 def test_unreadable_files_say_why(body, error, message):
     with pytest.raises(error, match=message):
