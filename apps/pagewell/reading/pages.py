@@ -50,7 +50,7 @@ class Pages:
         index = bisect_right(self.numbers, number - 1)
         if number < 1 or index == len(self.numbers):
             return None
-        return Anchor(*self.starts[index : index + 2])
+        return Anchor(self.starts[index], min(self.starts[index + 1 : index + 2], default=None))
 
     def name_at(self, offset: int) -> str:
         """Return the fragment of the page that an offset lies on."""

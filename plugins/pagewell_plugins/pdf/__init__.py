@@ -58,7 +58,8 @@ class Pdf:
         sheets = document.sheets
         count, scanned = len(sheets), sum(sheet.is_scanned for sheet in sheets)
         layouts = find_layouts(page.body, sheets, page.limits)
-        article = to_html(without_margins(with_tables(sheets, layouts)))
+        tabled = with_tables(sheets, layouts, page.limits.max_table_cells)
+        article = to_html(without_margins(tabled))
         if not len(article) and scanned:
             raise ScannedPdfError("the PDF is scanned: it has pictures and no text", USE_OCR)
         if not len(article):

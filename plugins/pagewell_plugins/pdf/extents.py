@@ -15,6 +15,8 @@ MAX_ROW_GAP = 2.7
 MAX_LONE_ROWS = 4
 #: In points. Small text this near a page's top or foot is a running line.
 PAGE_EDGE = 45
+#: In points, how far from its known rows a table is followed, so that a tall page stays cheap.
+FURTHEST = 800
 
 _CAPTION = re.compile(
     r"(?:tab(?:le|elle|leau|la)|exhibit|figure|sources?|notes?)\b ?[\w.-]*[\d:]", re.I
@@ -42,7 +44,7 @@ def wide_rows(lines: list[Line]) -> list[list[Row]]:
     ]
     runs: list[list[Row]] = []
     for row in rows_of(wide):
-        if runs and runs[-1][-1].baseline - row.baseline < MAX_ROW_GAP * row.size:
+        if runs and runs[-1][-1].baseline - row.baseline < 2 * MAX_ROW_GAP * row.size:
             runs[-1].append(row)
         else:
             runs.append([row])
@@ -56,10 +58,11 @@ def extents(seed: list[Row], lines: list[Line], page: Box) -> Iterator[list[Row]
     left, right = min(line.left for line in own), max(line.right for line in own)
     size = median(line.size for line in own)
     low, high = page.bottom + PAGE_EDGE, page.top - PAGE_EDGE
+    top, bottom = seed[0].baseline + FURTHEST, seed[-1].baseline - FURTHEST
     rows = rows_of(
         line
         for line in lines
-        if line.left < right and line.right > left
+        if line.left < right and line.right > left and bottom < line.baseline < top
         if low < line.baseline < high or line.size > 0.95 * size
     )
     full = [n for n, row in enumerate(rows) if _has_cells(row) and not own.isdisjoint(row.lines)]

@@ -21,12 +21,13 @@ _OF = r"(?: ?(?:/|[^\W\d]{1,3}) ?[0-9]{1,4})?"
 _NUMBER = re.compile(r"(?<![0-9])[0-9]{1,4}(?![0-9])")
 #: A page number and no more: "3", "- 3 -", "Page 3 of 9", "A-3", "2-3", "第 3 页".
 _FOLIO = re.compile(
-    rf"\W*(?:{_PAGE}\W*|第 ?|\w{{1,3}} ?[-–.] ?)?[0-9]{{1,4}}{_OF}"
+    rf"[-–—~(\[<|•· ]*(?:{_PAGE}\W*|第 ?|\w{{1,3}} ?[-–] ?)?[0-9]{{1,4}}{_OF}"
     r"(?: ?[页頁쪽].{0,9}| ?ページ)?\W*",
     re.IGNORECASE,
 )
 _NAMED_FOLIO = re.compile(rf"\b{_PAGE}\W{{0,2}}[0-9]{{1,4}}{_OF}|\b[0-9]+ ?(?:/|of) ?[0-9]+", re.I)
-_SEPARATOR = re.compile(r"\t| [-–—|•·/] ")
+#: After a colon comes a label's value, as in "Order: 1002".
+_SEPARATOR = re.compile(r"(?<![:#])\t| [-–—|•·/] ")
 _ROMAN = re.compile(r"[ivx]{1,5}")
 _ONLY_PAGE = re.compile(r"(?:page )?1(?: ?(?:of|/) ?1)?", re.IGNORECASE)
 
@@ -39,7 +40,7 @@ def without_margins(sheets: list[Sheet]) -> list[Line]:
     dropped = set()
     for sheet in sheets:
         for line in _edge_lines(sheet.lines):
-            _, bottom, _, top = sheet.box
+            _, bottom, _, top = sheet.box.turned(round(line.turns) - sheet.turns)
             is_outside = min(line.baseline - bottom, top - line.baseline) < MARGIN * (top - bottom)
             if line.table or line.size > max(1.15 * size, LARGEST_SIZE * is_outside):
                 continue
@@ -50,7 +51,8 @@ def without_margins(sheets: list[Sheet]) -> list[Line]:
             if is_apart or not _is_sentence(line.text):
                 recurring[height, line.text].append(line)
             # A page number keeps its distance from the page's position.
-            for number in _page_numbers(line, is_outside, is_apart):
+            is_askew = line.turns != sheet.turns and not is_outside
+            for number in () if is_askew else _page_numbers(line, is_outside, is_apart):
                 recurring[height, number - line.page].append(line)
     needed = 2 if len(sheets) <= 4 else 3
     for alike in recurring.values():
@@ -89,8 +91,14 @@ def _is_sentence(text: str) -> bool:
 
 
 def _edge_lines(page: list[Line]) -> Iterator[Line]:
-    downwards = sorted(page, key=lambda line: -line.baseline)
-    return chain(_before_gap(downwards), _before_gap(downwards[::-1]))
+    """A page's number may be upright beside a table on its side, so each direction has edges."""
+    for turns in range(4):
+        own = [line for line in page if round(line.turns) % 4 == turns]
+        downwards = sorted(own, key=lambda line: -line.baseline)
+        if len(own) <= MAX_MARGIN_ROWS < len(page):
+            yield from own
+        else:
+            yield from chain(_before_gap(downwards), _before_gap(downwards[::-1]))
 
 
 def _before_gap(lines: list[Line]) -> list[Line]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from pagewell_plugins.pdf.grids import (
     Column,
+    Group,
     Placed,
     Span,
     cells_of,
@@ -51,25 +52,36 @@ def ruled_table(rows: list[Row], frame: Rules) -> Table | None:
     tops = sorted({cell.top for _, cell in found})
     bands, heights = _bands(lines, frame, columns, tops)
     groups = {top: split_band(band) for top, band in sorted(bands.items(), reverse=True)}
-    cells: list[list[Cell]] = []
-    ends = [0] * len(columns)
-    for top, own in groups.items():
-        for group in own:
-            row = []
-            for cell in cells_of(group, len(columns)):
-                if cell.text or ends[cell.start] <= len(cells):
-                    under = range(top - heights.get((top, cell.start), 0), top + 1)
-                    spanned = [len(groups.get(band, ())) for band in under]
-                    height = sum(spanned) if max(spanned) == 1 else 1
-                    ends[cell.start : cell.stop] = [len(cells) + height] * (cell.stop - cell.start)
-                    row.append(cell._replace(height=height))
-            cells.append(row)
+    if not (cells := _spanning_cells(groups, heights, len(columns))):
+        return None
     ordered = [group for own in groups.values() for group in own]
-    headers = count_headers(ordered, has_header=not lines[0].values)
+    headers = count_headers(ordered, has_header=len(columns) > 2 and not lines[0].values)
     if headers:
         headers = max(headers, *(cell.height for cell in cells[0]))
     table = Table(cells, min(headers, len(cells) - 1), columns)
     return table if is_clear(table) else None
+
+
+def _spanning_cells(
+    bands: dict[int, list[Group]], heights: dict[tuple[int, int], int], width: int
+) -> list[list[Cell]]:
+    """Return the rows, without the cells that one above covers. Return none if two overlap."""
+    rows: list[list[Cell]] = []
+    ends = [0] * width
+    for top, groups in bands.items():
+        for group in groups:
+            row = []
+            for cell in cells_of(group, width):
+                if max(ends[cell.start : cell.stop]) <= len(rows):
+                    under = range(top - heights.get((top, cell.start), 0), top + 1)
+                    sizes = [len(bands.get(band, ())) for band in under]
+                    height = sum(sizes) if max(sizes, default=0) == 1 else 1
+                    ends[cell.start : cell.stop] = [len(rows) + height] * (cell.stop - cell.start)
+                    row.append(cell._replace(height=height))
+                elif cell.text:
+                    return []
+            rows.append(row)
+    return rows
 
 
 def _is_misfit(found: list[tuple[Phrase, Box]]) -> bool:

@@ -15,18 +15,27 @@ from pagewell_plugins.pdf.ruled import framed_rows, ruled_table
 from pagewell_plugins.pdf.spaced import spaced_table
 
 
-def with_tables(sheets: list[Sheet], layouts: list[Layout | None]) -> list[Sheet]:
+def with_tables(sheets: list[Sheet], layouts: list[Layout | None], max_cells: int) -> list[Sheet]:
+    """Past `max_cells`, at which the renderer would refuse the file, tables stay lines of text."""
     has_code = not is_typewritten(line for sheet in sheets for line in sheet.lines)
-    return [
-        _Tabulator(sheet, layout, has_code).result() if layout else sheet
-        for sheet, layout in zip(sheets, layouts, strict=True)
-    ]
+    result = []
+    for sheet, layout in zip(sheets, layouts, strict=True):
+        tabled = _Tabulator(sheet, layout, has_code).result() if layout and max_cells > 0 else sheet
+        tables = (line.table for line in tabled.lines if line.table)
+        # The renderer also counts the text that it repeats for a span, so there is room to spare.
+        max_cells -= 2 * sum(len(table.rows) * len(table.columns) for table in tables)
+        result.append(tabled if max_cells >= 0 else sheet)
+    return result
 
 
 def _is_sure(table: Table, rows: list[Row]) -> bool:
     """Whether a table has three rows, and a header or else figures throughout."""
     has_figures = all(sum(phrase.is_value for phrase in row.phrases) > 1 for row in rows)
     return len(table.rows) > 2 and (table.headers > 0 or has_figures)
+
+
+def _letters(text: str) -> list[str]:
+    return sorted(filter(str.isalnum, text))
 
 
 class _Tabulator:
@@ -45,8 +54,11 @@ class _Tabulator:
             for rows in runs_of_cells(self._rows_in(box)):
                 self._take_spaced(rows, has_header)
         # liteparse overlooks some tables with empty or wrapped cells.
-        for rows in wide_rows(self._free):
-            self._take_spaced(rows, has_header=False, is_guess=True)
+        for wide in wide_rows(self._free):
+            left, top = min(row.phrases[0].left for row in wide), wide[0].middle + 1
+            right = max(row.phrases[-1].right for row in wide)
+            for rows in runs_of_cells(self._rows_in(Box(left, wide[-1].baseline, right, top))):
+                self._take_spaced(rows, has_header=False, is_guess=True)
         lines = dict.fromkeys(self._replaced.get(line, line) for line in self._sheet.lines)
         return attrs.evolve(self._sheet, lines=list(lines))
 
@@ -68,14 +80,16 @@ class _Tabulator:
             if self._has_code and 2 * code > len(rows):
                 return
             table = spaced_table(rows, self._layout.rules, has_header)
-            if table and (not is_guess or _is_sure(table, rows)):
-                self._take(table, rows)
+            if table and (not is_guess or _is_sure(table, rows)) and self._take(table, rows):
                 return
 
-    def _take(self, table: Table | None, rows: list[Row]) -> None:
-        if table:
-            lines = [line for row in rows for line in row.lines]
-            text = " ".join(line.text for line in lines)
-            whole = attrs.evolve(lines[len(lines) // 2], text=text, table=table)
-            self._replaced |= dict.fromkeys(lines, whole)
-            self._free = [line for line in self._free if line not in self._replaced]
+    def _take(self, table: Table | None, rows: list[Row]) -> bool:
+        """Put a table in the place of its rows, provided that it holds just what they do."""
+        lines = [line for row in rows for line in row.lines]
+        text = " ".join(line.text for line in lines)
+        if not table or _letters(text) != _letters("".join(c.text for r in table.rows for c in r)):
+            return False
+        whole = attrs.evolve(lines[len(lines) // 2], text=text, table=table)
+        self._replaced |= dict.fromkeys(lines, whole)
+        self._free = [line for line in self._free if line not in self._replaced]
+        return True

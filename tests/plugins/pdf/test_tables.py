@@ -7,8 +7,9 @@ import lxml.html
 import pytest
 from markdown_it import MarkdownIt
 
+from pagewell import Fetch
 from pagewell_plugins.pdf import layout
-from tests.plugins.pdf.pdfs import Run, cells, content, lines, rule
+from tests.plugins.pdf.pdfs import Run, cells, content, lines, pdf, rule
 
 LEDGER = [
     ["Item", "Debit", "Credit", "Balance"],
@@ -118,7 +119,7 @@ def test_what_is_no_table_stays_text(page):
     assert rendered(page) == []
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(40))
 def test_no_table_merges_rows_or_loses_words(seed):
     chance = random.Random(seed)
     count = chance.randint(3, 9)
@@ -127,11 +128,19 @@ def test_no_table_merges_rows_or_loses_words(seed):
         for n in range(count)
     ]
     rules = chance.choice([[], grid(count), grid(1, step=16 * count), grid(count)[: count + 1]])
+    rules = [each for each in rules if seed % 2 or chance.random() < 0.7]
     page = [*rules, *cells([LEDGER[0], *rows[1:]])]
     written = Counter(word for row in [LEDGER[0], *rows[1:]] for word in row if word)
     assert Counter(content(page, format="text").split()) == written
     for table in rendered(page):
         assert all(" " not in text for row in table for text in row)
+
+
+def test_tables_past_the_limit_of_cells_stay_text():
+    fetcher = Fetch(config={"limits": {"max_table_cells": 50}})
+    markdown = fetcher.extract_content(pdf(cells(LEDGER), cells(LEDGER, top=500)))["content"]
+    assert "| Salary |  | 900 | 1450 |" in markdown
+    assert "Salary 900 1450" in markdown
 
 
 def crash(*_):
