@@ -47,6 +47,7 @@ class Canvas:
     def __init__(self, page: Any) -> None:
         self._page, self.box = page, Box(*page.get_bbox())
         self.pictures: list[Box] = []
+        self._images: list[Any] = []
         self._fills: defaultdict[float, list[_Fill]] = defaultdict(list)
         self._order: dict[bytes, int] = {}
         #: The text of forms that are clipped, faint or in a layer.
@@ -59,6 +60,10 @@ class Canvas:
         painted = [run for run in runs if run.style.is_painted]
         is_layer = 2 * sum(len(run.text) for run in painted) < sum(len(run.text) for run in runs)
         inked = set(chain.from_iterable(map(_squares, painted if len(painted) < len(runs) else ())))
+        # Pictures are slow to draw, and only unpainted text is judged against them.
+        if not any(self._is_on_picture(run) for run in runs if not run.style.is_painted):
+            for image in self._images:
+                raw.FPDFPageObj_SetIsActive(image, False)
         kept = []
         for line in self._on_page(lines):
             is_clipped = _is_clipped(line[0].source)
@@ -98,7 +103,7 @@ class Canvas:
 
     def _is_transcript(self, run: Run, is_layer: bool, inked: set[tuple[int, int]]) -> bool:
         """Whether unpainted text lies on a scan, or on print that no other text accounts for."""
-        if is_layer and any(picture.holds(*_middle(run)) for picture in self.pictures):
+        if is_layer and self._is_on_picture(run):
             return True
         return inked.isdisjoint(_squares(run)) and median(self._contrasts(run)) > PRINT_CONTRAST
 
@@ -109,10 +114,14 @@ class Canvas:
         if style.size <= SMALLEST_SIZE and _thickness(run.source) <= SMALLEST_SIZE:
             return self.box.top - self.box.bottom > 200
         is_suspect = is_clipped or style.is_optional or bytes(run.source) in self._enclosed
-        if not (is_suspect or self._is_masked(run, x, y)):
+        if not (is_suspect or self._is_masked(run, x, y)) or self._is_on_picture(run):
             return False
         can_be_drawn = style.font.is_embedded or max(run.text, default="") <= _LAST_LATIN
         return can_be_drawn and max(self._contrasts(run)) < SAME_SHADE
+
+    def _is_on_picture(self, run: Run) -> bool:
+        x, y = _middle(run)
+        return any(picture.holds(x, y) for picture in self.pictures)
 
     def _is_masked(self, run: Run, x: float, y: float) -> bool:
         """Whether a filled shape is drawn over the run, or what is under it has the same shade."""
@@ -145,6 +154,7 @@ class Canvas:
                 box = Box(*matrix.on_rect(*_bounds(drawn))) if matrix else _bounds(drawn)
                 if kind == raw.FPDF_PAGEOBJ_IMAGE:
                     self.pictures.append(box)
+                    self._images.append(drawn)
                 if min(box.right - box.left, box.top - box.bottom) > 3:
                     self._add_fill(drawn, box)
 

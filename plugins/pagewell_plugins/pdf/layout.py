@@ -2,7 +2,7 @@
 
 import logging
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import attrs
@@ -56,7 +56,7 @@ def _has_columns(sheet: Sheet) -> bool:
     words = sorted(
         (round(line.baseline / 6) * 6, left, right + line.size, line.order, text[:1].isdigit())
         for line in sheet.lines
-        for text, left, right in line.spans[bool(BULLET.match(line.text)) :]
+        for text, left, right in islice(line.spans, bool(BULLET.match(line.text)), None)
     )
     # Columns of prose are drawn one after the other, and a row's cells together.
     heights = sorted(

@@ -38,7 +38,7 @@ def mark_unreadable(article: Element) -> None:
 
 
 def _is_garbled(sheet: Sheet) -> bool:
-    words = [text for line in sheet.lines for text, _, _ in line.spans]
+    words = [text for line in sheet.lines for text in line.spans.texts]
     least = max(FEWEST_CHARACTERS, SHARE_OF_PAGE * sum(map(len, words)))
     # PDFium gives an unmapped glyph its number as a character. In old Latin fonts that is right.
     unmapped = [word for word in sheet.unmapped if len(word) > 2 and max(word) > "\xff"]

@@ -6,8 +6,9 @@ Lengths are in points, along and across the direction of writing. Across, larger
 from __future__ import annotations
 
 import re
+from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -42,6 +43,22 @@ class Word(NamedTuple):
     right: float
 
 
+class Spans:
+    """Each word's text, left and right, packed so that a long file fits in its reader's memory."""
+
+    def __init__(self, spans: Iterable[tuple[str, float, float]]) -> None:
+        texts, lefts, rights = zip(*spans, strict=True)
+        self._texts = "\0".join(texts)
+        self.lefts, self.rights = array("f", lefts), array("f", rights)
+
+    @property
+    def texts(self) -> list[str]:
+        return self._texts.split("\0")
+
+    def __iter__(self) -> Iterator[tuple[str, float, float]]:
+        return zip(self.texts, self.lefts, self.rights, strict=True)
+
+
 class Cell(NamedTuple):
     text: str
     #: The first column that it covers, and the one after its last.
@@ -65,8 +82,7 @@ class Line:
     """A line of text, or a whole table in the place of its lines."""
 
     text: str
-    #: Each word's text, left and right. Plain tuples pass between processes much faster.
-    spans: list[tuple[str, float, float]]
+    spans: Spans
     page: int
     #: Its position among the page's lines, in the order in which the file draws them.
     order: int

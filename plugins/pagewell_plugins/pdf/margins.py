@@ -42,6 +42,9 @@ def without_margins(sheets: list[Sheet]) -> list[Line]:
         for line in _edge_lines(sheet.lines):
             _, bottom, _, top = sheet.box.turned(round(line.turns) - sheet.turns)
             is_outside = min(line.baseline - bottom, top - line.baseline) < MARGIN * (top - bottom)
+            # Text on its side within the body is a chart's label.
+            if line.turns != sheet.turns and not is_outside:
+                continue
             if line.table or line.size > max(1.15 * size, LARGEST_SIZE * is_outside):
                 continue
             if _ONLY_PAGE.fullmatch(line.text) or _ROMAN.fullmatch(line.text):
@@ -51,8 +54,7 @@ def without_margins(sheets: list[Sheet]) -> list[Line]:
             if is_apart or not _is_sentence(line.text):
                 recurring[height, line.text].append(line)
             # A page number keeps its distance from the page's position.
-            is_askew = line.turns != sheet.turns and not is_outside
-            for number in () if is_askew else _page_numbers(line, is_outside, is_apart):
+            for number in _page_numbers(line, is_outside, is_apart):
                 recurring[height, number - line.page].append(line)
     needed = 2 if len(sheets) <= 4 else 3
     for alike in recurring.values():

@@ -11,7 +11,15 @@ import attrs
 from turbohtml import Element, Text
 
 from pagewell.toolkit.text import ends_sentence, is_wide
-from pagewell_plugins.pdf.lines import BULLET, SUPERSCRIPTS, Line, Table, body_size, is_typewritten
+from pagewell_plugins.pdf.lines import (
+    BULLET,
+    SUPERSCRIPTS,
+    Line,
+    Spans,
+    Table,
+    body_size,
+    is_typewritten,
+)
 
 HEADING_SCALE = 1.15
 MAX_HEADING_LENGTH = 150
@@ -186,7 +194,7 @@ def _whole_rows(lines: list[Line]) -> list[Line]:
         attrs.evolve(
             max(row, key=lambda part: len(part.text)),
             text=" ".join(part.text for part in row),
-            spans=[span for part in row for span in part.spans],
+            spans=Spans(span for part in row for span in part.spans),
             left=row[0].left,
             right=row[-1].right,
         )

@@ -23,7 +23,7 @@ from pagewell_plugins.pdf.bidi import RIGHT_TO_LEFT, in_reading_order
 from pagewell_plugins.pdf.errors import DamagedPdfError, EncryptedPdfError
 from pagewell_plugins.pdf.glyphs import Run, RunReader
 from pagewell_plugins.pdf.hidden import Canvas
-from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line, Sheet, Word
+from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line, Sheet, Spans, Word
 
 _SCRIPTABLE = "0123456789+−-"
 _RAISED = str.maketrans(_SCRIPTABLE, SUPERSCRIPTS)
@@ -114,14 +114,14 @@ def _line(runs: list[Run], page: int, order: int) -> Line:
         spans.append((written, left, right))
     if not text.isascii() and RIGHT_TO_LEFT.search(text):
         text = " ".join(word.text for word in in_reading_order([*map(Word._make, spans)]))
-    _, lefts, rights = zip(*spans, strict=True)
+    packed = Spans(spans)
     return Line(
         text=text.rstrip(),
-        spans=spans,
+        spans=packed,
         page=page,
         order=order,
-        left=min(lefts),
-        right=max(rights),
+        left=min(packed.lefts),
+        right=max(packed.rights),
         baseline=baseline,
         size=size,
         bold=all(run.style.font.bold for run in samples),

@@ -16,9 +16,21 @@ from pagewell_plugins.pdf.grids import (
     place,
     split_band,
 )
-from pagewell_plugins.pdf.lines import Box, Cell, Table
+from pagewell_plugins.pdf.lines import Box, Cell, Line, Table
 from pagewell_plugins.pdf.rows import Phrase, Row, cut
 from pagewell_plugins.pdf.rules import NEAR, Rules
+
+
+def with_labels(frame: Rules, rows: list[Row], lines: list[Line]) -> Rules:
+    """Widen a frame of figures to the labels of its rows, which may stand outside it."""
+    box = frame.box
+    if not rows or 2 * sum(row.phrases[0].is_value for row in rows) < len(rows):
+        return frame
+    lefts = {round(n.baseline): n.left for n in lines if n.right < box.left and len(n.text) < 60}
+    found = [lefts[height] for row in rows if (height := round(row.baseline)) in lefts]
+    if len(found) < 0.7 * len(rows):
+        return frame
+    return frame._replace(level=[rule._replace(start=min(found)) for rule in frame.level])
 
 
 def framed_rows(rows: list[Row], frame: Rules) -> list[Row]:
@@ -47,7 +59,7 @@ def ruled_table(rows: list[Row], frame: Rules) -> Table | None:
         return None
     columns = list(pairwise([*sorted({cell.left for _, cell in found}), box.right]))
     lines = [place(row, own, columns) for row, own in zip(rows, phrases, strict=True)]
-    if 4 * sum(map(_is_crowded, lines, phrases)) > len(rows):
+    if 8 * sum(map(_is_crowded, lines)) > len(rows):
         return None
     tops = sorted({cell.top for _, cell in found})
     bands, heights = _bands(lines, frame, columns, tops)
@@ -90,11 +102,16 @@ def _is_misfit(found: list[tuple[Phrase, Box]]) -> bool:
     return 8 * across > len(found)
 
 
-def _is_crowded(line: Placed, phrases: list[Phrase]) -> bool:
-    """Whether values stand side by side with no rule between them."""
-    return (
-        len(line.cells) < len(phrases) and sum(p.is_value for p in phrases) > len(line.values) + 1
-    )
+def _is_crowded(line: Placed) -> bool:
+    """Whether one cell holds two values, or entries far apart, so that a rule is missing."""
+    for cell in line.cells.values():
+        own = [phrase for phrase in line.row.phrases if cell.left <= phrase.left < cell.right]
+        for a, b in pairwise(own):
+            # A value in brackets is a note on the one before it.
+            is_pair = a.is_value and b.is_value and b.text[0] not in "(["
+            if is_pair or b.left - a.right > 4 * line.row.size:
+                return True
+    return False
 
 
 def _bands(

@@ -11,7 +11,7 @@ from pagewell_plugins.pdf.extents import extents, runs_of_cells, wide_rows
 from pagewell_plugins.pdf.layout import Layout
 from pagewell_plugins.pdf.lines import Box, Line, Sheet, Table, is_typewritten
 from pagewell_plugins.pdf.rows import Row, rows_of
-from pagewell_plugins.pdf.ruled import framed_rows, ruled_table
+from pagewell_plugins.pdf.ruled import framed_rows, ruled_table, with_labels
 from pagewell_plugins.pdf.spaced import spaced_table
 
 
@@ -47,7 +47,8 @@ class _Tabulator:
         self._replaced: dict[Line, Line] = {}
 
     def result(self) -> Sheet:
-        for frame in self._layout.rules.frames():
+        for drawn in self._layout.rules.frames():
+            frame = with_labels(drawn, self._rows_in(drawn.box), self._free)
             rows = framed_rows(self._rows_in(frame.box), frame)
             self._take(ruled_table(rows, frame), rows)
         for box, has_header in sorted(self._layout.regions, key=lambda r: r.box.bottom - r.box.top):

@@ -81,6 +81,11 @@ def test_cells_that_span_rows_and_columns():
     assert '<th rowspan="2">Port</th><th colspan="2">Depth</th>' in html
 
 
+def test_labels_outside_the_frame_stay_with_their_rows():
+    page = [*grid(5, columns=(186, 306, 426, 546)), *sorted(cells(LEDGER), key=lambda run: run.x)]
+    assert rendered(page) == [LEDGER]
+
+
 def test_a_table_goes_on_over_a_page():
     more = [["Fuel", "30", "", "1370"], ["Gift", "", "5", "1375"], ["Tax", "75", "", "1300"]]
     second = [run._replace(font="plain") for run in cells(more)]
