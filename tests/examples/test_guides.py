@@ -101,7 +101,7 @@ def test_index_a_site_and_keep_it_fresh(follow, tutorial, tmp_path):
     assert next(steps).splitlines()[0].endswith("/3/tutorial/errors.html#Raisi")
 
     tutorial.add("/3/tutorial/classes.html", text=[*prose(1), "A class makes a new type."])
-    assert "1 chunks to embed and 1 to delete" in next(steps)
+    assert "1 chunk to embed and 1 to delete" in next(steps)
     store = QdrantClient(path=str(tmp_path / "vectors"))
     stored = " ".join(point.payload["text"] for point in store.scroll("site", limit=99)[0])
     store.close()

@@ -62,14 +62,18 @@ def chunks(
             seen.add(line["id"])
             tally[line.get("action", "embed")] += 1
             click.echo(_as_line(line))
-    summary = f"{tally['embed']:,} chunks"
+    summary = _counted(tally["embed"], "chunk")
     if changed or since:
         summary += f" to embed and {tally['delete']:,} to delete"
-    summary += f", from {tally['high'] + tally['low']:,} pages"
+    summary += f", from {_counted(tally['high'] + tally['low'], 'page')}"
     if tally["low"]:
         fate = "left out" if skip_low else "--skip-low leaves them out"
         summary += f"; {tally['low']:,} of low quality ({fate})"
     say(summary + (f"; {tally['failed']:,} failed" if tally["failed"] else ""))
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _changes(

@@ -40,6 +40,8 @@ def notes_on(
     if missing := metadata.get("missing_replies"):
         rest = f"of the {missing['stated']} that it states" if missing["stated"] else "and has more"
         yield f"Replies are missing: the page shows {missing['held']} {rest}."
+    if hidden := metadata.get("hidden_parts"):
+        yield f"Left out, because the file hides them: {', '.join(hidden)}."
     if url := metadata.get("next_url"):
         yield f"This page continues: fetch {_quoted(url)}"
 

@@ -6,7 +6,6 @@ import yaml
 from markdown_it import MarkdownIt
 
 from pagewell import Fetch
-from pagewell.reading import Document
 from tests.support.pages import ARTICLE, OPENING
 
 HARBOUR = """\
@@ -283,9 +282,9 @@ def test_another_file_is_named_and_never_fetched(server, fetcher):
         ("schema/Boat", "### Boat"),
     ],
 )
-def test_fragments_of_viewers(fragment, heading):
-    document = Document(read(HARBOUR, "text/yaml"))
-    assert document.content[document.locate(fragment) :].startswith(heading)
+def test_fragments_of_viewers(server, fetcher, fragment, heading):
+    url = server.serve("/api.yaml", HARBOUR, content_type="text/yaml")
+    assert fetcher.as_tool()(f"{url}#{fragment}").startswith(heading)
 
 
 @pytest.mark.parametrize("format", ["markdown", "html"])

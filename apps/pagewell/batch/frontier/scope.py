@@ -18,7 +18,7 @@ _LIST = re.compile(r"(?:\.(?:xml|xml\.gz|rss|atom)|/(?:llms|robots|sitemap)\.txt
 _NOT_A_PAGE = re.compile(
     r"""\.(?:a?png|jpe?g|gif|webp|avif|svg|ico|bmp|tiff?|eps|psd|mp[34]|m4[av]|mov|avi|mkv|webm|wav
     |og[gv]|flac|woff2?|[ot]tf|eot|css|map|zip|tar|t?gz|bz2|xz|zst|7z|rar|whl|jar|exe|msi|dmg|pkg
-    |deb|rpm|apk|iso|bin|wasm|epub|ics|inv|asc|sig)$
+    |deb|rpm|apk|iso|bin|wasm|epub|ics|inv|asc|sig|md5|sha\d*(?:sum)?)$
     # Copies of pages that the crawl has already.
     |/_sources/|/llms-full\.txt$""",
     re.IGNORECASE | re.VERBOSE,

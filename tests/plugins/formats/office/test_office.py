@@ -50,6 +50,11 @@ def test_sheets_are_sections_and_a_hidden_one_is_listed(kind):
     assert result["metadata"]["hidden_parts"] == ["sheet 2"]
 
 
+def test_an_agent_is_told_of_a_hidden_slide(server, fetcher):
+    url = server.serve("/talk", SAMPLES["pptx"], content_type="application/octet-stream")
+    assert "the file hides them: slide 2" in fetcher.as_tool()(url)
+
+
 def test_an_old_workbook_reads_as_displayed():
     result = read(SAMPLES["xls"])
     assert "| 5 March 2024 | 12.5% | $1,234.50 |" in result["content"]
