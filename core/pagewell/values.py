@@ -88,6 +88,8 @@ class Route:
     first_fetcher: str | None = None
     #: Do not ask the server for Markdown, as when selectors are to be applied.
     needs_html: bool = False
+    #: Options that `first_fetcher` must carry out, under its name. Any other's result is low.
+    extra: Mapping[str, Mapping[str, Any]] = attrs.field(factory=dict, hash=False)
 
 
 class ListUrl(str):

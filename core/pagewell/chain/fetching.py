@@ -86,7 +86,9 @@ class Fetching:
     def _turns_in_order(self) -> list[_Turn]:
         call = self._call
         fetchers = call.registry.implementing("fetch", call.options.strategy)
-        if (first := self._route.first_fetcher) and call.options.strategy == "auto":
+        is_open = self._route.extra and not call.registry.named(call.options.strategy, "fetch")
+        if (first := self._route.first_fetcher) and (is_open or call.options.strategy == "auto"):
+            call.registry.check(attrs.evolve(call.options, extra=self._route.extra))
             if named := call.registry.named(first, "fetch"):
                 fetchers = list(dict.fromkeys([named, *fetchers]))
             else:
@@ -106,13 +108,13 @@ class Fetching:
         """Start each fetcher in turn. A slow one is not stopped, since the next may decline."""
         running: dict[asyncio.Task[Page | FetchError | None], _Turn] = {}
         waiting = self._waiting
-        latest, next_start = None, 0.0
+        latest, next_start, head_start = None, 0.0, 1 if self._route.extra else _HEAD_START
         try:
             while waiting or running:
                 if waiting and (latest not in running or time.monotonic() >= next_start):
                     turn = waiting.pop(0)
                     running[latest := asyncio.create_task(self._fetch(turn))] = turn
-                    next_start = time.monotonic() + self._call.remaining * _HEAD_START
+                    next_start = time.monotonic() + self._call.remaining * head_start
                 patience = next_start - time.monotonic() if waiting else None
                 await asyncio.wait(running, timeout=patience, return_when=asyncio.FIRST_COMPLETED)
                 for task in [task for task in running if task.done()]:
@@ -133,6 +135,7 @@ class Fetching:
                     step.outcome, step.reason = "ok", unchanged.message
                     return unchanged
                 step.outcome = "ok" if page else "declined"
+                step.reason = page.known.get("incomplete") if page else None
                 return page
         except FetchError as error:
             return error
@@ -162,7 +165,7 @@ class Fetching:
         is_asked = turn.url == self._call.url
         if isinstance(outcome, Candidate):
             self._best = better(self._best, outcome)
-            if outcome.reason is None:
+            if _is_final(outcome):
                 return True
         if self._html_may_be_better(turn, fetched):
             self._waiting.insert(0, attrs.evolve(turn, needs_html=True))
@@ -194,7 +197,9 @@ class Fetching:
         if self._no_store:
             facts["no_store"] = True
         url = without_credentials(page.url or turn.url)
-        page = attrs.evolve(page, url=url, limits=call.limits)
+        lacked = next((name for name in self._route.extra if name != turn.fetcher.name), None)
+        doubt = lacked and f"the page was fetched without the steps that are set for {lacked}"
+        page = attrs.evolve(page, url=url, limits=call.limits, doubt=page.doubt or doubt)
         work = functools.partial(extract_page, call.registry, page, call.options)
         if call.executor:
             extracted = await asyncio.wrap_future(call.executor.submit(work))
@@ -208,7 +213,7 @@ class Fetching:
 
     def _with_others_tried(self, best: Candidate) -> Candidate:
         """Add to a poor result's reason what the other fetchers did, and advise none of them."""
-        if best.reason is None or not (tried := self._others_tried()):
+        if _is_final(best) or not (tried := self._others_tried()):
             return best
         attempts, errors = self._call.attempts, dict(self._failures)
         outcomes = (
@@ -245,6 +250,11 @@ class Fetching:
         if self._others_tried():
             error.fetcher_advice = None
         return error
+
+
+def _is_final(candidate: Candidate) -> bool:
+    """Whether a result is good, or lacks only what its fetcher says that no other would find."""
+    return candidate.reason in (None, candidate.metadata.get("incomplete"))
 
 
 async def download(call: Call) -> Page:

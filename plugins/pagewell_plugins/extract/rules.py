@@ -1,4 +1,4 @@
-"""Mends a site from the config: what to take, what to remove, and which fetcher to start with."""
+"""Mends a site from the config: what to take, what to remove, and how to fetch it."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ from pagewell import (
 )
 
 _SCHEME = re.compile(r"^(?:https?|\*)://", re.IGNORECASE)
+_BROWSER = "cdp"
 
 
 def _check_selector(selector: str) -> None:
@@ -72,6 +73,10 @@ class Rule:
     remove: tuple[str, ...] = ()
     #: The fetcher to start with.
     fetcher: str | None = None
+    #: A CSS selector that the browser waits for.
+    wait_for: str | None = None
+    #: A CSS selector of controls, such as "load more", that the browser clicks while they show.
+    click: str | None = None
 
     _patterns: tuple[_Pattern, ...] = attrs.field(init=False, repr=False)
 
@@ -80,10 +85,18 @@ class Rule:
         return tuple(map(_Pattern.parse, self.match))
 
     def __attrs_post_init__(self) -> None:
-        if not (self.content or self.remove or self.fetcher):
-            raise ValueError("a rule needs content, remove or fetcher")
-        for selector in (*self.content, *self.remove):
+        if not (self.content or self.remove or self.fetcher or self.steps):
+            raise ValueError("a rule needs content, remove or fetcher, or wait_for or click")
+        if self.steps and self.fetcher not in (None, _BROWSER):
+            raise ValueError(f"wait_for and click need the fetcher {_BROWSER!r}")
+        for selector in (*self.content, *self.remove, *self.steps.values()):
             _check_selector(selector)
+
+    @property
+    def steps(self) -> dict[str, str]:
+        """What the browser is to do on the page."""
+        steps = {"wait_for": self.wait_for, "click": self.click}
+        return {name: selector for name, selector in steps.items() if selector is not None}
 
     def __str__(self) -> str:
         return f"the rule for {', '.join(self.match)}"
@@ -101,7 +114,12 @@ class Rules:
     def route(self, url: str, options: Options) -> Route | None:
         if options.selector is not None:
             _check_selector(options.selector)
-        if rule := self._rule_for(url):
+        rule = self._rule_for(url)
+        # The call's own steps replace the rule's. Batches set `identify`, which is no step.
+        given = {**(rule.steps if rule else {}), **options.extra.get(_BROWSER, {})}
+        if steps := {k: v for k, v in given.items() if k != "identify" and v is not None}:
+            return Route(first_fetcher=_BROWSER, needs_html=True, extra={_BROWSER: steps})
+        if rule:
             selects = bool(rule.content or rule.remove or options.selector)
             return Route(first_fetcher=rule.fetcher, needs_html=selects)
         return Route(needs_html=True) if options.selector else None

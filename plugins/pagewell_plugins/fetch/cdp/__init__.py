@@ -23,6 +23,10 @@ class Cdp:
     max_pages: int = attrs.field(default=4, validator=attrs.validators.gt(0))
     #: Seconds to wait for content on a page that is downloading nothing.
     max_wait: float = attrs.field(default=10.0, validator=attrs.validators.gt(0))
+    #: Times that scrolling may load more of one page. With 0, pages are not scrolled.
+    max_scrolls: int = attrs.field(default=50, validator=attrs.validators.ge(0))
+    #: Clicks on one page, where `click` names a control.
+    max_clicks: int = attrs.field(default=50, validator=attrs.validators.gt(0))
 
     priority: ClassVar[int] = 800
 
@@ -41,10 +45,17 @@ class Cdp:
     def is_local(self) -> bool:
         return self.endpoint == "local"
 
+    @property
+    def seconds_before_frozen(self) -> float:
+        """A page that answers nothing for this long is stuck in a script."""
+        return max(self.max_wait, 3.0)
+
     @hookimpl
     async def fetch(self, request: Request) -> Page:
         from pagewell_plugins.fetch.cdp.browsers import fresh_context
         from pagewell_plugins.fetch.cdp.rendering import render
+        from pagewell_plugins.fetch.cdp.steps import Steps
 
+        Steps.at(request.url, request)  # a mistake in them needs no browser to find
         async with fresh_context(self, request) as context:
-            return await render(context, request, self.max_wait)
+            return await render(context, request, self)

@@ -35,6 +35,12 @@ class PageState:
     new_timer: bool = False
     #: Any timer, socket or worker is alive.
     listening: bool = False
+    has_frames: bool = False
+    #: A frame that is to be read has not arrived, or its scripts have not filled it.
+    loading_frame: bool = False
+    empty_frame: bool = False
+    #: Some script may notice that the page is scrolled.
+    watches: bool = False
 
     @property
     def has_content(self) -> bool:
@@ -53,10 +59,13 @@ class Readiness:
     def is_done(self, page: PageState, now: float) -> bool:
         if not page.parsed:
             return False
-        if not page.scripted:
-            return True
         if self._parsed_at is None:
             self._parsed_at = self._changed_at = self._active_at = now
+        if self._expects_frame(page, now - self._parsed_at):
+            self._active_at = now
+            return False
+        if not page.scripted:
+            return True
         if abs(page.text - self._text) > max(_SMALL_CHANGE, self._text * _SMALL_SHARE):
             self._text, self._changed_at = page.text, now
         if self._expects_more(page, now - self._parsed_at):
@@ -67,6 +76,13 @@ class Readiness:
         quiet = now - max(self._changed_at, self._active_at)
         overdue = now - self._parsed_at >= 2 * self._max_wait
         return overdue or quiet >= (_STABLE_SECONDS if page.has_content else _SILENT_SECONDS)
+
+    def _expects_frame(self, page: PageState, waited: float) -> bool:
+        # A frame that has only just been told to load has made no request yet.
+        if page.loading_frame and (page.downloading or waited < _STABLE_SECONDS):
+            return waited < self._max_wait
+        pending = page.empty_frame and (page.new_request or page.new_timer)
+        return pending and waited < self._max_wait * _WAIT_SHARE_WITH_SOME
 
     def _expects_more(self, page: PageState, waited: float) -> bool:
         if not page.has_content:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import json
 import time
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -13,37 +15,47 @@ from pagewell import LimitError, Page, Request
 from pagewell.toolkit.agents import standing_agent
 from pagewell.toolkit.services import check_final_url
 from pagewell_plugins.fetch.cdp.browsers import Context
+from pagewell_plugins.fetch.cdp.exploring import OUT_OF_TIME, TOO_LARGE, Explorer, size_limits
 from pagewell_plugins.fetch.cdp.guard import RequestGuard
 from pagewell_plugins.fetch.cdp.navigation import Navigation
 from pagewell_plugins.fetch.cdp.protocol import CommandRefused, MessageTooLong
 from pagewell_plugins.fetch.cdp.readiness import PageState, Readiness
-from pagewell_plugins.fetch.cdp.tab import Tab, read_script
+from pagewell_plugins.fetch.cdp.scripts import PAGE, call_script
+from pagewell_plugins.fetch.cdp.steps import Steps
+from pagewell_plugins.fetch.cdp.tab import Tab
 from pagewell_plugins.fetch.cdp.traffic import Traffic
 
-_STYLES = read_script("styles.js")
+if TYPE_CHECKING:
+    from pagewell_plugins.fetch.cdp import Cdp
+
 _SECONDS_FOR_STYLES = 10.0
 _POLL_SECONDS = 0.1
+_POLL_SECONDS_WHILE_PARSING = 0.02
 # Kept back from the deadline, to take the HTML and to extract from it.
 _RESERVED_SECONDS = 2.0
 _RESERVED_SHARE = 0.25
-# A page that answers nothing for this long, and for `max_wait`, is stuck in a script.
-_SECONDS_BEFORE_FROZEN = 3.0
+# In the automatic chain, a feed is left before the next fetcher starts and wins with less of it.
+_SHARE_FOR_FEEDS = 0.5
 _SECONDS_BEFORE_STOPPING_SCRIPTS = 0.2
+# What `wait_for` names may come only on scrolling. Until then, the page may still redirect.
+_SECONDS_BEFORE_SCROLLING_FOR_MATCH = 2.0
 
 _UNFINISHED = "the page was still loading when the timeout ran out"
 _FROZEN = "a script kept the page busy and was stopped, so content may be missing"
+_LOADING_FRAME = "a frame of the page was still loading"
+_LEFT = "the page went elsewhere when it was scrolled or clicked, so it was read as it first came"
 
 
-async def render(context: Context, request: Request, max_wait: float) -> Page:
-    page = await _load(Tab(context, standing_agent(request)), request, max_wait)
+async def render(context: Context, request: Request, settings: Cdp) -> Page:
+    page = await _load(Tab(context, standing_agent(request)), request, settings)
     if page.url and not context.is_filtered:  # it may have followed a redirect without asking
         await check_final_url(request, page.url)
     return page
 
 
-async def _load(tab: Tab, request: Request, max_wait: float) -> Page:
+async def _load(tab: Tab, request: Request, settings: Cdp) -> Page:
     guard, navigation = RequestGuard(tab, request), Navigation(tab, request)
-    work = asyncio.create_task(_Render(tab, navigation, request, max_wait).run(guard))
+    work = asyncio.create_task(_Render(tab, navigation, request, settings).run(guard))
     ends: list[asyncio.Future[Any]] = [work, tab.fault, navigation.unrendered, tab.connection.ended]
     try:
         await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
@@ -62,78 +74,156 @@ async def _load(tab: Tab, request: Request, max_wait: float) -> Page:
 
 
 class _Render:
-    def __init__(self, tab: Tab, navigation: Navigation, request: Request, max_wait: float) -> None:
+    def __init__(self, tab: Tab, navigation: Navigation, request: Request, settings: Cdp) -> None:
         self._tab, self._navigation, self._request = tab, navigation, request
-        self._max_wait = max_wait
+        self._settings = settings
         self._traffic = Traffic(tab, request.limits)
         self._latest = PageState()
+        self._steps = Steps.at(request.url, request)
+        self._has_matched = False
+        self._explorer: Explorer | None = None
+        #: The page as it was before it was explored, and its place among the documents.
+        self._before: tuple[Page | None, int] = (None, 0)
+        #: Why the page may have more than it shows, where no other fetcher would find more.
+        self._shortfall: str | None = None
+        remaining = request.remaining
+        self._end = request.deadline - min(_RESERVED_SECONDS, remaining * _RESERVED_SHARE)
+        self._end_for_feeds = time.monotonic() + remaining * _SHARE_FOR_FEEDS
 
     async def run(self, guard: RequestGuard) -> Page:
         await self._tab.open()
+        await self._steps.check(self._tab)
         if not self._tab.context.is_filtered:
             await guard.prove_interception()
         await self._navigation.start()
         while True:
             doubt = await self._wait()
-            count = self._navigation.count
+            page, count = self._navigation.current, self._navigation.count
+            if self._is_explored:
+                page, count = self._before
             try:
                 html, frozen = await self._html()
             except CommandRefused:
                 if count == self._navigation.count and not self._navigation.is_navigating:
                     raise
-                continue  # the page moved on at the last moment
-            if (page := self._navigation.current) and count == self._navigation.count:
-                doubt = _FROZEN if frozen and doubt else doubt
-                return attrs.evolve(page, body=html, content_type="text/html", doubt=doubt)
+                page = None  # it moved on at the last moment
+            if page and count == self._navigation.count:
+                return self._finished(page, html, _FROZEN if frozen and doubt else doubt)
+            await self._tab.call("Emulation.setScriptExecutionDisabled", value=False)
+            if self._is_explored:
+                self._explorer, self._shortfall = None, _LEFT
+                await self._navigation.start()
+
+    @property
+    def _is_explored(self) -> bool:
+        return bool(self._explorer and self._explorer.has_begun)
+
+    def _finished(self, page: Page, html: str, doubt: str | None) -> Page:
+        reasons = [self._explorer and self._explorer.shortfall, self._shortfall]
+        if self._steps.wait_for and not self._has_matched:
+            reasons.insert(0, f"nothing on the page matched wait_for, {self._steps.wait_for!r}")
+        if self._latest.loading_frame and self._latest.downloading:
+            reasons.append(_LOADING_FRAME)
+        shortfall = ". Also, ".join(dict.fromkeys(each for each in reasons if each))
+        known = {"incomplete": shortfall} if shortfall else {}
+        doubt = doubt or shortfall or None
+        return attrs.evolve(page, body=html, content_type="text/html", doubt=doubt, known=known)
 
     async def _wait(self) -> str | None:
         """Wait until the page is done, or else say why it may not be."""
-        remaining = self._request.remaining
         try:
-            async with asyncio.timeout(
-                remaining - min(_RESERVED_SECONDS, remaining * _RESERVED_SHARE)
-            ):
+            async with asyncio.timeout(self._end - time.monotonic()):
                 await self._poll_until_done()
+                await self._explore()
         except TimeoutError:
-            page = self._latest
-            if not (page.parsed and page.has_content) or self._traffic.is_loading_document:
-                return _UNFINISHED
+            page, explorer = self._latest, self._explorer
+            if explorer and (explorer.has_found_more or (self._steps.click and self._is_explored)):
+                explorer.shortfall = OUT_OF_TIME
+            elif not (page.parsed and page.has_content) or self._traffic.is_loading_document:
+                is_explained = page.parsed and self._steps.wait_for and not self._has_matched
+                return None if is_explained else _UNFINISHED
         return None
 
+    async def _explore(self) -> None:
+        """Wait for `wait_for`, then scroll and click."""
+        await self._await_match()
+        await self._run_explorer(self._may_click)
+
+    async def _await_match(self) -> None:
+        started = time.monotonic()
+        # A click may be what brings the match, so half of the time is kept for clicks.
+        end = (started + self._end) / 2 if self._steps.click else self._end
+        scroll_at = started + _SECONDS_BEFORE_SCROLLING_FOR_MATCH
+        while self._steps.wait_for and not self._has_matched and time.monotonic() < end:
+            if time.monotonic() > scroll_at:
+                scroll_at = end
+                await self._run_explorer(None)
+            await asyncio.sleep(_POLL_SECONDS)
+            await self._read_state()
+            if self._has_matched:
+                await self._poll_until_done()
+
+    async def _run_explorer(self, may_click: Callable[[], bool] | None) -> None:
+        if self._shortfall == _LEFT or not (self._steps.click or self._latest.watches):
+            return
+        if not (self._explorer and self._is_explored):
+            self._before = self._navigation.current, self._navigation.count
+            self._explorer = Explorer(self._tab, self._traffic, self._settings, self._steps.click)
+            await self._explorer.begin(self._request.limits)
+        is_hurried = self._request.options.strategy == "auto" and self._steps == Steps()
+        await self._explorer.run(may_click, self._end_for_feeds if is_hurried else self._end)
+        if self._steps.wait_for or self._explorer.has_found_more:
+            await self._read_state()
+
+    def _may_click(self) -> bool:
+        """Whether the click still applies, since a script can change the page's address."""
+        return self._current_steps().click == self._steps.click
+
+    def _current_steps(self) -> Steps:
+        page = self._navigation.current
+        return Steps.at(page.url if page and page.url else self._request.url, self._request)
+
     async def _poll_until_done(self) -> None:
-        count, readiness = self._navigation.count, Readiness(self._max_wait)
+        count, readiness = self._navigation.count, Readiness(self._settings.max_wait)
         while True:
             try:
-                async with asyncio.timeout(max(self._max_wait, _SECONDS_BEFORE_FROZEN)):
-                    self._latest = await self._read_state()
+                async with asyncio.timeout(self._settings.seconds_before_frozen):
+                    await self._read_state()
             except TimeoutError:
                 if not self._navigation.is_navigating and count == self._navigation.count:
                     raise
             if count != self._navigation.count:
-                count, readiness = self._navigation.count, Readiness(self._max_wait)
+                count, readiness = self._navigation.count, Readiness(self._settings.max_wait)
                 self._latest = PageState()
             elif not self._traffic.is_loading_document and readiness.is_done(
                 self._latest, time.monotonic()
             ):
                 return
-            await asyncio.sleep(_POLL_SECONDS)
+            is_parsed = self._latest.parsed
+            await asyncio.sleep(_POLL_SECONDS if is_parsed else _POLL_SECONDS_WHILE_PARSING)
 
-    async def _read_state(self) -> PageState:
+    async def _read_state(self) -> None:
+        if not self._is_explored and (steps := self._current_steps()) != self._steps:
+            self._steps = steps
+            await steps.check(self._tab)
         try:
             answer = await self._tab.call(
                 "Runtime.evaluate",
-                expression='window[Symbol.for("pagewell.probe")]()',
+                expression=f"{PAGE}.probe({json.dumps(self._steps.wait_for)})",
                 returnByValue=True,
             )
         except CommandRefused:  # between two documents
-            return PageState()
+            self._latest = PageState()
+            return
         traffic = self._traffic
         match answer["result"].get("value"):
             case {"text": int(text), "elements": int(elements)} as seen:
-                self._check_size(elements)
+                if not self._is_explored:
+                    self._check_size(elements)
             case _:  # the page broke the probe, so its traffic is all that there is to go by
                 text, seen = 0, {"parsed": True, "scripted": True}
-        return PageState(
+        self._has_matched = bool(seen.get("matched")) or (self._has_matched and self._is_explored)
+        self._latest = PageState(
             text=text,
             placeholder=bool(seen.get("placeholder")),
             parsed=bool(seen.get("parsed")),
@@ -142,6 +232,10 @@ class _Render:
             new_request=traffic.has_new_request,
             new_timer=bool(seen.get("newTimers")),
             listening=bool(seen.get("timers")) or traffic.has_channel,
+            has_frames=bool(seen.get("frames")),
+            loading_frame=bool(seen.get("loadingFrame")),
+            empty_frame=bool(seen.get("emptyFrame")),
+            watches=bool(seen.get("watches")),
         )
 
     def _check_size(self, elements: int) -> None:
@@ -151,7 +245,7 @@ class _Render:
     async def _html(self) -> tuple[str, bool]:
         """Return the document's HTML, and whether a script had to be stopped to get it."""
         _, frozen = await self._document()
-        await self._write_styles()
+        await self._write_out()
         root, frozen_again = await self._document()
         answer = await self._tab.call("DOM.getOuterHTML", backendNodeId=root, includeShadowDOM=True)
         # Scripts can leave half of a surrogate pair, which no encoder takes.
@@ -160,11 +254,24 @@ class _Render:
             raise LimitError.body_over(limit)
         return encoded.decode(), frozen or frozen_again
 
-    async def _write_styles(self) -> None:
-        """Write the computed styles into the page. If that fails, its own styles still count."""
-        with contextlib.suppress(CommandRefused, TimeoutError):
-            async with asyncio.timeout(min(_SECONDS_FOR_STYLES, self._request.remaining / 3)):
-                await self._tab.call("Runtime.evaluate", expression=_STYLES)
+    async def _write_out(self) -> None:
+        """Write into the page what it dropped, its frames' content and its computed styles."""
+        tab = self._tab
+        if self._is_explored or self._latest.has_frames:
+            # The page's scripts would undo these edits, or fail on them.
+            tab.connection.send(tab.session, "Emulation.setScriptExecutionDisabled", value=True)
+        if self._traffic.is_over_limit:
+            tab.connection.send(tab.session, "Page.stopLoading")
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(min(_SECONDS_FOR_STYLES, self._request.remaining / 2)):
+                if self._is_explored:
+                    await tab.evaluate(f"{PAGE}.explorer.restore()")
+                if self._is_explored or self._latest.has_frames:
+                    limits = (size_limits(self._request.limits),)
+                    script = call_script("frames.js", "styles.js", values=limits)
+                    if await tab.evaluate(script) is False:
+                        self._shortfall = TOO_LARGE
+                await tab.evaluate(call_script("styles.js"))
 
     async def _document(self) -> tuple[int, bool]:
         """Return the document's node, and whether a script had to be stopped to get it."""

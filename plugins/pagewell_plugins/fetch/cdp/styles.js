@@ -1,6 +1,6 @@
 // Copies into `style` attributes what style sheets do to a page's text, since HTML alone loses it.
 // Nothing is removed: the page editors judge these elements as they do those of a static page.
-(() => {
+(page, document = window.document) => {
   const NO_PROSE = "script, style, noscript, template, svg, math, select, textarea, iframe";
   const OFFSETS = ["left", "right", "top", "margin-left", "margin-top"];
   const FAR = 990;
@@ -11,11 +11,11 @@
   const CLEAR = "rgba(0, 0, 0, 0)";
   const WHITE = "rgb(255, 255, 255)";
   const number = Number.parseFloat;
-  // A form's fields shadow its members, so these are taken from the prototypes.
-  const matches = (element, selector) => Element.prototype.matches.call(element, selector);
-  const boxOf = (element) => Element.prototype.getBoundingClientRect.call(element);
+  // A form's fields shadow its members, so this is taken from the prototype.
   const childrenOf = (node) => Reflect.get(Node.prototype, "childNodes", node);
-  const { shadowOf, watchesScrolling } = window[Symbol.for("pagewell.page")];
+  const { matches, boxOf, shadowOf } = page;
+  const { innerWidth, innerHeight, scrollX, scrollY } = document.defaultView;
+  const watchesScrolling = page.watchesScrolling();
 
   const isInFlow = (style) => style.position !== "absolute" && style.position !== "fixed";
 
@@ -28,11 +28,9 @@
     return style.backgroundColor.startsWith("rgb(") ? style.backgroundColor : null;
   };
 
-  // The page is not scrolled, so what keeps its place below the window may be waiting its turn.
+  // What keeps its place below the window may show itself only while it is in view.
   const awaitsScrolling = (element, style) =>
-    (watchesScrolling || window.onscroll) &&
-    isInFlow(style) &&
-    boxOf(element).bottom > innerHeight * 0.75;
+    watchesScrolling && isInFlow(style) && boxOf(element).bottom > innerHeight * 0.75;
 
   const faded = (element, style) => {
     const isAnimated =
@@ -110,7 +108,7 @@
   for (const box of boxes) {
     const shadow = shadowOf(box.element);
     for (const node of [...childrenOf(box.element), ...(shadow?.childNodes ?? [])]) {
-      if (node instanceof Element) {
+      if (node.nodeType === Node.ELEMENT_NODE) {
         if (!matches(node, NO_PROSE)) boxes.push(visit(node, box));
       } else if (node.nodeType === Node.TEXT_NODE && node.data.trim()) {
         box.hasText = true;
@@ -136,4 +134,4 @@
     const own = Element.prototype.getAttribute.call(element, "style");
     Element.prototype.setAttribute.call(element, "style", own ? `${own};${mark}` : mark);
   }
-})();
+}

@@ -5,22 +5,17 @@ from __future__ import annotations
 import asyncio
 import contextlib
 from collections.abc import Callable, Coroutine
-from importlib import resources
 from typing import Any, TypeAlias
 
 from pagewell import PluginError
 from pagewell_plugins.fetch.cdp.browsers import Context
 from pagewell_plugins.fetch.cdp.protocol import BROWSER, CommandRefused, Json
+from pagewell_plugins.fetch.cdp.scripts import read_script
 
 #: Takes the session that an event came from, and its parameters.
 Handler: TypeAlias = Callable[[str, Json], Coroutine[Any, Any, None] | None]
 
-
-def read_script(name: str) -> str:
-    return (resources.files(__package__) / name).read_text(encoding="utf-8")
-
-
-_PROBE = read_script("probe.js")
+_PROBE = read_script("watch.js") + read_script("probe.js")
 _CONFINE = read_script("confine.js")
 # Tall, since many pages fill in only what is in view.
 _VIEWPORT = {"width": 1366, "height": 2000, "deviceScaleFactor": 1, "mobile": False}
@@ -59,6 +54,16 @@ class Tab:
 
     async def call(self, method: str, /, **params: Any) -> Json:
         return await self.connection.call(self.session, method, **params)
+
+    async def evaluate(self, expression: str) -> Any:
+        """Return the value of a script in the page, or None if it throws or the page has gone."""
+        try:
+            answer = await self.call(
+                "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
+            )
+        except CommandRefused:
+            return None
+        return None if "exceptionDetails" in answer else answer["result"].get("value")
 
     async def open(self) -> None:
         call, inside = self.connection.call, {"browserContextId": self.context.id}
