@@ -65,16 +65,18 @@
   page.idleRounds.clear();
 
   const held = new WeakSet();
+  let isHeld = false;
+  // Keeps the page and its frames from going elsewhere.
   const hold = () => {
+    isHeld = true;
     for (const each of page.documents().filter((one) => !held.has(one) && one.URL !== "about:blank")) {
       held.add(each);
       const view = each.defaultView;
       view.navigation?.addEventListener("navigate", (event) => {
-        if (event.destination.sameDocument) return;
+        if (event.destination.sameDocument || !isHeld) return;
         event.preventDefault();
         state.triedToLeave = true;
       });
-      Object.assign(view.history, { back() {}, forward() {}, go() {} });
       // A scroll listener that looks at the time may ignore events that come too soon.
       const noting = (act) => (...given) => ((state.readsClock ||= view.event?.type === "scroll"), act(...given));
       for (const clock of [view.Date, view.performance]) clock.now = new Proxy(clock.now, { apply: noting(Reflect.apply) });
@@ -191,6 +193,10 @@
       if (round?.isOver) round = null;
       await nextFrame();
       return report();
+    },
+
+    release() {
+      isHeld = false;
     },
 
     restore() {

@@ -63,6 +63,8 @@ class Explorer:
             self.has_begun = await self._tab.evaluate(script) is True
             if self.has_begun:
                 self._traffic.begin_exploring()
+                # The page cannot be kept from going back, so it is left nowhere to go back to.
+                self._tab.connection.send(self._tab.session, "Page.resetNavigationHistory")
 
     async def run(self, may_click: Callable[[], bool] | None, until: float) -> None:
         """Go on until nothing more loads. A page that keeps growing is left at `until`."""
@@ -75,6 +77,10 @@ class Explorer:
                     raise _Stop(OUT_OF_TIME)
         except _Stop as stop:
             self.shortfall = str(stop)
+
+    async def release(self) -> None:
+        """Let the page go to another address again."""
+        await self._tab.evaluate(f"{PAGE}.explorer?.release()")
 
     async def _click_once(self, may_click: Callable[[], bool]) -> bool:
         before = await self._move("findControl")

@@ -48,7 +48,9 @@
     if (!isElement) observe(node);
     const own = (isElement && node !== node.ownerDocument.scrollingElement && node.scrollTop) || 0;
     const inside = [isElement && shadowOf(node), ...Reflect.get(Node.prototype, "childNodes", node)];
-    view.children = inside.filter(Boolean).map((child) => look(child, scrolled + own, own ? node.clientHeight : window));
+    const isWindow = own || node.onscroll || page.listeners.has(node);
+    const inner = (isWindow && Math.min(window, node.clientHeight)) || window;
+    view.children = inside.filter(Boolean).map((child) => look(child, scrolled + own, inner));
     view.text = view.children.map((child) => child.text).join("");
     view.scrolls = own > 0 || view.children.some((child) => child.scrolls);
     if (!isElement) return view;
@@ -77,9 +79,16 @@
   // An excerpt is part of its whole text.
   const isPartOf = (text, part) => text.includes(part.replace(/\s*(?:\.\.\.|…)$/, ""));
 
+  // What happens in such a box is followed row by row, since extractors would read one copy of it.
+  const holdsRows = ({ kind, children }) => {
+    const parts = children.filter((child) => child.text && child.children.length);
+    const kinds = [...Map.groupBy(parts, (part) => part.kind).values()];
+    return kind.startsWith("MAIN ") || kinds.some((alike) => alike.length >= FEW) || parts.some(holdsRows);
+  };
+
   // Whether an element now holds other content, as the rows that a list uses again do.
   const isReplaced = (before, now, isInList) => {
-    if (!before.text || !now.fitsWindow) return false;
+    if (!before.text || !now.fitsWindow || (!isInList && holdsRows(now))) return false;
     if (withoutDigits(before.text) === withoutDigits(now.text)) {
       // Otherwise it is a clock or a counter.
       return isInList && (isAfterClick || before.top !== now.top);
@@ -124,6 +133,8 @@
     const before = record.view;
     Object.assign(record, { view, isGone: false });
     if (before === view) return record;
+    // A list parks the rows that it does not need above the page.
+    if (view.top < 0) view.top = before.top;
     if (view.node.nodeType === Node.TEXT_NODE) {
       return withoutDigits(before.text) === withoutDigits(view.text) ? record : add(view);
     }

@@ -158,8 +158,12 @@ class _Render:
             if time.monotonic() > scroll_at:
                 scroll_at = end
                 await self._run_explorer(None)
+                if self._explorer and not self._has_matched:
+                    await self._explorer.release()
             await asyncio.sleep(_POLL_SECONDS)
             await self._read_state()
+            if self._before[1] != self._navigation.count:  # as from a waiting room
+                self._explorer = None
             if self._has_matched:
                 await self._poll_until_done()
 

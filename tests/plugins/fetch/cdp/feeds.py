@@ -33,11 +33,11 @@ def entries(result):
 
 
 def assert_whole(result, count):
-    assert entries(result) == list(range(count))
-    assert (result["quality"], result["metadata"]["reason"]) == ("high", None)
+    assert entries(result) == list(range(count)), entries(result)
+    assert result["quality"] == "high", result["metadata"]["reason"]
 
 
 def assert_cut_short(result, reason):
     assert (result["strategy"], result["quality"]) == ("cdp", "low")
-    assert reason in result["metadata"]["reason"]
+    assert reason in result["metadata"]["reason"], result["metadata"]["reason"]
     assert entries(result) == list(range(len(entries(result))))

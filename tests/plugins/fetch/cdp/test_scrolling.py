@@ -205,7 +205,6 @@ def test_the_next_article_takes_neither_the_address_nor_the_title_nor_the_text(s
     [
         "location = '/away'",
         "history.back()",
-        "History.prototype.back.call(history)",
         "list.hidden = true",
         "list.remove()",
         "document.body.innerHTML = '<p>Subscribe to read on.</p>'",
@@ -217,6 +216,17 @@ def test_what_was_there_before_the_scroll_is_not_lost(server, render, act):
     assert entries(result) == [0, 1, 2]
     assert PARAGRAPHS[0] in result["content"]
     assert result["metadata"]["final_url"] == url
+
+
+def test_a_page_that_gets_away_while_it_is_scrolled_is_read_again(server, render):
+    server.serve("/away", ARTICLE)
+    leave = f"<script>onmessage = () => top.location = `{server.origin}/away`</script>"
+    body = f'<iframe sandbox="allow-scripts allow-top-navigation" srcdoc="{leave}"></iframe>'
+    script = "add(); inView(end, () => frames[0].postMessage(0, '*') || setTimeout(add, 2000))"
+    url = server.serve("/", feed(script, f'{body}<div id="list"></div><div id="end"></div>'))
+    result = render(url)
+    assert_cut_short(result, "the page went elsewhere")
+    assert (len(entries(result)), result["metadata"]["final_url"]) == (3, url)
 
 
 def test_clocks_spinners_and_hidden_text_are_not_kept(server, render):

@@ -6,6 +6,7 @@ import pytest
 
 from pagewell import ConfigError, Fetch
 from tests.plugins.fetch.cdp.feeds import assert_cut_short, assert_whole, entries, feed
+from tests.support.browsers import CONTENT
 from tests.support.pages import ARTICLE, PARAGRAPHS
 
 browser = pytest.mark.browser
@@ -107,6 +108,17 @@ def test_controls_of_other_kinds(click, script):
 
 
 @browser
+def test_pages_that_replace_each_other_come_in_order(server):
+    script = """const draw = () => root.innerHTML = `<main><h1>The log</h1><div>` +
+          range((shown += 5) - 5, 5).map((n) => `<div class="row">${entry(n)}</div>`).join('') +
+          `</div><button class="more" ${shown < 15 ? 'onclick="draw()"' : 'disabled'}>Next</button>`;
+        document.body.innerHTML = '<div id="root"></div>'; draw()"""
+    result = fetcher_with().fetch_content(server.serve("/", feed(script)), extra=CLICK)
+    assert_whole(result, 15)
+    assert result["content"].count("# The log") == 1
+
+
+@browser
 def test_a_control_in_a_frame(server, thread):
     url = server.serve("/", f'<iframe src="{thread}" width="600" height="400"></iframe>')
     assert_whole(fetcher_with().fetch_content(url, extra=CLICK), 12)
@@ -165,6 +177,14 @@ def test_wait_for_waits(server, script):
     url = server.serve("/", feed(script, css="#list p { height: 200px }"))
     result = fetcher_with().fetch_content(url, extra={"cdp": {"wait_for": ".done"}})
     assert_whole(result, 21)
+
+
+@browser
+def test_wait_for_lets_a_waiting_room_move_on(server):
+    server.serve("/done", feed("add(); end.className = 'done'"))
+    room = feed("onscroll = () => {}; setTimeout(() => location = '/done', 3500)", CONTENT * 2)
+    steps = {"cdp": {"wait_for": ".done"}}
+    assert_whole(fetcher_with().fetch_content(server.serve("/", room), extra=steps), 3)
 
 
 @browser
