@@ -165,7 +165,9 @@ class Fetching:
         is_asked = turn.url == self._call.url
         if isinstance(outcome, Candidate):
             self._best = better(self._best, outcome)
-            if _is_final(outcome):
+            # A fetcher says "incomplete" of a page of which no other would find more.
+            if outcome.reason in (None, outcome.metadata.get("incomplete")):
+                self._others.clear()
                 return True
         if self._html_may_be_better(turn, fetched):
             self._waiting.insert(0, attrs.evolve(turn, needs_html=True))
@@ -213,7 +215,7 @@ class Fetching:
 
     def _with_others_tried(self, best: Candidate) -> Candidate:
         """Add to a poor result's reason what the other fetchers did, and advise none of them."""
-        if _is_final(best) or not (tried := self._others_tried()):
+        if best.reason is None or not (tried := self._others_tried()):
             return best
         attempts, errors = self._call.attempts, dict(self._failures)
         outcomes = (
@@ -250,11 +252,6 @@ class Fetching:
         if self._others_tried():
             error.fetcher_advice = None
         return error
-
-
-def _is_final(candidate: Candidate) -> bool:
-    """Whether a result is good, or lacks only what its fetcher says that no other would find."""
-    return candidate.reason in (None, candidate.metadata.get("incomplete"))
 
 
 async def download(call: Call) -> Page:

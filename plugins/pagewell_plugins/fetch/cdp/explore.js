@@ -102,12 +102,37 @@
     return { ...state, growth, changes, isFull, isWaiting, isThrottled, poll: poll() / 1000 };
   };
 
-  const hasVacancy = (box) => {
+  const showsAny = (box, elements) => {
     const top = isRoot(box) ? 0 : boxOf(box).top;
-    return [...keeper.vacancies].some((each) => {
-      const place = boxOf(each);
-      return each.ownerDocument === box.ownerDocument && place.width && place.bottom >= top && place.top <= top + heightOf(box);
+    return [...elements].some((each) => {
+      const place = each.ownerDocument === box.ownerDocument && boxOf(each);
+      return (place.width || place.top) && place.bottom >= top && place.top <= top + heightOf(box);
     });
+  };
+
+  const announce = (box) => {
+    state.events++;
+    for (const type of ["scroll", "scrollend"]) {
+      (isRoot(box) ? box.ownerDocument : box).dispatchEvent(new Event(type, { bubbles: isRoot(box) }));
+    }
+  };
+
+  // Takes one step, and says whether there was room for it.
+  const advance = () => {
+    const { box } = round;
+    const before = box.scrollTop;
+    box.scrollTo({ top: round.next ?? before + STEP * heightOf(box), behavior: "instant" });
+    round.next = null;
+    round.isOver = box.scrollTop === before || box.scrollTop + heightOf(box) >= round.end - 1;
+    return box.scrollTop !== before;
+  };
+
+  // Drawing a frame is most of a step's cost. Where nothing waits for one, the event is enough.
+  const passesOver = async ({ box, isOver }) => {
+    if (isOver || keeper.growth || !isRoot(box) || showsAny(box, keeper.vacancies) || showsAny(box, page.observed)) return false;
+    await announce(box);
+    keeper.capture();
+    return !page.wantsFrame && !keeper.growth;
   };
 
   // A round takes one scroller to where its end was when the round began.
@@ -137,25 +162,22 @@
       hold();
       if (!round || round.isOver) nextRound();
       if (!round || state.loads >= limits.scrolls) return { ...report(), place: "nowhere" };
-      const { box } = round;
-      const before = box.scrollTop;
-      box.scrollTo({ top: round.next ?? before + STEP * heightOf(box), behavior: "instant" });
-      round.next = null;
-      const hasMoved = box.scrollTop !== before;
-      round.isOver = !hasMoved || box.scrollTop + heightOf(box) >= round.end - 1;
-      if (hasMoved) await nextFrame(state.events++);
+      let hasMoved = advance();
+      while (await passesOver(round)) hasMoved = advance();
+      if (hasMoved) {
+        state.events++;
+        await nextFrame();
+      }
       const said = report();
-      return { ...said, place: round.isOver ? "end" : hasVacancy(box) ? "vacancy" : "" };
+      return { ...said, place: round.isOver ? "end" : showsAny(round.box, keeper.vacancies) ? "vacancy" : "" };
     },
 
     // Tells the page again where it is. A page that fits the window has not been told at all.
     async nudge() {
       const { box, isOver } = round;
-      const anew = isOver && !keeper.isRepeating ? sentinels() : [];
-      state.events++;
-      for (const type of ["scroll", "scrollend"]) {
-        (isRoot(box) ? box.ownerDocument : box).dispatchEvent(new Event(type, { bubbles: isRoot(box) }));
-      }
+      const anew = isOver ? sentinels() : [];
+      if (anew.length) keeper.expectRepeat();
+      announce(box);
       for (const [target, observer] of anew) {
         observer.unobserve(target);
         observer.observe(target);
@@ -202,6 +224,7 @@
     restore() {
       keeper.restore();
       scrollTo(start);
+      return true;
     },
   };
   return true;

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pagewell import Limits
+from pagewell_plugins.fetch.cdp.capture import TOO_LARGE, size_limits
 from pagewell_plugins.fetch.cdp.protocol import Json
 from pagewell_plugins.fetch.cdp.scripts import PAGE, call_script
 from pagewell_plugins.fetch.cdp.tab import Tab
@@ -26,7 +27,6 @@ _UNANNOUNCED_SECONDS_WITH_CHANNEL = 2.0
 # The share of `max_wait` that other sites' requests may take on a page that has not grown.
 _WAIT_SHARE_FOR_OTHERS = 0.2
 
-TOO_LARGE = "the page has more than fits the size limits; raise them under [limits]"
 OUT_OF_TIME = "the page was still loading more when its time ran out; raise the timeout"
 _SLOW = "a request for more of the page got no answer; raise max_wait under [plugins.cdp]"
 _FAILED = "a request for more of the page failed"
@@ -37,23 +37,23 @@ class _Stop(Exception):
     """Ends the exploring. The argument says why the page may have more."""
 
 
-def size_limits(limits: Limits) -> Json:
-    return {"bytes": limits.max_body_bytes, "elements": limits.max_elements}
-
-
 class Explorer:
     def __init__(self, tab: Tab, traffic: Traffic, settings: Cdp, click: str | None) -> None:
         self._tab, self._traffic, self._settings, self._click = tab, traffic, settings, click
         self._state: Json = {"growth": 0}
         self._clicks = 0
         self._scrolls = settings.max_scrolls > 0
-        self.has_begun = False
+        self.has_begun = self.is_running = False
         #: Why the page may have more than it shows.
         self.shortfall: str | None = None
 
     @property
     def has_found_more(self) -> bool:
         return bool(self._state["growth"] or self._clicks)
+
+    @property
+    def has_changed(self) -> bool:
+        return bool(self._state.get("changes"))
 
     async def begin(self, limits: Limits) -> None:
         """Start to keep what the page shows, unless it has nothing to scroll or click."""
@@ -68,15 +68,17 @@ class Explorer:
 
     async def run(self, may_click: Callable[[], bool] | None, until: float) -> None:
         """Go on until nothing more loads. A page that keeps growing is left at `until`."""
+        self.is_running = True
         try:
             while self.has_begun:
                 has_clicked = may_click and self._click and await self._click_once(may_click)
                 if not (has_clicked or (self._scrolls and await self._scroll_once())):
-                    return
+                    break
                 if self.has_found_more and time.monotonic() > until:
                     raise _Stop(OUT_OF_TIME)
         except _Stop as stop:
             self.shortfall = str(stop)
+        self.is_running = False
 
     async def release(self) -> None:
         """Let the page go to another address again."""

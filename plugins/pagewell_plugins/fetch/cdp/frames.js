@@ -45,9 +45,8 @@
   const replaceFrameset = (owner, parts) => {
     const body = owner.createElement("body");
     for (const { frame, box } of parts) {
-      const copy = owner.createElement("iframe");
-      // With this, the copy does not load its address.
-      copy.srcdoc = "";
+      // Without HTML's namespace, the copy does not load its address.
+      const copy = owner.createElementNS(null, "iframe");
       for (const name of ["src", "title", "width", "height", "hidden"]) {
         if (frame.hasAttribute(name)) copy.setAttribute(name, frame.getAttribute(name));
       }

@@ -17,10 +17,10 @@
   const seen = new Set();
   const take = page.roomWithin(limits);
   const metadata = [...document.head.querySelectorAll(METADATA)].map((each) => each.cloneNode(true));
-  const keeper = { growth: 0, changes: 0, isFull: false, isRepeating: false, vacancies: new Set() };
+  const keeper = { growth: 0, changes: 0, isFull: false, vacancies: new Set() };
   let isAfterClick = false;
-  let added = "";
-  let addedBefore = "";
+  let added = [];
+  let textBeforePrompt = null;
 
   const noteChanges = (changes) => {
     keeper.changes += changes.length;
@@ -33,6 +33,11 @@
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
 
   const isStandIn = (text) => page.isPlaceholder(text) || /^.{0,25}(?:\.\.\.|…)$/.test(text);
+
+  const isFolded = (element) =>
+    element.clientHeight <= 1 && element.scrollHeight > 1 && /hidden|clip/.test(getComputedStyle(element).overflowY);
+  const isSeen = (element) => isOpaque(element) && !isFolded(element);
+  const noteIfSeen = (element) => isSeen(element) && seen.add(element);
 
   // `scrolled` is how far the boxes around the node are scrolled, and `window` the nearest's height.
   const look = (node, scrolled, window) => {
@@ -63,7 +68,7 @@
     view.top = top + scrolled;
     view.fitsWindow = height < window && !view.scrolls;
     view.isShown = isShown(node) || view.children.some((child) => child.isShown);
-    if (view.text && isOpaque(node)) seen.add(node);
+    if (view.text) noteIfSeen(node);
     view.hasMedia = matches(node, "img, svg, video, canvas, hr, input") || view.children.some((c) => c.hasMedia);
     const isMarked = height >= 50 || node.id || Object.keys(node.dataset ?? {}).length;
     const isVacant = view.text.length < SHORT_LINE / 2 && !view.hasMedia && width >= 200 && isMarked;
@@ -124,9 +129,9 @@
   };
 
   const add = (view) => {
-    if (!take(view.node)) keeper.isFull = true;
-    else if (view.text) added += view.text;
-    return { view, isExcess: keeper.isFull };
+    const record = { view, isExcess: (keeper.isFull ||= !take(view.node)) };
+    if (view.text && !record.isExcess) added.push(record);
+    return record;
   };
 
   const merge = (record, view) => {
@@ -173,7 +178,7 @@
   // Takes in what has changed. A click may also show text that was there all along.
   keeper.capture = (afterClick = false) => {
     noteChanges(observer.takeRecords());
-    [isAfterClick, added] = [afterClick, ""];
+    [isAfterClick, added] = [afterClick, []];
     const shown = seen.size;
     const mayHaveChanged = changed.size > 0;
     for (const each of page.documents().filter((each) => each.body)) {
@@ -184,14 +189,25 @@
     }
     changed.clear();
     if (afterClick && mayHaveChanged) {
-      for (const each of page.select("*")) if (views.get(each)?.text && isOpaque(each)) seen.add(each);
+      for (const each of page.select("*")) if (views.get(each)?.text) noteIfSeen(each);
     }
-    if (added) [keeper.isRepeating, addedBefore] = [added === addedBefore, added];
-    if (added || (afterClick && seen.size > shown)) {
+    if (textBeforePrompt && added.length) {
+      const isRepeat = added.every(({ view }) => leavesOf(view).every((leaf) => textBeforePrompt.has(leaf)));
+      if (isRepeat) for (const record of added.splice(0)) record.isExcess = true;
+      textBeforePrompt = null;
+    }
+    if (added.length || (afterClick && seen.size > shown)) {
       keeper.growth++;
       page.idleRounds.clear();
     }
   };
+
+  const textIn = ({ view, children, isGone, isExcess }) =>
+    isGone || isExcess || !view.text ? [] : children ? children.flatMap(textIn) : leavesOf(view);
+  const liveText = () => new Set([...roots.values()].flatMap(textIn));
+
+  // A page that is prompted to load again may only repeat itself, and that is not kept.
+  keeper.expectRepeat = () => (textBeforePrompt = liveText());
 
   const build = ({ view, children }) => {
     const inside = children ?? view.children.map((child) => ({ view: child }));
@@ -217,7 +233,7 @@
     for (const node of moved.filter((each) => each.style?.transform)) node.style.transform = "none";
   };
 
-  const restore = ({ view, children = [] }, live, lists) => {
+  const restore = ({ view, children = [] }, live, edits) => {
     let next = null;
     const rows = [];
     for (const child of children.toReversed()) {
@@ -226,28 +242,30 @@
         node.remove?.();
         continue;
       }
-      if (!child.isGone) restore(child, live, lists);
+      if (!child.isGone) restore(child, live, edits);
       else if (child.view.isShown === false || leavesOf(child.view).every((leaf) => live.has(leaf))) continue;
-      else if ((node = build(child))) lists.copies.push(view.node.insertBefore(node, next));
+      else if ((node = build(child))) edits.copies.push(view.node.insertBefore(node, next));
       if (node.parentNode !== view.node) continue;
       next = node;
       if (node.nodeType === Node.ELEMENT_NODE && child.view.text) rows.unshift({ node, top: child.view.top });
     }
-    if (children.some((child) => child.isGone)) lists.push([view.node, rows]);
+    if (children.some((child) => child.isGone)) edits.lists.push([view.node, rows]);
   };
 
   keeper.restore = () => {
     keeper.capture();
-    const lists = Object.assign([], { copies: [] });
-    const live = new Set([...roots.values()].flatMap((root) => leavesOf(root.view)));
-    for (const root of roots.values()) restore(root, live, lists);
-    for (const copy of lists.copies.filter(isOverlay)) copy.remove();
-    for (const [parent, rows] of lists) layOut(parent, rows.filter((row) => row.node.isConnected));
+    const edits = { lists: [], copies: [] };
+    const live = liveText();
+    for (const root of roots.values()) restore(root, live, edits);
+    for (const copy of edits.copies.filter(isOverlay)) copy.remove();
+    for (const [parent, rows] of edits.lists) layOut(parent, rows.filter((row) => row.node.isConnected));
     // Outermost first, so that what lies in an overlay stays hidden with it.
-    for (const each of page.select("*").filter((element) => seen.has(element) && !isOpaque(element))) {
+    for (const each of page.select("*").filter((element) => seen.has(element) && !isSeen(element))) {
       const parent = each.parentElement;
       const isHiddenHere = !parent || isOpaque(parent) || getComputedStyle(parent).display === "contents";
-      if (isHiddenHere && views.get(each).text && !isOverlay(each)) page.reveal(each);
+      if (!isHiddenHere || !views.get(each).text || isOverlay(each)) continue;
+      page.reveal(each);
+      if (isFolded(each)) each.style.cssText += ";height:auto!important;max-height:none!important;overflow:visible!important";
     }
     for (const each of document.head.querySelectorAll(METADATA)) each.remove();
     document.head.append(...metadata);

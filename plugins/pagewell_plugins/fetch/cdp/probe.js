@@ -67,7 +67,7 @@
 
   // What waits to be scrolled to does not hold up the page.
   const awaitsScrolling = (element) =>
-    !!element && (page.observes || page.listeners.size > 0) &&
+    !!element && page.observed.size + page.listeners.size > 0 &&
     (boxOf(element).top > innerHeight || page.inView.has(element) || page.inView.has(element.parentElement));
 
   const measure = (body) => {
@@ -100,7 +100,7 @@
     documents().flatMap(elementsIn).filter((element) => matches(element, selector));
   const timers = () => [...page.timers].filter((timer) => timer.document.defaultView);
   const watchesScrolling = () =>
-    page.observes || page.listeners.size > 0 ||
+    page.observed.size + page.listeners.size > 0 ||
     documents().some((each) => each.defaultView.onscroll || elementsIn(each).some((e) => e.onscroll));
 
   // Returns a function that takes a node's size from what the limits leave, or says that it is over.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
+import functools
 import json
 import time
 from collections.abc import Callable
@@ -15,12 +15,13 @@ from pagewell import LimitError, Page, Request
 from pagewell.toolkit.agents import standing_agent
 from pagewell.toolkit.services import check_final_url
 from pagewell_plugins.fetch.cdp.browsers import Context
-from pagewell_plugins.fetch.cdp.exploring import OUT_OF_TIME, TOO_LARGE, Explorer, size_limits
+from pagewell_plugins.fetch.cdp.capture import Capture
+from pagewell_plugins.fetch.cdp.exploring import OUT_OF_TIME, Explorer
 from pagewell_plugins.fetch.cdp.guard import RequestGuard
 from pagewell_plugins.fetch.cdp.navigation import Navigation
 from pagewell_plugins.fetch.cdp.protocol import CommandRefused, MessageTooLong
 from pagewell_plugins.fetch.cdp.readiness import PageState, Readiness
-from pagewell_plugins.fetch.cdp.scripts import PAGE, call_script
+from pagewell_plugins.fetch.cdp.scripts import PAGE
 from pagewell_plugins.fetch.cdp.steps import Steps
 from pagewell_plugins.fetch.cdp.tab import Tab
 from pagewell_plugins.fetch.cdp.traffic import Traffic
@@ -28,7 +29,6 @@ from pagewell_plugins.fetch.cdp.traffic import Traffic
 if TYPE_CHECKING:
     from pagewell_plugins.fetch.cdp import Cdp
 
-_SECONDS_FOR_STYLES = 10.0
 _POLL_SECONDS = 0.1
 _POLL_SECONDS_WHILE_PARSING = 0.02
 # Kept back from the deadline, to take the HTML and to extract from it.
@@ -36,7 +36,6 @@ _RESERVED_SECONDS = 2.0
 _RESERVED_SHARE = 0.25
 # In the automatic chain, a feed is left before the next fetcher starts and wins with less of it.
 _SHARE_FOR_FEEDS = 0.5
-_SECONDS_BEFORE_STOPPING_SCRIPTS = 0.2
 # What `wait_for` names may come only on scrolling. Until then, the page may still redirect.
 _SECONDS_BEFORE_SCROLLING_FOR_MATCH = 2.0
 
@@ -79,7 +78,8 @@ class _Render:
         self._settings = settings
         self._traffic = Traffic(tab, request.limits)
         self._latest = PageState()
-        self._steps = Steps.at(request.url, request)
+        self._steps_at = functools.cache(functools.partial(Steps.at, request=request))
+        self._steps = self._steps_at(request.url)
         self._has_matched = False
         self._explorer: Explorer | None = None
         #: The page as it was before it was explored, and its place among the documents.
@@ -101,14 +101,16 @@ class _Render:
             page, count = self._navigation.current, self._navigation.count
             if self._is_explored:
                 page, count = self._before
+            capture, has_frames = Capture(self._tab, self._request), self._latest.has_frames
             try:
-                html, frozen = await self._html()
+                html = await capture.html(is_explored=self._is_explored, has_frames=has_frames)
             except CommandRefused:
                 if count == self._navigation.count and not self._navigation.is_navigating:
                     raise
                 page = None  # it moved on at the last moment
             if page and count == self._navigation.count:
-                return self._finished(page, html, _FROZEN if frozen and doubt else doubt)
+                doubt = _FROZEN if capture.was_frozen and doubt else doubt
+                return self._finished(page, html, doubt, capture.shortfall)
             await self._tab.call("Emulation.setScriptExecutionDisabled", value=False)
             if self._is_explored:
                 self._explorer, self._shortfall = None, _LEFT
@@ -118,14 +120,14 @@ class _Render:
     def _is_explored(self) -> bool:
         return bool(self._explorer and self._explorer.has_begun)
 
-    def _finished(self, page: Page, html: str, doubt: str | None) -> Page:
-        reasons = [self._explorer and self._explorer.shortfall, self._shortfall]
+    def _finished(self, page: Page, html: str, doubt: str | None, lost: str | None) -> Page:
+        reasons = [self._explorer and self._explorer.shortfall, self._shortfall, lost]
         if self._steps.wait_for and not self._has_matched:
             reasons.insert(0, f"nothing on the page matched wait_for, {self._steps.wait_for!r}")
         if self._latest.loading_frame and self._latest.downloading:
             reasons.append(_LOADING_FRAME)
         shortfall = ". Also, ".join(dict.fromkeys(each for each in reasons if each))
-        known = {"incomplete": shortfall} if shortfall else {}
+        known = {**page.known, "incomplete": shortfall} if shortfall else page.known
         doubt = doubt or shortfall or None
         return attrs.evolve(page, body=html, content_type="text/html", doubt=doubt, known=known)
 
@@ -137,8 +139,9 @@ class _Render:
                 await self._explore()
         except TimeoutError:
             page, explorer = self._latest, self._explorer
-            if explorer and (explorer.has_found_more or (self._steps.click and self._is_explored)):
-                explorer.shortfall = OUT_OF_TIME
+            is_growing = explorer and explorer.is_running and explorer.has_found_more
+            if is_growing or (self._steps.click and page.parsed):
+                self._shortfall = OUT_OF_TIME
             elif not (page.parsed and page.has_content) or self._traffic.is_loading_document:
                 is_explained = page.parsed and self._steps.wait_for and not self._has_matched
                 return None if is_explained else _UNFINISHED
@@ -176,7 +179,9 @@ class _Render:
             await self._explorer.begin(self._request.limits)
         is_hurried = self._request.options.strategy == "auto" and self._steps == Steps()
         await self._explorer.run(may_click, self._end_for_feeds if is_hurried else self._end)
-        if self._steps.wait_for or self._explorer.has_found_more:
+        if self._traffic.is_over_limit:
+            self._tab.connection.send(self._tab.session, "Page.stopLoading")
+        if self._explorer.has_changed:
             await self._read_state()
 
     def _may_click(self) -> bool:
@@ -185,7 +190,7 @@ class _Render:
 
     def _current_steps(self) -> Steps:
         page = self._navigation.current
-        return Steps.at(page.url if page and page.url else self._request.url, self._request)
+        return self._steps_at(page.url if page and page.url else self._request.url)
 
     async def _poll_until_done(self) -> None:
         count, readiness = self._navigation.count, Readiness(self._settings.max_wait)
@@ -245,47 +250,3 @@ class _Render:
     def _check_size(self, elements: int) -> None:
         if elements > (limit := self._request.limits.max_elements):
             raise LimitError.past("max_elements", f"the page has over {limit:,} elements")
-
-    async def _html(self) -> tuple[str, bool]:
-        """Return the document's HTML, and whether a script had to be stopped to get it."""
-        _, frozen = await self._document()
-        await self._write_out()
-        root, frozen_again = await self._document()
-        answer = await self._tab.call("DOM.getOuterHTML", backendNodeId=root, includeShadowDOM=True)
-        # Scripts can leave half of a surrogate pair, which no encoder takes.
-        encoded = answer["outerHTML"].encode("utf-8", "ignore")
-        if len(encoded) > (limit := self._request.limits.max_body_bytes):
-            raise LimitError.body_over(limit)
-        return encoded.decode(), frozen or frozen_again
-
-    async def _write_out(self) -> None:
-        """Write into the page what it dropped, its frames' content and its computed styles."""
-        tab = self._tab
-        if self._is_explored or self._latest.has_frames:
-            # The page's scripts would undo these edits, or fail on them.
-            tab.connection.send(tab.session, "Emulation.setScriptExecutionDisabled", value=True)
-        if self._traffic.is_over_limit:
-            tab.connection.send(tab.session, "Page.stopLoading")
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(min(_SECONDS_FOR_STYLES, self._request.remaining / 2)):
-                if self._is_explored:
-                    await tab.evaluate(f"{PAGE}.explorer.restore()")
-                if self._is_explored or self._latest.has_frames:
-                    limits = (size_limits(self._request.limits),)
-                    script = call_script("frames.js", "styles.js", values=limits)
-                    if await tab.evaluate(script) is False:
-                        self._shortfall = TOO_LARGE
-                await tab.evaluate(call_script("styles.js"))
-
-    async def _document(self) -> tuple[int, bool]:
-        """Return the document's node, and whether a script had to be stopped to get it."""
-        tab, frozen = self._tab, False
-        asking = asyncio.create_task(tab.call("DOM.getDocument", depth=0))
-        try:
-            while not (await asyncio.wait([asking], timeout=_SECONDS_BEFORE_STOPPING_SCRIPTS))[0]:
-                frozen = True
-                tab.connection.send(tab.session, "Emulation.setScriptExecutionDisabled", value=True)
-                tab.connection.send(tab.session, "Runtime.terminateExecution")
-        finally:
-            asking.cancel()
-        return asking.result()["root"]["backendNodeId"], frozen

@@ -37,6 +37,6 @@ class Steps:
     async def check(self, tab: Tab) -> None:
         """Raise unless the browser understands the selectors."""
         for name, selector in attrs.asdict(self).items():
-            trial = f"document.createElement('p').matches({json.dumps(selector)})"
-            if selector and await tab.evaluate(trial) is None:
+            trial = f"try {{ new Image().matches({json.dumps(selector)}) }} catch (e) {{ e.name }}"
+            if selector and await tab.evaluate(trial) == "SyntaxError":
                 raise ConfigError(f"cdp's {name}, {selector!r}, is not a valid CSS selector")

@@ -139,8 +139,8 @@ class Traffic:
         self._all_bytes += size
         limit = _BODIES_PER_PAGE * self._limit
         self.is_over_limit = self._all_bytes > limit
-        # An explored page is stopped instead, and keeps what it has.
-        if self.is_over_limit and not self._is_exploring:
+        # An explored page is first told to stop, so that it keeps what it has.
+        if self._all_bytes > limit * (2 if self._is_exploring else 1):
             raise LimitError.past(
                 "max_body_bytes", f"the page downloads over {limit:,} bytes in all"
             )

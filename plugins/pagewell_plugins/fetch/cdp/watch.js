@@ -13,10 +13,12 @@
     // How often each delay has come round: in all, and since the page last grew.
     rounds: new Map(),
     idleRounds: new Map(),
-    // What has a scroll listener, and each observed element that is in view, with its observer.
+    // What has a scroll listener, what is observed, and what of that is in view, with its observer.
     listeners: new Set(),
+    observed: new Set(),
     inView: new Map(),
-    observes: false,
+    // Whether a scroll listener has put off its work until the next frame.
+    wantsFrame: false,
     // While this is above 0, timers and requests answer something that came into view, or a click.
     cues: 0,
     cuedRequests: 0,
@@ -89,8 +91,10 @@
     if (type === "scroll" || type === "scrollend") page.listeners.add(target ?? window);
   });
 
+  after(window, "requestAnimationFrame", () => (page.wantsFrame ||= window.event?.type === "scroll"));
+
   const observers = IntersectionObserver.prototype;
-  after(observers, "observe", () => (page.observes = true));
+  after(observers, "observe", (_, [target]) => page.observed.add(target));
   after(observers, "unobserve", (_, [target]) => page.inView.delete(target));
   after(observers, "disconnect", (observer) => {
     for (const [target, its] of page.inView) if (its === observer) page.inView.delete(target);

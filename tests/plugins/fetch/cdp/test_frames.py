@@ -87,7 +87,8 @@ def test_a_frameset(server, start_server, render):
 
 
 def test_addresses_are_resolved_against_the_frames_own(server, render):
-    links = '<p>See <a href="dues">the dues</a>. <img src="a.png" alt="A"> <img srcset="b,1.png 2x, c.png 1x" alt="B"></p>'
+    links = '<p>See <a href="dues">the dues</a>. <img src="a.png" alt="A">'
+    links += '<img srcset="b,1.png 2x, c.png 1x" alt="B"></p>'
     server.serve("/docs/page", line("one") + links)
     server.serve("/based", '<base href="/other/">' + line("two") + links)
     own = '<p>Read <a href="rules">the rules</a> of the harbour before you moor.</p>'

@@ -16,7 +16,8 @@ LISTENERS = {
     "a sentinel": "inView(end, () => fetch('/more').then(more))",
     "a timer": "inView(end, () => setTimeout(more, 250))",
     "a debounce": """let timer;
-        onscroll = () => { clearTimeout(timer); timer = setTimeout(() => nearEnd() && more(), 150) }""",
+        onscroll = () => {
+          clearTimeout(timer); timer = setTimeout(() => nearEnd() && more(), 150) }""",
     "a throttle by the clock": """let last = 0;
         addEventListener('scroll', () => {
           if (Date.now() - last > 300) { last = Date.now(); nearEnd() && more() } })""",
@@ -74,13 +75,29 @@ def test_a_feed_that_never_fills_the_window(server, render, script):
     assert_whole(render(server.serve("/", feed(MORE + script, css=""))), 9)
 
 
+def test_a_section_that_loads_once_is_not_made_to_repeat(server, render):
+    script = "inView(end, () => list.insertAdjacentHTML('beforeend', entry(0)))"
+    assert_whole(render(server.serve("/", feed(script, css=""))), 1)
+
+
+@pytest.mark.parametrize("when", ["check()", "requestAnimationFrame(check)"])
+def test_a_section_that_shows_no_gap_loads_in_view(server, render, when):
+    script = f"""const isNear = () => Math.abs(list.getBoundingClientRect().top - 1000) < 1000;
+        const check = () => !shown && isNear() && add(1);
+        addEventListener('scroll', () => {when})"""
+    body = '<div id="list"><h2>What the masons wrote in the log that year</h2></div><hr>'
+    assert_whole(render(server.serve("/", feed(script, body, "#list { margin: 9000px 0 }"))), 1)
+
+
 def test_sections_in_the_middle_load_in_view(server, render):
     script = """const [a, b, c] = list.children;
-        inView(a, () => a.textContent.length < 20 && fetch('/more').then(() => a.innerHTML = entry(0)));
+        inView(a, () => a.textContent.length < 20 &&
+          fetch('/more').then(() => a.innerHTML = entry(0)));
         let timer;
         onscroll = () => { clearTimeout(timer); timer = setTimeout(() => {
           if (Math.abs(b.getBoundingClientRect().top - 1000) < 1000) b.innerHTML = entry(1) }, 100) };
-        new IntersectionObserver(([seen]) => c.className = seen.isIntersecting ? '' : 'away').observe(c);
+        new IntersectionObserver(([seen]) =>
+          c.className = seen.isIntersecting ? '' : 'away').observe(c);
         c.innerHTML = entry(2)"""
     body = '<div id="list"><div>Loading...</div><div></div><div class="away"></div></div>'
     css = "#list div { margin: 4000px 0; min-height: 99px } .away { opacity: 0 }"
@@ -188,7 +205,8 @@ def test_the_next_article_takes_neither_the_address_nor_the_title_nor_the_text(s
     script = """add(); let done; inView(end, () => {
         if (done) return;
         done = true;
-        document.querySelector('main').innerHTML = `<article><h1>The ferry</h1>${entry(3)}</article>`;
+        document.querySelector('main').innerHTML =
+          `<article><h1>The ferry</h1>${entry(3)}</article>`;
         document.title = 'The ferry';
         history.pushState(null, '', '/ferry') })"""
     result = render(url := server.serve("/", feed(script)))
@@ -206,7 +224,9 @@ def test_the_next_article_takes_neither_the_address_nor_the_title_nor_the_text(s
         "location = '/away'",
         "history.back()",
         "list.hidden = true",
+        "list.style.cssText = 'max-height: 0; overflow: hidden'",
         "list.remove()",
+        "end.after(list)",
         "document.body.innerHTML = '<p>Subscribe to read on.</p>'",
     ],
 )
@@ -230,8 +250,10 @@ def test_a_page_that_gets_away_while_it_is_scrolled_is_read_again(server, render
 
 
 def test_clocks_spinners_and_hidden_text_are_not_kept(server, render):
-    script = """let ticks = 0; setInterval(() => clock.textContent = `It is ${ticks++} past noon`, 20);
-        inView(end, () => { document.querySelectorAll('.x, .spinner').forEach((e) => e.remove()); more() })"""
+    script = """let ticks = 0;
+        setInterval(() => clock.textContent = `It is ${ticks++} past noon`, 20);
+        inView(end, () => {
+          document.querySelectorAll('.x, .spinner').forEach((e) => e.remove()); more() })"""
     body = (
         '<p id="clock"></p><div id="list"></div><p class="spinner">Hauling in the nets</p>'
         f'<div class="x">{CONTENT.replace("wall", "smugglers")}</div><div id="end"></div>'

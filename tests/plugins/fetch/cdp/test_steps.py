@@ -72,7 +72,7 @@ def test_each_of_several_controls_is_clicked_once(click):
     "script",
     [
         "add(); list.hidden = true; more.onclick = () => list.hidden = !list.hidden",
-        "more.onclick = () => list.innerHTML = list.innerHTML ? '' : range(0, 3).map(entry).join('')",
+        "more.onclick = () => { shown = 0; list.innerHTML ? list.innerHTML = '' : add() }",
         """let open; list.onclick = () => list.innerHTML = '<button class="more">Replies</button>' +
            ((open = !open) ? range(0, 3).map(entry).join('') : '');
            list.append(more)""",
@@ -111,7 +111,8 @@ def test_controls_of_other_kinds(click, script):
 def test_pages_that_replace_each_other_come_in_order(server):
     script = """const draw = () => root.innerHTML = `<main><h1>The log</h1><div>` +
           range((shown += 5) - 5, 5).map((n) => `<div class="row">${entry(n)}</div>`).join('') +
-          `</div><button class="more" ${shown < 15 ? 'onclick="draw()"' : 'disabled'}>Next</button>`;
+          `</div><button class="more"
+            ${shown < 15 ? 'onclick="draw()"' : 'disabled'}>Next</button>`;
         document.body.innerHTML = '<div id="root"></div>'; draw()"""
     result = fetcher_with().fetch_content(server.serve("/", feed(script)), extra=CLICK)
     assert_whole(result, 15)
