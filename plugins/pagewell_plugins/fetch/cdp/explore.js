@@ -91,7 +91,7 @@
       page.later(resolve, SLOWEST_FRAME);
     });
 
-  let pressed = null;
+  let [found, pressed] = [null, null];
   const report = () => {
     keeper.capture(!!pressed);
     const isAwaited = ({ delay, isCued, repeats, isThrottle }) =>
@@ -196,14 +196,23 @@
         if (round) round.growth = keeper.growth;
       }
       pressed = null;
-      return { ...report(), hasControl: !!nextControl() };
+      found = nextControl();
+      let view = found?.ownerDocument.defaultView;
+      // A frame without an address belongs to the document around it.
+      while (view && view !== top && !view.location.protocol.startsWith("http")) view = view.parent;
+      return { ...report(), controlAt: view?.location.href ?? null };
+    },
+
+    skipControl() {
+      spent.add(found);
+      return report();
     },
 
     // The events go to the control itself, so nothing that covers it is clicked by mistake.
     async click() {
       hold();
-      const target = nextControl();
-      if (!target) return report();
+      const target = found;
+      if (!target.isConnected) return report();
       pressed = { control: target, place: placeOf(target), growth: keeper.growth };
       clicked.add(target);
       state.triedToLeave = false;

@@ -66,7 +66,7 @@ class Explorer:
                 # The page cannot be kept from going back, so it is left nowhere to go back to.
                 self._tab.connection.send(self._tab.session, "Page.resetNavigationHistory")
 
-    async def run(self, may_click: Callable[[], bool] | None, until: float) -> None:
+    async def run(self, may_click: Callable[[str], bool] | None, until: float) -> None:
         """Go on until nothing more loads. A page that keeps growing is left at `until`."""
         self.is_running = True
         try:
@@ -84,15 +84,16 @@ class Explorer:
         """Let the page go to another address again."""
         await self._tab.evaluate(f"{PAGE}.explorer?.release()")
 
-    async def _click_once(self, may_click: Callable[[], bool]) -> bool:
+    async def _click_once(self, may_click: Callable[[str], bool]) -> bool:
         before = await self._move("findControl")
-        if not before["hasControl"]:
+        if not (address := before["controlAt"]):
             return False
+        if not may_click(address):
+            self.shortfall = f"{self._click!r} was left alone where the rule does not apply"
+            await self._move("skipControl")
+            return True
         if self._clicks >= (most := self._settings.max_clicks):
             self._click, self.shortfall = None, _BOUND.format(most, "clicks")
-        elif not may_click():
-            self._click, self.shortfall = None, "the page moved to where its rule's click ends"
-        if not self._click:
             return False
         self._clicks += 1
         self._traffic.forget_polls()

@@ -170,7 +170,7 @@ class _Render:
             if self._has_matched:
                 await self._poll_until_done()
 
-    async def _run_explorer(self, may_click: Callable[[], bool] | None) -> None:
+    async def _run_explorer(self, may_click: Callable[[str], bool] | None) -> None:
         if self._shortfall == _LEFT or not (self._steps.click or self._latest.watches):
             return
         if not (self._explorer and self._is_explored):
@@ -184,9 +184,9 @@ class _Render:
         if self._explorer.has_changed:
             await self._read_state()
 
-    def _may_click(self) -> bool:
-        """Whether the click still applies, since a script can change the page's address."""
-        return self._current_steps().click == self._steps.click
+    def _may_click(self, address: str) -> bool:
+        """Whether the click applies both to the page as it is now, and to a control's frame."""
+        return self._steps.click == self._current_steps().click == self._steps_at(address).click
 
     def _current_steps(self) -> Steps:
         page = self._navigation.current

@@ -95,7 +95,8 @@ def test_sections_in_the_middle_load_in_view(server, render):
           fetch('/more').then(() => a.innerHTML = entry(0)));
         let timer;
         onscroll = () => { clearTimeout(timer); timer = setTimeout(() => {
-          if (Math.abs(b.getBoundingClientRect().top - 1000) < 1000) b.innerHTML = entry(1) }, 100) };
+          if (Math.abs(b.getBoundingClientRect().top - 1000) < 1000)
+            b.innerHTML = entry(1) }, 100) };
         new IntersectionObserver(([seen]) =>
           c.className = seen.isIntersecting ? '' : 'away').observe(c);
         c.innerHTML = entry(2)"""

@@ -215,8 +215,19 @@ def test_a_rules_click_ends_when_the_page_moves_out_of_the_rule(server):
     script = "add(); more.onclick = () => { add(); history.pushState(0, '', '/account') }"
     url = server.serve("/threads/1", feed(script, BUTTON, css=""))
     result = fetcher_with({"match": "127.0.0.1/threads", "click": ".more"}).fetch_content(url)
-    assert_cut_short(result, "its rule's click ends")
+    assert_cut_short(result, "where the rule does not apply")
     assert (len(entries(result)), result["metadata"]["final_url"]) == (6, url)
+
+
+@browser
+def test_a_rules_click_leaves_a_frame_alone_that_the_rule_does_not_cover(server, thread):
+    server.serve("/account", THREAD.replace("Entry", "Setting").replace("/more", "/delete"))
+    frames = "".join(f'<iframe src="{path}"></iframe>' for path in ("/account", thread))
+    fetcher = fetcher_with({"match": "127.0.0.1/threads", "click": ".more"})
+    result = fetcher.fetch_content(server.serve("/threads/2", frames), selector="body")
+    assert_cut_short(result, "where the rule does not apply")
+    assert len(entries(result)) == 12
+    assert not any(path.startswith("/delete") for path in server.paths)
 
 
 @browser
