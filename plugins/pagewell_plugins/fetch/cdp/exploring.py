@@ -53,7 +53,8 @@ class Explorer:
 
     @property
     def has_changed(self) -> bool:
-        return bool(self._state.get("changes"))
+        """Whether the page's elements have changed, or it has had more events than one nudge."""
+        return bool(self._state.get("changes") or self._state.get("events", 0) > 1)
 
     async def begin(self, limits: Limits) -> None:
         """Start to keep what the page shows, unless it has nothing to scroll or click."""

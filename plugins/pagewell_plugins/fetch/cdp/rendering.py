@@ -102,8 +102,9 @@ class _Render:
             if self._is_explored:
                 page, count = self._before
             capture, has_frames = Capture(self._tab, self._request), self._latest.has_frames
+            has_changed = bool(self._explorer and self._explorer.has_changed)
             try:
-                html = await capture.html(is_explored=self._is_explored, has_frames=has_frames)
+                html = await capture.html(is_explored=has_changed, has_frames=has_frames)
             except CommandRefused:
                 if count == self._navigation.count and not self._navigation.is_navigating:
                     raise
