@@ -171,7 +171,8 @@ class Session:
                 limit = self._limits.max_body_bytes
                 body = await read_body(response, limit, get.keep_bytes, check)
             else:
-                body = await read_if_at_hand(response)
+                unwanted = await read_if_at_hand(response)
+                body = unwanted if checks else b""  # only `explain_status` is shown it
         sent = dict(request.headers)
         reply = Reply(bare_url, response.status_code, _reply_headers(response), body, sent)
         if reply.status_code in _BUSY and reply.retry_after:
