@@ -20,8 +20,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future, wait
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
-from pagewell.errors import DeadlineError, LimitError, PluginError
-from pagewell.remedies import LONGER_TIMEOUT
+from pagewell import DeadlineError, LimitError, PluginError, Remedy
 from pagewell.toolkit import child_loop
 from pagewell.toolkit.threads import checkpoint, start_thread
 
@@ -157,7 +156,7 @@ class ChildProcess:
             used_its_cpu = child_loop.COUNTS_CPU and process.returncode == -signal.SIGPROF
             if used_its_cpu or time.monotonic() - started >= order.seconds:
                 cause = f"the work took over {order.seconds:g} s"
-                raise DeadlineError(cause, LONGER_TIMEOUT) from None
+                raise DeadlineError(cause, Remedy("a longer timeout may help", "timeout")) from None
             raise _Crash(f"the work crashed its process (exit code {process.returncode})") from None
         returned, value = pickle.loads(answer)
         if not returned:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import Any
 
 import attrs
 import numpy as np
 from turbohtml import Element
 
 from pagewell import Page
+from pagewell.toolkit.words import ACCORDION_TITLE
 from pagewell_plugins.extract.learned.arrays import Flags, Floats, Ints, span_sums, where
 from pagewell_plugins.extract.learned.blocks import Blocks
 from pagewell_plugins.extract.learned.features import Features, features_of
@@ -47,6 +49,8 @@ class MeasuredPage:
     types: str
     #: The units that stand for menus which were cut short, and so must not be kept.
     cut_menus: Ints
+    #: The units of the buttons that open the text below them.
+    openers: Ints
     #: The prices that the page states for machines, as `amounts` gives them.
     prices: frozenset[str]
 
@@ -107,12 +111,19 @@ def measure(page: Page) -> MeasuredPage | None:
     if tree.size > _MOST_UNITS:
         return None
     blocks = Blocks(tree, {**page.metadata, "title": page.headline or page.metadata.get("title")})
-    lists = where(_LIST[tree.element_tag])
-    cut = tree.element_unit[lists][[nodes.all[n] in stubs for n in tree.elements[lists].tolist()]]
+    cut = _units_of(tree, _LIST, stubs.__contains__)
+    openers = _units_of(tree, _BUTTON, lambda button: button.matches(ACCORDION_TITLE))
     # The network was not taught this type, so only the rules read it.
     paper = " paper" * any(each.attr("name") == "citation_title" for each in stated)
     features = features_of(tree, blocks, types)
-    return MeasuredPage(tree, blocks, features, types.lower() + paper, cut, prices)
+    return MeasuredPage(tree, blocks, features, types.lower() + paper, cut, openers, prices)
+
+
+def _units_of(tree: UnitTree, tags: Flags, is_wanted: Callable[[Any], bool]) -> Ints:
+    """Return the units of the wanted elements among those with these tags."""
+    found = where(tags[tree.element_tag])
+    wanted = [is_wanted(tree.nodes.all[node]) for node in tree.elements[found].tolist()]
+    return tree.element_unit[found][wanted]
 
 
 def amounts(text: str) -> frozenset[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from pagewell.toolkit.words import ACCORDION_TITLE
 from pagewell_plugins.extract.learned.arrays import Flags, Floats, distinct, group, span_sums, where
 from pagewell_plugins.extract.learned.cues import PROMOTION_CUES
 from pagewell_plugins.extract.learned.measuring import MeasuredPage
@@ -34,15 +33,11 @@ def keep_whole(page: MeasuredPage, kept: Flags, chances: Floats) -> Flags:
 
 def accordion_titles(page: MeasuredPage, kept: Flags) -> Flags:
     """The buttons that open kept text. Unlike "Read more", each has words of its own."""
-    tree, style = page.tree, page.block_style
-    found = page.is_button & _precedes(kept) & ~kept
+    found: Flags = page.blocks_of(page.openers) & page.is_button & _precedes(kept)
     found[: page.blocks.headline] = False
-    for block in where(found).tolist():
-        opening = tree.nodes.all[tree.nodes.pieces[tree.block_pieces[block]]]
-        found[block] = opening.closest(f"button{ACCORDION_TITLE}") is not None
     if not found.any():
         return found
-    buttons = where(page.is_button)
+    buttons, style = where(page.is_button), page.block_style
     words, _ = group(page.blocks.fingerprints()[buttons])
     is_unique = np.bincount(words)[words] == 1
     found[buttons] &= is_unique & (np.bincount(style[buttons], is_unique)[style[buttons]] > 1)
