@@ -22,6 +22,7 @@ _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl",
 _REPLACEMENTS = str.maketrans({**_LIGATURES, **dict.fromkeys(_HYPHENS, "-"), "\0": None})
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|sfbx", re.IGNORECASE)
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cm(?:sl)?tt|sftt|nimbusmon", re.I)
+_WINGDINGS = re.compile(r"wingdings(?!\W?[23])", re.IGNORECASE)
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _LAYER = "OC\0".encode("utf-16-le")
 
@@ -30,6 +31,7 @@ class Font(NamedTuple):
     bold: bool
     monospaced: bool
     is_embedded: bool
+    is_wingdings: bool
 
 
 class Style(NamedTuple):
@@ -71,7 +73,7 @@ class RunReader:
         for first, *rest in self._parts_of_lines():
             last = lines[-1][-1] if lines else first
             size, gap = max(first.style.size, last.style.size), first.left - last.right
-            is_level = abs(first.baseline - last.baseline) < size / 2
+            is_level = abs(first.baseline - last.baseline) < 0.55 * size
             if lines and is_level and first.style.turns == last.style.turns and abs(gap) < size / 2:
                 lines[-1] += [first._replace(space=" " * (gap > 0.13 * size)), *rest]
             else:
@@ -162,7 +164,8 @@ class RunReader:
         if (font := self._fonts.get(key := bytes(handle))) is None:
             raw.FPDFFont_GetBaseFontName(handle, buffer := ctypes.create_string_buffer(128), 128)
             name, is_embedded = buffer.value.decode("latin-1"), raw.FPDFFont_GetIsEmbedded(handle)
-            font = Font(bool(_BOLD.search(name)), bool(_MONOSPACED.search(name)), is_embedded == 1)
+            bold, monospaced = bool(_BOLD.search(name)), bool(_MONOSPACED.search(name))
+            font = Font(bold, monospaced, is_embedded == 1, bool(_WINGDINGS.search(name)))
             self._fonts[key] = font
         return font
 

@@ -53,6 +53,10 @@ def place(row: Row, phrases: list[Phrase], columns: Sequence[Column]) -> Placed:
     cells: dict[Span, Phrase] = {}
     for phrase in phrases:
         start, stop = covered(phrase.left, phrase.right, columns, row.size / 2)
+        # A column of single digits is narrower than the slack.
+        is_flush = start == stop > 0 and abs(columns[start - 1][0] - phrase.left) < 1
+        if is_flush and phrase in row.phrases:
+            start, stop = start - 1, start
         start = min(start, len(columns) - 1)
         if cells and start < (last := next(reversed(cells)))[1]:
             if stop > last[1]:
@@ -120,11 +124,24 @@ def unwrapped(lines: list[Placed]) -> list[Group]:
     groups: list[Group] = []
     for part in drawn_together(lines):
         for piece in [[line] for line in part] if _has_records(part) else [part]:
-            if groups and len(piece) == 1 and _is_wrapped(groups[-1], piece[0]):
+            if groups and (
+                _is_wrapped(groups[-1], piece[0])
+                if len(piece) == 1
+                else _is_centred(groups[-1], piece)
+            ):
                 groups[-1] += piece
             else:
                 groups.append(piece)
     return groups
+
+
+def _is_centred(group: Group, piece: Group) -> bool:
+    """Whether a row's other cells are centred between the first and last lines of its label."""
+    if len(group) > 1 or len(group[0].cells) > 1 or piece[0].label or not piece[1].label:
+        return False
+    top, middle, bottom = group[0], *piece[:2]
+    is_even = abs(top.row.baseline + bottom.row.baseline - 2 * middle.row.baseline) < 1
+    return is_even and bool(top.label) and len(bottom.cells) == 1
 
 
 def _is_wrapped(group: Group, line: Placed) -> bool:

@@ -190,7 +190,11 @@ class Canvas:
         """The page in shades of grey, the bytes in each of its rows, and the pixels in a point."""
         scale = _LONGEST_SIDE / max(self._page.get_size())
         bitmap = self._page.render(
-            scale, -self._page.get_rotation() % 360, grayscale=True, draw_annots=False
+            scale,
+            -self._page.get_rotation() % 360,
+            grayscale=True,
+            draw_annots=False,
+            may_draw_forms=False,
         )
         return bytes(bitmap.buffer), bitmap.stride, scale
 

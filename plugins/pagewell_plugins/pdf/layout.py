@@ -2,7 +2,8 @@
 
 import logging
 from functools import partial
-from itertools import islice, pairwise
+from itertools import pairwise
+from math import inf
 from typing import Any, NamedTuple
 
 import attrs
@@ -54,9 +55,11 @@ def find_layouts(body: bytes, sheets: list[Sheet], limits: Limits) -> list[Layou
 def _has_columns(sheet: Sheet) -> bool:
     """Whether cells may stand side by side in two rows that are near each other."""
     words = sorted(
-        (round(line.baseline / 6) * 6, left, right + line.size, line.order, text[:1].isdigit())
+        (round(line.baseline / 6) * 6, left, reach, line.order, text[:1].isdigit())
         for line in sheet.lines
-        for text, left, right in islice(line.spans, bool(BULLET.match(line.text)), None)
+        for text, left, right in line.spans
+        # A bullet may be a cell, but the gap after it parts no columns.
+        for reach in [inf if len(text) == 1 and BULLET.match(f"{text} ") else right + line.size]
     )
     # Columns of prose are drawn one after the other, and a row's cells together.
     heights = sorted(

@@ -17,7 +17,7 @@ import attrs
 from pagewell.toolkit.text import is_wide
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"
-BULLET = re.compile(r"\s*(?:[•◦▪■●○‣\uf0b7\uf0a7]\s*|[-–*] )")
+BULLET = re.compile(r"\s*(?:[•◦▪■●○‣◆❖➢➤►\uf0b7\uf0a7]\s*|[-–*] )")
 
 
 class Box(NamedTuple):

@@ -11,9 +11,11 @@ import attrs
 from turbohtml import Element, Text
 
 from pagewell.toolkit.text import ends_sentence, is_wide
+from pagewell_plugins.pdf.grids import covered
 from pagewell_plugins.pdf.lines import (
     BULLET,
     SUPERSCRIPTS,
+    Cell,
     Line,
     Spans,
     Table,
@@ -30,6 +32,7 @@ STRETCHED_GAP = 1.45
 NEIGHBOURS = 6
 
 _ENUMERATOR = re.compile(r"\s*(?:\(?(?:[0-9]{1,3}|[a-z])[.)]|\[[0-9]{1,3}\]) ")
+_TICKS = tuple("✓✔✗✘☐☑☒")
 _SECTION_NUMBER = re.compile(r"[0-9]{1,2}(?:\.[0-9]{1,2}){0,4}\.? \w")
 _DOT_LEADER = re.compile(r"(?:\. ?){5}")
 
@@ -89,7 +92,7 @@ def _table(parts: list[tuple[int, Table]], headers: int, begun: int, words: set[
     """Return one table of its parts on successive pages."""
     rows: list[Element] = []
     for page, table in parts:
-        for cells in table.rows:
+        for cells in _rows_under(parts[0][1], table):
             tag = "th" if len(rows) < headers else "td"
             rows.append(row := Element("tr"))
             for text, start, stop, height in cells:
@@ -122,7 +125,7 @@ class _LineGrouper:
     def _continues(self, group: list[Line], at: int) -> bool:
         last, line = group[-1], self.lines[at]
         if last.table or line.table:
-            return _is_same_table(last, line)
+            return line.page == last.page + 1 and _is_same_table(group[0].table, line.table)
         drop = (last.baseline - line.baseline) / line.size
         starts_column = line.page != last.page or drop < 0
         if group[0].monospaced and line.monospaced:
@@ -130,6 +133,8 @@ class _LineGrouper:
         if group[0].monospaced or abs(line.size - last.size) > 0.6 or BULLET.match(line.text):
             return False
         is_closed = _is_closed(last)
+        if line.text.startswith(_TICKS):
+            return False
         if line.bold != last.bold and not line.text[:1].islower():
             return False
         is_stretched = _continues_sentence(last, line) or any(c in SUPERSCRIPTS for c in line.text)
@@ -162,13 +167,23 @@ class _LineGrouper:
         return width > 10 * line.size and margin - line.right < (0.6 * letters + slack) * line.size
 
 
-def _is_same_table(last: Line, line: Line) -> bool:
-    """Whether a table goes on from the page before, in the same columns and with no header."""
-    if not last.table or not line.table or line.table.headers or line.page != last.page + 1:
-        return False
-    before, after = last.table.columns, line.table.columns
-    pairs = zip(before, after, strict=False)
-    return len(before) == len(after) and all(a[0] < b[1] and b[0] < a[1] for a, b in pairs)
+def _is_same_table(first: Table | None, part: Table | None) -> bool:
+    """Whether a table goes on from an earlier page, in its columns and with no header."""
+    return bool(first and part and not part.headers and _rows_under(first, part))
+
+
+def _rows_under(first: Table, part: Table) -> list[list[Cell]]:
+    """Return a later part's rows, with the columns that are empty on its page. None may be new."""
+    width, spans = len(first.columns), [covered(*column, first.columns) for column in part.columns]
+    if len(spans) == width:
+        pairs = zip(first.columns, part.columns, strict=True)
+        return part.rows if all(a[0] < b[1] and b[0] < a[1] for a, b in pairs) else []
+    starts = [start for start, stop in spans if start < stop]
+    is_plain = all(len(row) == len(spans) for row in part.rows)
+    if not is_plain or len(set(starts)) < len(spans) or 2 * len(spans) <= width:
+        return []
+    rows = [dict(zip(starts, (cell.text for cell in row), strict=True)) for row in part.rows]
+    return [[Cell(row.get(at, ""), at, at + 1) for at in range(width)] for row in rows]
 
 
 def _is_closed(line: Line) -> bool:
@@ -219,6 +234,7 @@ def _is_heading(group: list[Line], size: float) -> bool:
     first = group[0]
     if (
         _DOT_LEADER.search(group[-1].text)
+        or BULLET.match(first.text)
         or first.monospaced
         or first.table
         or not any(map(str.isalpha, first.text))

@@ -21,6 +21,7 @@ from pagewell import LimitError, Remedy
 from pagewell.toolkit.words import unless_placeholder
 from pagewell_plugins.pdf.bidi import RIGHT_TO_LEFT, in_reading_order
 from pagewell_plugins.pdf.errors import DamagedPdfError, EncryptedPdfError
+from pagewell_plugins.pdf.forms import add_fields
 from pagewell_plugins.pdf.glyphs import Run, RunReader
 from pagewell_plugins.pdf.hidden import Canvas
 from pagewell_plugins.pdf.lines import SUPERSCRIPTS, Line, Sheet, Spans, Word
@@ -29,6 +30,9 @@ _SCRIPTABLE = "0123456789+−-"
 _RAISED = str.maketrans(_SCRIPTABLE, SUPERSCRIPTS)
 _LOWERED = str.maketrans(_SCRIPTABLE, "₀₁₂₃₄₅₆₇₈₉₊₋₋")
 SCRIPT_SCALE = 0.9
+#: Files give a sign of Wingdings as the letter with its code, or as a private character.
+_WINGDING = re.compile("[!-\xff\uf021-\uf0ff]")
+_SIGNS = dict(zip("üûþýx¨oàèßç", "✓✗☑☒☒☐☐→→←←", strict=True))
 
 _INFO_KEYS = {
     "title": "Title",
@@ -64,6 +68,7 @@ def _read(file: Any, max_pages: int, max_characters: int) -> Document:
             f"the PDF has {len(file)} pages, past the limit of {max_pages}",
             "plugins.pdf",
         )
+    file.init_forms()
     sheets, characters = [], 0
     for number in range(len(file)):
         with closing(file[number]) as page, closing(page.get_textpage()) as text:
@@ -74,13 +79,20 @@ def _read(file: Any, max_pages: int, max_characters: int) -> Document:
                     f"the PDF has too much text, past the limit of {max_characters}",
                     "plugins.pdf",
                 )
-            sheets.append(_sheet(page, text, number))
+            sheet = _sheet(page, text, number)
+            if sheet.lines and sheet.rotation != sheet.turns:
+                # PDFium sorts text as it is displayed, which muddles lines that lie on their side.
+                page.set_rotation(90 * sheet.turns)
+                with closing(page.get_textpage()) as upright:
+                    sheet = attrs.evolve(_sheet(page, upright, number), rotation=sheet.rotation)
+            sheets.append(sheet)
     return Document(sheets, _metadata(file))
 
 
 def _sheet(page: Any, text: Any, number: int) -> Sheet:
     canvas = Canvas(page)
     runs = canvas.visible(RunReader(text).lines())
+    add_fields(runs, page, canvas.box)
     lines = [line for n, each in enumerate(runs) if (line := _line(each, number, n)).text]
     directions: Counter[int] = Counter()
     for line in lines:
@@ -107,6 +119,9 @@ def _line(runs: list[Run], page: int, order: int) -> Line:
         if style.size <= SCRIPT_SCALE * size:
             is_attached = bool(spans) and left - spans[-1][2] < 0.2 * size
             written = _with_scripts(written, (level - baseline) / size, is_attached)
+        if style.font.is_wingdings and _WINGDING.fullmatch(written):
+            is_bullet = not spans and len(runs) > 1
+            written = _SIGNS.get(chr(ord(written) % 256), "•" if is_bullet else written)
         text += space + written
         if spans and not space:
             opening, start, stop = spans.pop()

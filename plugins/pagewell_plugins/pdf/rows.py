@@ -102,7 +102,7 @@ def _goes_on(words: list[Word], word: Word, line: Line) -> bool:
     last = words[-1]
     gap = (word.left - last.right) / line.size
     if len(words) == 1 and _BEFORE_WORDS.fullmatch(last.text):
-        return gap < 6
+        return gap < 6 and word.text != last.text
     if last.text.endswith(".") and (
         word.text == "." or last.text.endswith("..") or last.text == "."
     ):

@@ -1,7 +1,7 @@
 """Reads a table whose columns are parted by white space."""
 
 import re
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import fmean
 
 from pagewell_plugins.pdf.grids import (
@@ -43,6 +43,11 @@ def spaced_table(rows: list[Row], rules: Rules, has_header: bool) -> Table | Non
         if any(r.start < left and r.stop > right for r in rules.between(below.middle, above.middle))
     ]
     headers = count_headers([[line] for line in lines], has_header)
+    # A wrapped cell may start above the rest of its row.
+    starts = accumulate(map(len, drawn_together(lines)))
+    start = max((at for at in starts if at <= headers), default=headers)
+    if start and len(lines[start - 1].cells) >= max(2, len(columns) - 1):
+        headers = start
     if (
         ruled
         and ruled[0] <= min(4, len(rows) / 2)
@@ -177,7 +182,9 @@ def _is_running_text(lines: list[Placed], width: int) -> bool:
     is_tangled = len(max(drawn_together(lines), key=len)) > max(3, 0.6 * len(lines))
     orders = [own.order for line in lines for own in line.row.lines]
     is_scattered = max(orders) - min(orders) > 2 * len(orders) + 5
-    if (is_tangled or is_scattered) and 2 * figures < sum(len(line.cells) for line in lines):
+    lengths = [len(phrase.words) for line in lines for phrase in line.cells.values()]
+    has_figures = 2 * figures >= len(lengths) or (figures > len(lines) and fmean(lengths) < 2)
+    if (is_tangled or is_scattered) and not has_figures:
         return True
     entries = [line for line in lines if any(_ENTRY.search(own.text) for own in line.row.lines)]
     if 3 * sum(len(line.values) < 3 for line in entries) > len(lines):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pagewell import Fetch
 
-FONTS = {"plain": "Helvetica", "bold": "Helvetica-Bold", "mono": "Courier"}
+FONTS = {"plain": "Helvetica", "bold": "Helvetica-Bold", "mono": "Courier", "signs": "Wingdings"}
 PICTURE = "q 500 0 0 700 50 50 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 80> EI Q"
 #: A standard security handler whose check value the empty password does not match.
 ENCRYPTED = (
@@ -29,8 +29,8 @@ def lines(*texts, top=700, **style):
     return [Run(text, top - 12 * row, **style) for row, text in enumerate(texts)]
 
 
-def pdf(*pages, info="", trailer="", meanings=None, rotate=0):
-    """The font named `mapped` gives its characters the `meanings`."""
+def pdf(*pages, info="", trailer="", meanings=None, rotate=0, fields=()):
+    """The font named `mapped` gives its characters the `meanings`. `fields` make it a form."""
     fonts = " ".join(
         f"/{name} << /Type /Font /Subtype /Type1 /BaseFont /{base} /Encoding /WinAnsiEncoding >>"
         for name, base in FONTS.items()
@@ -38,8 +38,11 @@ def pdf(*pages, info="", trailer="", meanings=None, rotate=0):
     fonts += " /mapped << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 4 0 R >>"
     character_map = _character_map(meanings or {"a": "a"})
     kids = " ".join(f"{6 + 2 * n} 0 R" for n in range(len(pages)))
+    widgets = " ".join(f"{6 + 2 * len(pages) + n} 0 R" for n in range(len(fields)))
+    form = f"/AcroForm << /Fields [{widgets}] >>" if fields else ""
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R /OCProperties << /OCGs [5 0 R] /D << /OFF [5 0 R] >> >> >>",
+        f"<< /Type /Catalog /Pages 2 0 R {form} "
+        "/OCProperties << /OCGs [5 0 R] /D << /OFF [5 0 R] >> >> >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
         f"<< {info} >>",
         f"<< /Length {len(character_map)} >>\nstream\n{character_map}\nendstream",
@@ -49,11 +52,12 @@ def pdf(*pages, info="", trailer="", meanings=None, rotate=0):
         stream = "\n".join(map(str, page))
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Rotate {rotate} "
-            f"/Contents {len(objects) + 2} 0 R "
+            f"/Contents {len(objects) + 2} 0 R /Annots [{widgets}] "
             f"/Resources << /Font << {fonts} >> /Properties << /off 5 0 R >> "
             "/ExtGState << /clear << /ca 0 >> /half << /ca 0.5 >> >> >> >>",
             f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
         ]
+    objects += (f"<< /Subtype /Widget /T (f{n}) {field} >>" for n, field in enumerate(fields))
     return _file(objects, trailer)
 
 

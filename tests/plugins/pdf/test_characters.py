@@ -91,3 +91,25 @@ ARABIC = {
 )
 def test_arabic_is_in_reading_order(drawn, expected):
     assert content([Run(drawn, 700, font="mapped")], meanings=ARABIC) == expected
+
+
+@pytest.mark.parametrize(("sign", "shown"), [("y", "-"), ("Ø", "-"), ("ü", "✓"), ("þ", "☑")])
+def test_a_sign_of_wingdings_is_no_letter(sign, shown):
+    page = []
+    for y, text in zip((700, 688), TEXT, strict=False):
+        page += [Run(sign, y, font="signs"), Run(text, y, x=90)]
+    assert [*filter(None, content(page).splitlines())] == [f"{shown} {text}" for text in TEXT[:2]]
+
+
+def test_a_deep_subscript_does_not_break_its_word():
+    page = [Run("Drink H", 700), Run("2", 695, 105, size=8), Run("O daily.", 700, 109.5)]
+    assert content(page) == "Drink H₂O daily."
+
+
+@pytest.mark.parametrize("rotate", [90, 180, 270])
+def test_lines_keep_their_order_on_a_page_that_is_shown_turned(rotate):
+    assert content(lines(*TEXT), rotate=rotate) == " ".join(TEXT)
+
+
+def test_a_large_bulleted_line_is_no_heading():
+    assert content([Run("• Tides", 740, size=20), *lines(*TEXT)]).startswith("- Tides\n")

@@ -170,3 +170,51 @@ def test_a_fault_of_the_library_costs_only_the_tables(monkeypatch, caplog, fault
     assert BEFORE.text in markdown
     assert "Salary 900 1450" in markdown
     assert "tables are left as lines of text" in caplog.text
+
+
+@pytest.mark.parametrize("mark", ["x", "1", "•"])
+def test_narrow_entries_stay_under_their_headings(mark):
+    rows = [["Feature", "Free", "Pro", "Team"], ["Export", "", mark, mark]]
+    rows += [["Login", "", "", mark], ["Search", mark, mark, mark]]
+    assert rendered(cells(rows, columns=(72, 190, 235, 280))) == [rows]
+
+
+@pytest.mark.parametrize("rise", [12, 6])
+def test_a_cell_that_starts_above_its_row_is_no_part_of_the_header(rise):
+    wrapped = lines("Rope, tarred and cut", "to length", top=670 + rise, x=192)
+    page = [*cells([["Item", "Kind", "Price"]]), Run("A-1", 670), *wrapped, Run("20", 670, 312)]
+    page += [Run("B-2", 648), Run("Shackle", 648, 192), Run("15", 648, 312)]
+    page += [Run("C-3", 630), Run("Chain", 630, 192), Run("5", 630, 312)]
+    head, first, *_ = rendered(page)[0]
+    assert (head, first) == (
+        ["Item", "Kind", "Price"],
+        ["A-1", "Rope, tarred and cut to length", "20"],
+    )
+
+
+def test_a_label_stays_whole_around_its_centred_row():
+    label = [Run("Fees of the", 612), Run("Northern Isles", 590)]
+    page = [*cells(LEDGER), *label, Run("7", 601, 192), Run("1393", 601, 432)]
+    page += [Run("Tax", 574), Run("3", 574, 192), Run("1390", 574, 432)]
+    assert rendered(page)[0][-2] == ["Fees of the Northern Isles", "7", "", "1393"]
+
+
+def test_a_table_of_words_and_figures_that_is_drawn_column_by_column():
+    rows = [["Day", "Payee", "Debit", "Credit", "Balance"]]
+    rows += [[f"{n} March", "Grocer", *[f"{n}0", ""][:: (-1) ** n], "99"] for n in range(1, 7)]
+    page = sorted(cells(rows, columns=(72, 170, 270, 370, 470)), key=lambda run: run.x)
+    assert rendered(page) == [rows]
+
+
+@pytest.mark.parametrize("is_ruled", [False, True])
+@pytest.mark.parametrize("row", [["Gift", "", "5", "1405"], ["Tea", "5", "", "1395"]])
+def test_a_column_that_is_empty_on_a_later_page_keeps_its_place(row, is_ruled):
+    rest = [run._replace(font="plain") for run in cells([row] * 4)]
+    pages = [*grid(5) * is_ruled, *cells(LEDGER)], [*grid(4) * is_ruled, *rest]
+    assert rendered(*pages) == [LEDGER + [row] * 4]
+
+
+def test_a_first_column_of_digits_keeps_its_heading():
+    rows = [["Rank", "Port", "Calls"], ["1", "Vigo", "310"], ["1", "Cork", "310"]]
+    rows += [["1", "Kiel", "310"]]
+    assert rendered(cells(rows)) == [rows]
