@@ -20,8 +20,10 @@ _OFFICE, _TEXT, _TABLE, _STYLE, _DRAW, _SLIDES = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in ("office", "text", "table", "style", "drawing", "presentation")
 )
+_OWN_DISPLAY = "{http://openoffice.org/2010/draw}display"
 _LONGEST_CHAIN = 30
 _CELLS = (f"{_TABLE}table-cell", f"{_TABLE}covered-table-cell")
+_LIST = f"{_TEXT}list"
 _REPEATS = f"{_TABLE}number-columns-repeated"
 
 
@@ -67,7 +69,7 @@ def prepare(archive: Archive) -> Source:
 
 
 def _is_hidden(element: etree._Element) -> bool:
-    """Say whether it is a comment, or a section, field or shape that is not shown."""
+    """Say whether it is a comment, a slide's number, or a part that is not shown."""
     if element.tag == f"{_TEXT}section":
         return "true" in element.get(f"{_TEXT}is-hidden", "") or (
             element.get(f"{_TEXT}display") == "none"
@@ -75,7 +77,8 @@ def _is_hidden(element: etree._Element) -> bool:
     return (
         element.tag in (f"{_OFFICE}annotation", f"{_TEXT}tracked-changes")
         or element.get(f"{_TEXT}is-hidden") == "true"
-        or element.get(f"{_DRAW}display") == "none"
+        or "none" in (element.get(f"{_DRAW}display"), element.get(_OWN_DISPLAY))
+        or element.get(f"{_SLIDES}class") == "page-number"
     )
 
 
@@ -112,6 +115,14 @@ def _mark_slide(page: etree._Element, styles: _Styles) -> bool:
     for tag in (f"{_DRAW}frame", f"{_DRAW}text-box", f"{_TEXT}p"):
         holder = etree.SubElement(holder, tag)
     holder.text = SLIDE
+    # LibreOffice starts a new list, with an empty item, for each change of level.
+    for listed in list(page.iter(_LIST)):
+        before = listed.getprevious()
+        is_deeper = len(listed) and len(listed[0]) and listed[0][0].tag == _LIST
+        if is_deeper and before is not None and before.tag == _LIST and len(before):
+            before[-1].extend(listed[0])
+            before.extend(listed[1:])
+            remove(listed)
     style = page.get(f"{_DRAW}style-name")
     return styles.setting("drawing-page", style, f"{_SLIDES}visibility") != "hidden"
 

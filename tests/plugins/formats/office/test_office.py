@@ -298,3 +298,20 @@ def test_nothing_outside_the_file_is_opened(server):
 def test_requests_do_not_list_the_office_types(server, fetcher):
     fetcher.fetch_content(server.serve("/", SAMPLES["rtf"], content_type="text/rtf"))
     assert not re.search("rtf|excel|oasis", server.requests[0].headers["Accept"])
+
+
+def test_a_slide_as_libreoffice_saves_it():
+    item = "<text:list><text:list-item>{}</text:list-item></text:list>".format
+    box = "<draw:frame {}><draw:text-box>{}</draw:text-box></draw:frame>".format
+    frames = (
+        box("", item("<text:p>Top</text:p>") + item(item("<text:p>Under</text:p>"))),
+        box('xmlns:o="http://openoffice.org/2010/draw" o:display="none"', "<text:p>No</text:p>"),
+        box('presentation:class="page-number"', "<text:p>&lt;number&gt;</text:p>"),
+    )
+    data = b.opendocument("presentation", f"<draw:page>{''.join(frames)}</draw:page>")
+    assert read(data)["content"] == "## Slide 1\n\n- Top\n  - Under"
+
+
+def test_an_old_slide_loses_its_hidden_shapes_and_its_number():
+    expected = "## Plan\n\nShown \\*\n\n> **Notes**\n>\n> Say hello"
+    assert read(b.saved("hidden.ppt"))["content"] == expected

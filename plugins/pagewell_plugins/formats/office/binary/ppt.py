@@ -1,6 +1,7 @@
 """Finds the slides and scripts of a PowerPoint 97 file, as [MS-PPT] lays them out."""
 
 import contextlib
+import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ _NOTES, _SLIDE_ENTRY, _SHOW, _TEXT_STYLE, _SLIDE_LIST = 0x3F1, 0x3F3, 0x3F9, 0xF
 #: The width of the characters in each kind of text record.
 _WIDTHS = {0xFA0: 2, 0xFA8: 1}
 _SLIDES, _NOTES_PAGES = 0, 2
+_FIELDS = (0xFD8, 0xFF7, 0xFF8, 0xFF9, 0xFFA)
+_GROUP, _SHAPE, _PROPERTIES, _FLAGS, _UNSEEN = 0xF003, 0xF004, 0xF00B, 0x3BF, 0x20002
 _HIDDEN = 4
 #: The size of each field of a style, by the bits that say that it is there.
 _PARAGRAPH_FIELDS = {0xF: 2, 0x20: 4} | dict.fromkeys(
@@ -41,7 +44,7 @@ def prepare(streams: dict[str, bytes]) -> Source:
     document = _within(data, offsets[integer(data, edit + 24)])
     lists = {record.instance: record for record in document if record.kind == _SLIDE_LIST}
     slides = _pages(data, lists.get(_SLIDES), offsets)
-    source = Source(pack_streams(streams), "ppt")
+    source = Source(b"", "ppt")
     for records in slides.values():
         shows = (integer(data, each.start + 10, 2) for each in records if each.kind == _SHOW)
         source.slides.append(not next(shows, 0) & _HIDDEN)
@@ -49,6 +52,9 @@ def prepare(streams: dict[str, bytes]) -> Source:
         owners = (integer(data, each.start) for each in records if each.kind == _NOTES)
         slides.get(next(owners, 0), []).extend(records)
     twin = bytearray(data)
+    for records in slides.values():
+        _blank_unseen(twin, records)
+    source.data = pack_streams({**streams, _STREAM: twin})
     for index, records in enumerate(slides.values()):
         _overwrite_text(twin, records, slide_letter(index))
     source.twin = pack_streams({**streams, _STREAM: twin})
@@ -92,6 +98,30 @@ def _pages(
             pages[integer(data, record.start + 12)] = records
         records.append(record)
     return pages
+
+
+def _blank_unseen(data: bytearray, records: list[_Record]) -> None:
+    """Blank hidden shapes' text, and the asterisk that stands for a slide's number or date."""
+    text = None
+    hidden, shape, groups = range(0), range(0), {}
+    for record in records:
+        start, end = record.start, record.end
+        if record.kind == _GROUP:
+            groups[start + 8] = end
+        elif record.kind == _SHAPE:  # a group's first shape speaks for all of it
+            shape = range(start, groups.get(start, end))
+        elif record.kind == _PROPERTIES and start not in hidden:
+            listed = struct.iter_unpack("<HI", data[start : start + 6 * record.instance])
+            if any(key == _FLAGS and bits & _UNSEEN == _UNSEEN for key, bits in listed):
+                hidden = shape
+        elif width := _WIDTHS.get(record.kind):
+            text = record
+            if start in hidden:
+                data[start:end] = b" ".ljust(width, b"\0") * (len(data[start:end]) // width)
+        elif record.kind in _FIELDS and text:
+            at = text.start + int.from_bytes(data[start : start + 4], "little") * _WIDTHS[text.kind]
+            if at < text.end and data[at] == ord("*"):
+                data[at] = ord(" ")
 
 
 def _overwrite_text(twin: bytearray, records: list[_Record], letter: str) -> None:
