@@ -157,3 +157,8 @@ def test_a_body_is_kept_beside_a_summary_that_it_does_not_repeat(tag, spaces, su
     body = f"<{tag}><![CDATA[<p>Tides turn.</p><p>Boats wait.</p>]]></{tag}>"
     item = f"<item {spaces}><title>A</title><description>{summary}</description>{body}</item>"
     assert read(rss(item))["content"] == f"## A\n\n{expected}"
+
+
+def test_a_less_than_sign_in_a_plain_summary_loses_nothing():
+    item = "<item><title>A</title><description>If a&lt;b, swap them.</description></item>"
+    assert read(rss(item))["content"] == "## A\n\nIf a\\<b, swap them."

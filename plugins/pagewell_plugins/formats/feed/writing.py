@@ -63,7 +63,8 @@ def _texts(entry: Entry, page: Page, most: int | None = None) -> list[str]:
 
 
 def _plain(markup: str, page: Page) -> str:
-    if "<" not in markup:
+    # Many feeds put plain text, such as "a<b", where HTML belongs.
+    if "<" not in markup or ">" not in markup:
         return " ".join(html.unescape(markup).split())
     try:
         body = Page(page.url, markup, limits=page.limits).dom
