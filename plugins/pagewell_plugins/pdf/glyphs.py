@@ -6,7 +6,7 @@ import ctypes
 import math
 import re
 from collections.abc import Iterator
-from itertools import groupby, repeat
+from itertools import groupby, pairwise, repeat
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw
@@ -94,8 +94,9 @@ class RunReader:
                     runs.append(self._run(start, stop, space, sources[at], style))
                 else:
                     runs += self._parts(start, stop, space)
-            if runs:
-                yield runs
+            # On a page of narrow columns, PDFium may run one row into the next.
+            cuts = [at for at, (a, b) in enumerate(pairwise(runs), 1) if _is_next_row(a, b)]
+            yield from (runs[a:b] for a, b in pairwise([0, *cuts, len(runs)]) if runs)
 
     def _has_one_style(self, start: int, stop: int, style: Style) -> bool:
         # The 2 of H2O is the only sign that the middle of that word may differ from its ends.
@@ -168,6 +169,12 @@ class RunReader:
             font = Font(bold, monospaced, is_embedded == 1, bool(_WINGDINGS.search(name)))
             self._fonts[key] = font
         return font
+
+
+def _is_next_row(last: Run, run: Run) -> bool:
+    size = last.style.size
+    is_back = run.left < last.left - 2 * size
+    return is_back and last.baseline - run.baseline > size and run.style.turns == last.style.turns
 
 
 def _characters(text_page: Any) -> str:

@@ -5,6 +5,7 @@ This runs in a child process: PDFium is not thread-safe, and a small file can ex
 
 from __future__ import annotations
 
+import logging
 import re
 from bisect import bisect_left
 from collections import Counter
@@ -68,6 +69,8 @@ def _read(file: Any, max_pages: int, max_characters: int) -> Document:
             f"the PDF has {len(file)} pages, past the limit of {max_pages}",
             "plugins.pdf",
         )
+    # It would advise on builds for XFA, whose fields are read well enough without one.
+    logging.getLogger("pypdfium2").setLevel(logging.ERROR)
     file.init_forms()
     sheets, characters = [], 0
     for number in range(len(file)):

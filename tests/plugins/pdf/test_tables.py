@@ -215,6 +215,6 @@ def test_a_column_that_is_empty_on_a_later_page_keeps_its_place(row, is_ruled):
 
 
 def test_a_first_column_of_digits_keeps_its_heading():
-    rows = [["Rank", "Port", "Calls"], ["1", "Vigo", "310"], ["1", "Cork", "310"]]
-    rows += [["1", "Kiel", "310"]]
+    rows = [["Rank", "Port", "Calls"], ["1", "Vigo", "310"], ["2", "Cork", "310"]]
+    rows += [["3", "Kiel", "310"]]
     assert rendered(cells(rows)) == [rows]
