@@ -65,6 +65,11 @@ _ENDING = re.compile(
 _JOINED = re.compile(r"^(delete|remove|unsubscribe|toggle)(?=[a-z]{3})", re.IGNORECASE)
 # With `data-method`, a script sends the request by another method, and the address is a page's.
 _PLAIN_LINKS = "a[href]:not([data-method], [data-turbo-method])"
+# `/watch?v=ab12`, `/watch/8123/a-title` and `/videos/watch/ab12` show a video.
+_VIDEO = re.compile(
+    r"/watch(?:\.\w+|/)?\?(?:.*&)?(?:v|video\w*|ep|episode)=|^(?:.*//[^/]+)?/watch(?:/?$|/\d)"
+    r"|/(?:videos?|tv|live|movies?)/watch\b"
+)
 _ID = re.compile(r"\d+|[\da-f-]{12,}|.*[-.]\d+|\d+-.*")
 
 
@@ -85,6 +90,7 @@ def logs_out(url: str) -> bool:
 def may_act(url: str) -> bool:
     """Say whether asking for a URL with a login may change something."""
     names, pairs = _parts(url)
+    names = [name for name in names if not (name.startswith("watch") and _VIDEO.search(url))]
     routes = [value for key, value in pairs if key in ("r", "route", "q") and "/" in value]
     return (
         logs_out(url)
@@ -108,6 +114,8 @@ def text_acts(text: str, url: str) -> bool:
     words = text.lower().split()[:10]
     if _LOG_OUT_TEXT.fullmatch(text := " ".join(words)):
         return True
+    if _VIDEO.search(url) and re.match(r"watch\b(?!.* (?:thread|topic|page|issue))", text):
+        return False
     is_order = (0 < len(words) <= 3 and words[0] in _VERBS) or _PHRASE.match(text)
     return bool(is_order) and ("?" in url or any(map(_ID.fullmatch, url.split("/")[-2:])))
 

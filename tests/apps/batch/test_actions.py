@@ -18,7 +18,7 @@ ACTIONS = """
 /notifications/mark-all-read /index.php?mark=forums /cart/add/5 /cart/add?id=5 /shop?add-to-cart=5
 /x?_wpnonce=ab12 /x?sesskey=ab12 /x?atl_token=ab12 /x?csrf_token=ab12 /watch/Main_Page
 /pages/removepage.action?pageId=5 /orders/5/cancel /logout.cfm
-/api-keys/5/revoke /user/ada/follow
+/api-keys/5/revoke /user/ada/follow /watch?topic=5 /watch?v=ab12&action=delete /videos/5/watch
 """
 PAGES = """
 / /docs/intro /blog/outline /blogout-of-office /catalog-outlet /design-office /docs/how-logout-works
@@ -28,6 +28,7 @@ PAGES = """
 /list?page=2&sort=votes /viewtopic.php?t=5&start=20 /list?pageToken=ab12 /docs/a?token=***
 /docs/delete/reference/options /doku.php?id=start&do=index /login /delivery?mode=delivery
 /docs/delete-a-project /shop/night-watch /download?file=5 /voir?annonce=5 /t/a-topic/12/3
+/watch?v=ab12 /watch?list=a&v=ab12 /watch /watch/8123/a-title /videos/watch/ab12 /watch.php?v=5
 """
 
 
@@ -53,5 +54,7 @@ def test_an_action_is_known_by_its_text():
         assert text_acts(text, "/bye")
     assert text_acts("Delete", "/x.php?n=5")
     assert text_acts("Mark all as read", "/n/5")
+    assert text_acts("Watch this topic", "/watch/5")
+    assert not text_acts("Watch now", "/watch?v=ab12")
     assert not text_acts("Delete", "/docs/removal")
     assert not text_acts("Why we log out idle users", "/news?id=5")
