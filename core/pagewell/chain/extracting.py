@@ -70,6 +70,7 @@ class _Extracting:
             best = best or self._title_only()
         except NoContentError as error:
             if not self.page.may_be_empty:
+                error.cause += f". Also, {self.page.doubt}" if self.page.doubt else ""
                 raise
             empty = self._judge(self.options.strategy, Extraction(doubt=error.cause), "")
             best = attrs.evolve(empty, page_at_fault=True)
@@ -117,6 +118,7 @@ class _Extracting:
             remedies.append(Remedy(opinion.fetcher_advice, "fetcher"))
         if doubt := extraction.doubt or self.doubt:
             self.attempts.add(strategy, "classify_quality", Step("low", doubt))
+        text = ". Also, ".join(dict.fromkeys(filter(None, (reason or doubt, self.page.doubt))))
         stated = {k: v for k, v in extraction.metadata.items() if v or k not in STANDARD_FIELDS}
         is_edited = self.registry.implementing("edit_result")
         return Candidate(
@@ -130,7 +132,7 @@ class _Extracting:
                 "final_url": self.page.url,
                 "status_code": self.page.status_code,
             },
-            reason=(text := reason or doubt) and self.attempts.clean(text),
+            reason=self.attempts.clean(text) or None,
             page_at_fault=low and verdict is not None and verdict.page_at_fault,
             remedies=self.attempts.clean_remedies(remedies),
             origin={"page": self.page, "text": extraction.text} if is_edited else {},

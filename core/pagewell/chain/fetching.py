@@ -215,7 +215,7 @@ class Fetching:
 
     def _with_others_tried(self, best: Candidate) -> Candidate:
         """Add to a poor result's reason what the other fetchers did, and advise none of them."""
-        if best.reason is None or not (tried := self._others_tried()):
+        if best.reason is None or not (tried := self._others_tried(best.reason)):
             return best
         attempts, errors = self._call.attempts, dict(self._failures)
         outcomes = (
@@ -230,10 +230,10 @@ class Fetching:
             remedies=attempts.clean_remedies(without_fetcher_advice([*best.remedies, *remedies])),
         )
 
-    def _others_tried(self) -> list[tuple[str, str]]:
+    def _others_tried(self, said: str = "") -> list[tuple[str, str]]:
         """Return each fetcher that is not direct and has had a turn, with what came of it."""
         return [
-            (step["plugin"], step["reason"] or "no better")
+            (step["plugin"], "no better" if (why := step["reason"] or "") in said else why)
             for step in self._call.attempts.steps
             if step["hook"] == "fetch"
             and step["plugin"] in self._others
