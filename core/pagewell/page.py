@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     import turbohtml
 
 STANDARD_FIELDS = ("title", "author", "published", "language", "description", "site_name")
-#: Fields that `describe` hooks give to the chain, and not to the caller.
-_INTERNAL_FIELDS = ("headline", "may_be_empty")
+#: Fields that fetchers and `describe` hooks give to the chain, and not to the caller.
+_INTERNAL_FIELDS = ("headline", "may_be_empty", "explored")
 
 
 def _lower_names(headers: Mapping[str, str]) -> Mapping[str, str]:

@@ -57,9 +57,11 @@ class Capture:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(min(_SECONDS_FOR_EDITS, self._request.remaining / 2)):
                 answers = await asyncio.gather(*map(self._tab.evaluate, edits.values()))
-                for loss, fits in zip(edits, answers, strict=True):
-                    if loss and not fits:
-                        self.shortfall = TOO_LARGE if fits is False else loss
+                for loss, answer in zip(edits, answers, strict=True):
+                    if loss and not answer:
+                        self.shortfall = TOO_LARGE if answer is False else loss
+                    elif loss and answer is not True:
+                        self.shortfall = f"a frame of the page failed (HTTP {answer:.0f})"
                 return
         self.shortfall = next(iter(edits))
 

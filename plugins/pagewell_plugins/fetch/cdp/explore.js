@@ -39,7 +39,7 @@
   };
 
   const clicked = new WeakSet();
-  const spent = new WeakSet();
+  let spent = new WeakSet();
   // A page may draw a control afresh at each click, so a spent one is known by its place too.
   const spentPlaces = new Set();
   const placeOf = (node) =>
@@ -59,7 +59,7 @@
 
   const keeper = makeKeeper(page, limits, control);
   const start = { left: scrollX, top: scrollY, behavior: "instant" };
-  const state = { loads: 0, events: 0, readsClock: false, triedToLeave: false };
+  const state = { loads: 0, events: 0, readsClock: false, triedToLeave: false, hasSentinel: false };
   page.isExplored = true;
   page.cues++;
   page.idleRounds.clear();
@@ -177,6 +177,7 @@
       const { box, isOver } = round;
       const anew = isOver ? sentinels() : [];
       if (anew.length) keeper.expectRepeat();
+      state.hasSentinel = anew.length > 0;
       announce(box);
       for (const [target, observer] of anew) {
         observer.unobserve(target);
@@ -228,6 +229,8 @@
 
     release() {
       isHeld = false;
+      spent = new WeakSet();
+      spentPlaces.clear();
     },
 
     restore() {

@@ -29,7 +29,8 @@ _WAIT_SHARE_FOR_OTHERS = 0.2
 
 OUT_OF_TIME = "the page was still loading more when its time ran out; raise the timeout"
 _SLOW = "a request for more of the page got no answer; raise max_wait under [plugins.cdp]"
-_FAILED = "a request for more of the page failed"
+_FAILED = "a request for more of the page failed ({})"
+_DEAD = "a click on {!r} did nothing"
 _BOUND = "the page may have more after {0} {1}; raise max_{1} under [plugins.cdp]"
 
 
@@ -67,12 +68,12 @@ class Explorer:
                 # The page cannot be kept from going back, so it is left nowhere to go back to.
                 self._tab.connection.send(self._tab.session, "Page.resetNavigationHistory")
 
-    async def run(self, may_click: Callable[[str], bool] | None, until: float) -> None:
+    async def run(self, may_click: Callable[[str], bool], until: float) -> None:
         """Go on until nothing more loads. A page that keeps growing is left at `until`."""
         self.is_running = True
         try:
             while self.has_begun:
-                has_clicked = may_click and self._click and await self._click_once(may_click)
+                has_clicked = self._click and await self._click_once(may_click)
                 if not (has_clicked or (self._scrolls and await self._scroll_once())):
                     break
                 if self.has_found_more and time.monotonic() > until:
@@ -82,7 +83,9 @@ class Explorer:
         self.is_running = False
 
     async def release(self) -> None:
-        """Let the page go to another address again."""
+        """Let the page go elsewhere again, and give controls that were not ready another try."""
+        if self.shortfall == _DEAD.format(self._click):
+            self.shortfall = None
         await self._tab.evaluate(f"{PAGE}.explorer?.release()")
 
     async def _click_once(self, may_click: Callable[[str], bool]) -> bool:
@@ -105,10 +108,10 @@ class Explorer:
             return True
         if self._state["triedToLeave"]:
             self.shortfall = f"{self._click!r} leads to another page, which was not opened"
-        elif self._traffic.has_failure:
-            self.shortfall = _FAILED
+        elif self._traffic.failure:
+            self.shortfall = _FAILED.format(self._traffic.failure)
         elif self._state["changes"] == before["changes"] and not self._state["growth"]:
-            self.shortfall = f"a click on {self._click!r} did nothing"
+            self.shortfall = _DEAD.format(self._click)
         return True
 
     async def _scroll_once(self) -> bool:
@@ -138,8 +141,10 @@ class Explorer:
         await self._settle()
         if is_at_end and (growth or self._traffic.has_sent_message):
             await self._await_growth(growth)
-        if is_at_end and 0 < growth == self._state["growth"] and self._traffic.has_failure:
-            self.shortfall = _FAILED
+        # Before a first load, only a sentinel tells a request for more from one that reports.
+        is_feed = growth or self._state["hasSentinel"]
+        if is_at_end and is_feed and growth == self._state["growth"] and self._traffic.failure:
+            self.shortfall = _FAILED.format(self._traffic.failure)
 
     async def _settle(self, *, timers: bool = True) -> None:
         """Wait for the requests and timers that the last moves began, and for what they begin."""

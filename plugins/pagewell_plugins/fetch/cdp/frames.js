@@ -1,4 +1,5 @@
-// Moves the content of the page's own frames into it, and says whether all of it fitted the limits.
+// Moves the content of the page's own frames into it. Returns whether all of it fitted the limits,
+// or else the status of a frame that was refused.
 (page, writeStyles, limits) => {
   const { matches, elementsIn, isOpaque, FRAMES } = page;
   const ADDRESSES = ["href", "src", "poster", "cite", "data-src", "data-lazy-src", "data-original"];
@@ -8,6 +9,7 @@
   const FOR_ITS_DOCUMENT = "style, link, base, meta, title, noscript, script:not([type^='math/tex' i])";
   const take = page.roomWithin(limits);
   let fits = true;
+  let refusal = 0;
 
   const resolveAddresses = (element, base) => {
     const resolved = (address) => URL.parse(address, base)?.href ?? address;
@@ -23,6 +25,8 @@
 
   const hasContent = (inner) => {
     const status = inner.defaultView.performance.getEntriesByType("navigation")[0]?.responseStatus;
+    // A frame that is not found is a dead link, and a low one is a widget.
+    if (status >= 400 && status !== 404 && status !== 410 && inner.defaultView.innerHeight >= 100) refusal = status;
     if (!inner.body || !READABLE.test(inner.contentType) || status >= 400) return false;
     return inner.body.innerText.trim() || elementsIn(inner.body).some((each) => matches(each, `img, ${FRAMES}`) || page.shadowOf(each));
   };
@@ -83,5 +87,5 @@
   };
 
   include(document);
-  return fits;
+  return fits && (refusal || true);
 }

@@ -41,13 +41,16 @@ class RequestGuard:
         self._send = tab.connection.send
         self._private_headers = request.headers_for(request.url)
         self._navigations = 0
-        self._page_is_at_origin = self._intercepts = False
+        self._intercepts = False
+        #: The frames at the caller's origin that have only such frames around them.
+        self._own_frames: set[str] = set()
         self._permitted: set[str] = set()
         self._look_ups = asyncio.Semaphore(_LOOK_UPS_AT_ONCE)
         self._challenged: set[str] = set()
         self._sockets: dict[str, str] = {}
         tab.on("Fetch.requestPaused", self._on_request)
         tab.on("Fetch.authRequired", self._on_auth_required)
+        tab.on("Page.frameAttached", self._on_attached)
         tab.on("Page.frameNavigated", self._on_navigated)
         if not tab.context.is_filtered:
             tab.on("Network.webSocketCreated", self._on_socket)
@@ -81,6 +84,8 @@ class RequestGuard:
             return "Fetch.fulfillRequest", _BLANK_IMAGE
         if is_navigation := kind == "Document" and params["frameId"] == self._tab.id:
             await self._check_navigation(url)
+        elif kind == "Document" and not self._is_at_origin(url):
+            self._own_frames.discard(params["frameId"])  # the other site may redirect it back
         if not await self._permits(url):
             return _REFUSAL
         if (cookies := self._tab.context.cookies) and url.startswith("http"):
@@ -126,7 +131,7 @@ class RequestGuard:
         if is_navigation and request["method"] == "GET":
             return True
         origin = request["headers"].get("Origin")
-        from_the_page = self._page_is_at_origin and params["frameId"] == self._tab.id
+        from_the_page = params["frameId"] in self._own_frames
         return from_the_page and (origin is None or self._is_at_origin(origin))
 
     def _is_at_origin(self, url: str) -> bool:
@@ -141,9 +146,16 @@ class RequestGuard:
             added["Cookie"] += f"; {own['Cookie']}"
         return [{"name": name, "value": value} for name, value in (kept | added).items()]
 
+    def _on_attached(self, session: str, params: Json) -> None:
+        if params["parentFrameId"] in self._own_frames:
+            self._own_frames.add(params["frameId"])
+
     def _on_navigated(self, session: str, params: Json) -> None:
-        if params["frame"]["id"] == self._tab.id:
-            self._page_is_at_origin = self._is_at_origin(params["frame"]["url"])
+        frame, url = params["frame"]["id"], params["frame"]["url"]
+        if frame == self._tab.id:
+            self._own_frames = {frame} if self._is_at_origin(url) else set()
+        elif url != "about:blank" and not self._is_at_origin(url):
+            self._own_frames.discard(frame)
 
     def _on_auth_required(self, session: str, params: Json) -> None:
         paused, proxy = params["requestId"], self._tab.context.proxy

@@ -6,7 +6,6 @@ import asyncio
 import functools
 import json
 import time
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -36,8 +35,8 @@ _RESERVED_SECONDS = 2.0
 _RESERVED_SHARE = 0.25
 # In the automatic chain, a feed is left before the next fetcher starts and wins with less of it.
 _SHARE_FOR_FEEDS = 0.5
-# What `wait_for` names may come only on scrolling. Until then, the page may still redirect.
-_SECONDS_BEFORE_SCROLLING_FOR_MATCH = 2.0
+# What `wait_for` names may come only on a scroll or a click. Until then, the page may redirect.
+_SECONDS_BEFORE_EXPLORING_FOR_MATCH = 2.0
 
 _UNFINISHED = "the page was still loading when the timeout ran out"
 _FROZEN = "a script kept the page busy and was stopped, so content may be missing"
@@ -128,7 +127,7 @@ class _Render:
         if self._latest.loading_frame and self._latest.downloading:
             reasons.append(_LOADING_FRAME)
         shortfall = ". Also, ".join(dict.fromkeys(each for each in reasons if each))
-        known = {**page.known, "incomplete": shortfall} if shortfall else page.known
+        known = {"explored": True, "incomplete": shortfall} if shortfall else {"explored": True}
         doubt = doubt or shortfall or None
         return attrs.evolve(page, body=html, content_type="text/html", doubt=doubt, known=known)
 
@@ -151,17 +150,17 @@ class _Render:
     async def _explore(self) -> None:
         """Wait for `wait_for`, then scroll and click."""
         await self._await_match()
-        await self._run_explorer(self._may_click)
+        await self._run_explorer()
 
     async def _await_match(self) -> None:
         started = time.monotonic()
-        # A click may be what brings the match, so half of the time is kept for clicks.
+        # A late control may be what brings the match, so half of the time is kept for clicks.
         end = (started + self._end) / 2 if self._steps.click else self._end
-        scroll_at = started + _SECONDS_BEFORE_SCROLLING_FOR_MATCH
+        scroll_at = started + _SECONDS_BEFORE_EXPLORING_FOR_MATCH
         while self._steps.wait_for and not self._has_matched and time.monotonic() < end:
             if time.monotonic() > scroll_at:
                 scroll_at = end
-                await self._run_explorer(None)
+                await self._run_explorer()
                 if self._explorer and not self._has_matched:
                     await self._explorer.release()
             await asyncio.sleep(_POLL_SECONDS)
@@ -171,7 +170,7 @@ class _Render:
             if self._has_matched:
                 await self._poll_until_done()
 
-    async def _run_explorer(self, may_click: Callable[[str], bool] | None) -> None:
+    async def _run_explorer(self) -> None:
         if self._shortfall == _LEFT or not (self._steps.click or self._latest.watches):
             return
         if not (self._explorer and self._is_explored):
@@ -179,7 +178,7 @@ class _Render:
             self._explorer = Explorer(self._tab, self._traffic, self._settings, self._steps.click)
             await self._explorer.begin(self._request.limits)
         is_hurried = self._request.options.strategy == "auto" and self._steps == Steps()
-        await self._explorer.run(may_click, self._end_for_feeds if is_hurried else self._end)
+        await self._explorer.run(self._may_click, self._end_for_feeds if is_hurried else self._end)
         if self._traffic.is_over_limit:
             self._tab.connection.send(self._tab.session, "Page.stopLoading")
         if self._explorer.has_changed:

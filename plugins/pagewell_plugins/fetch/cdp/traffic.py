@@ -42,8 +42,10 @@ class Traffic:
         self._document_bytes = self._all_bytes = 0
         #: Whether the page has a socket, event stream or worker, which can bring data at any time.
         self.has_channel = False
-        #: Whether, since `forget_polls`, an awaited request failed or a socket was written to.
-        self.has_failure = self.has_sent_message = False
+        #: Since `forget_polls`: how an awaited request failed, and if a socket was written to.
+        self.failure: str | None = None
+        self.has_sent_message = False
+        self._failing_anyway: set[int] = set()
         #: Whether the downloads have passed their limit while the page was explored.
         self.is_over_limit = False
         tab.on("Network.requestWillBeSent", self._on_start)
@@ -79,7 +81,7 @@ class Traffic:
     def forget_polls(self) -> None:
         """Count every request as new again. Those for a list's next rows look like a poll."""
         self._times_finished.clear()
-        self.has_failure = self.has_sent_message = False
+        self.failure, self.has_sent_message = None, False
 
     def awaits_more(self, *, from_other_sites: bool) -> bool:
         """Whether a request is open that scrolling or a click may have begun."""
@@ -116,11 +118,15 @@ class Traffic:
 
     def _on_reply(self, session: str, params: Json) -> None:
         if (status := params["response"]["status"]) >= 500 or status in _REFUSALS:
-            self._note_failure(params["requestId"])
+            self._note_failure(params["requestId"], f"HTTP {status}")
 
-    def _note_failure(self, request_id: str) -> None:
-        if download := self._pending.get(request_id):
-            self.has_failure |= download.is_awaited and download.is_own_site
+    def _note_failure(self, request_id: str, how: str) -> None:
+        if not (download := self._pending.get(request_id)):
+            return
+        if not download.is_awaited:
+            self._failing_anyway.add(download.kind)
+        elif download.is_own_site and download.kind not in self._failing_anyway:
+            self.failure = self.failure or how
 
     def _on_message_sent(self, session: str, params: Json) -> None:
         self.has_sent_message = True
@@ -147,7 +153,7 @@ class Traffic:
 
     def _on_end(self, session: str, params: Json) -> None:
         if params.get("errorText") and not params.get("canceled"):
-            self._note_failure(params["requestId"])
+            self._note_failure(params["requestId"], params["errorText"])
         if download := self._pending.pop(params["requestId"], None):
             self._times_finished[download.kind] += 1
         has_begun = params["requestId"] == self._document == self._shown

@@ -235,7 +235,7 @@ def test_steps_are_part_of_a_stored_results_key(thread):
     fetcher = fetcher_with()
     steps = ({}, {"click": ".more"}, {"wait_for": "h1"}, {"click": ".more"})
     results = [fetcher.fetch_content(thread, extra={"cdp": each}) for each in steps]
-    assert [len(entries(result)) for result in results] == [0, 12, 3, 12]
+    assert [len(entries(result)) for result in results] == [3, 12, 3, 12]
     assert [result["cached"] for result in results] == [False, False, False, True]
     rules = ({"match": "a.example", name: ".a"} for name in ("click", "wait_for"))
     assert len({fetcher.fingerprint, *(fetcher_with(rule).fingerprint for rule in rules)}) == 3
@@ -288,3 +288,16 @@ def test_a_page_that_was_fetched_without_its_steps_is_low(thread, strategy):
     assert PARAGRAPHS[0] in result["content"]
     assert "without the steps that are set for cdp" in result["metadata"]["reason"]
     assert ("no-such-browser was not found" in result["metadata"]["reason"]) == (strategy != "http")
+
+
+@browser
+@pytest.mark.parametrize("ready_after", [0, 5000], ids=["by the click", "before it"])
+def test_what_wait_for_names_may_come_by_the_click_or_before_it(server, ready_after):
+    script = f"""add(); setTimeout(() => {{
+        more.onclick = () => {{ add(); more.remove(); list.className = 'done' }};
+        if ({ready_after}) list.className = 'done' }}, {ready_after})"""
+    url = server.serve("/", feed(script, CONTENT * 2 + BUTTON, css=""))
+    steps = {"cdp": {"click": ".more", "wait_for": ".done"}}
+    result = fetcher_with().fetch_content(url, extra=steps, timeout=200)
+    assert_whole(result, 6)
+    assert result["elapsed_ms"] < 90_000  # half of the timeout was not waited out
