@@ -1,4 +1,4 @@
-"""Recognises a JavaScript application that was served without its content."""
+"""Recognises a page whose content only a browser gets: a shell, a framed page or a lazy one."""
 
 from __future__ import annotations
 
@@ -26,6 +26,19 @@ MOUNT_POINTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #q-app, #react-root, #react-app, "
     "#app-root, #application, #main-app, app-root, [ng-view], [ui-view], [data-reactroot]"
 )
+#: With less text than this, a large frame of the page's own is taken for its content.
+MAX_BESIDE_FRAME = 500
+#: In a frame's attributes: a size under 200 by 100 pixels, or a name that is not a text's.
+NOT_READ = (
+    r"\b(?:width\W+1?\d?\d|height\W+\d?\d)(?:px|[ ;])|display: ?none|visibility: ?hidden|\baside"
+    r"|\b(?:ads?|advert\w*|banner|chat|comments?|form|login|maps?|pdf|player|video|widget)\b"
+)
+SENTINEL = r"^(?!.*(?:sticky|focus)).*(?:sentinel|infinite|load.?more|revealed|\bintersect\b)"
+WATCHES_SCROLLING = r"IntersectionObserver|onscroll|[\"']scroll[\"']"
+ADDS_CONTENT = r"\bfetch\(|XMLHttpRequest|insertAdjacentHTML|innerHTML|\.append"
+#: A longer script is a library or a bundle, which does all of that somewhere.
+MAX_LOADER_LENGTH = 2000
+FURNITURE = "nav, header, footer, aside, [role=dialog]"
 UNFILLED_TEMPLATE = re.compile(r"\{\{[^{}]{1,80}\}\}")
 REMEDY = Remedy("a browser renders it", "browser")
 
@@ -95,12 +108,12 @@ class Shell:
         if not (page.is_html or page.media_type.endswith("markdown")):
             return None
         if self._has_content(extraction.text) and not _is_only_title(extraction, page):
-            return None
+            return _left_to_browser(extraction, page)
         sign = notice = self._notice_in(extraction.text)
         if not sign and page.is_html and not extraction.exact:
             sign = self._sign_in_markup(page, extraction)
         if not sign:
-            return None
+            return _left_to_browser(extraction, page)
         if page.is_html and self._has_content(_text_outside_menus(page)):
             # The extractor missed what the page holds, so the next one may do better.
             reason = f"only a JavaScript placeholder was found ({notice})"
@@ -151,6 +164,53 @@ class Shell:
         )
 
 
+def _left_to_browser(extraction: Extraction, page: Page) -> Verdict | None:
+    """Flag a short page that has its content in a frame, or loads it as it is scrolled."""
+    is_short = page.is_html and len(extraction.text) <= MAX_SHELL_LENGTH
+    if not is_short or extraction.exact or page.known.get("explored"):
+        return None
+    if len(extraction.text) < MAX_BESIDE_FRAME and _has_own_frame(page):
+        reason, most = "the page's content is mostly in a frame", MAX_BESIDE_FRAME
+    elif _has_sentinel(page):
+        reason, most = "the page loads more as it is scrolled", MAX_SHELL_LENGTH
+    else:
+        return None
+    if len(_text_outside_menus(page)) > most:  # the next extractor may find that text
+        return None
+    return Verdict("low", reason, page_at_fault=True, remedies=[REMEDY])
+
+
+def _has_own_frame(page: Page) -> bool:
+    for frame in page.dom.select("iframe:not([hidden])"):
+        address = frame.attr("src") or ""
+        is_relative = address and not re.match(r"\s*(?:\w+:|//)", address)
+        is_own = is_relative or (page.url and address.split("/")[:3] == page.url.split("/")[:3])
+        names = ("src", "id", "class", "title", "style", "width", "height")
+        markup = "".join(f"{name}={frame.attr(name) or 'unset'} " for name in names).lower()
+        is_read = not (frame.closest(FURNITURE) or re.search(NOT_READ, markup))
+        if is_read and (is_own or frame.attr("srcdoc")):
+            return True
+    return False
+
+
+def _has_sentinel(page: Page) -> bool:
+    """Say whether the page has an empty box whose name, or a script, says that it loads more."""
+    boxes = page.dom.select("* + div:is([id], [class], [hx-trigger]):empty")
+    named = {
+        word
+        for script in (page.select_source("script:not([src])") if boxes else ())
+        if len(code := script.text) < MAX_LOADER_LENGTH
+        and re.search(WATCHES_SCROLLING, code)
+        and re.search(ADDS_CONTENT, code)
+        for word in re.findall(r"[\w-]+", code)
+    }
+    for box in boxes:
+        names = " ".join(box.attr(name) or "" for name in ("id", "class", "hx-trigger")).lower()
+        if (re.search(SENTINEL, names) or box.attr("id") in named) and not box.closest(FURNITURE):
+            return True
+    return False
+
+
 def _is_only_title(extraction: Extraction, page: Page) -> bool:
     return len(extraction.text) < MAX_SHELL_LENGTH and (
         extraction.text == (page.metadata.get("title") or "") and not page.headline
@@ -162,7 +222,7 @@ def _prose(lines: list[str]) -> int:
 
 
 def _text_outside_menus(page: Page) -> str:
-    body = page.private_copy().dom.remove("nav, header, footer, aside, a, [role=dialog]")
+    body = page.private_copy().dom.remove(f"{FURNITURE}, a")
     return "\n".join(body.stripped_strings)
 
 

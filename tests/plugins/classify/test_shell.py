@@ -70,3 +70,42 @@ def test_negotiated_markdown_can_be_a_shell(judge):
 def test_more_phrases_are_a_setting(judge):
     settings = {"shell": {"phrases": ["Warming Up"]}}
     assert "JavaScript shell" in judge("<p>Warming up the engines</p>", settings=settings)
+
+
+LOADER = "<script>new IntersectionObserver(() => fetch('/more')).observe(end)</script>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "reason"),
+    [
+        ('<iframe src="fees.html" width="100%" height="600"></iframe>', "mostly in a frame"),
+        ('<iframe src="https://quay.test/fees"></iframe>', "mostly in a frame"),
+        ('<iframe srcdoc="<p>Fees</p>"></iframe>', "mostly in a frame"),
+        ('<div class="list-sentinel"></div>', "loads more as it is scrolled"),
+        ('<div hx-get="/more" hx-trigger="revealed"></div>', "loads more as it is scrolled"),
+        (f'<div id="end"></div>{LOADER}', "loads more as it is scrolled"),
+    ],
+)
+def test_a_short_page_whose_content_needs_a_browser(judge, markup, reason):
+    url = "https://quay.test/"
+    assert reason in judge(f"<main>{PROSE}{markup}</main>", url=url)
+    assert judge(f"<main>{PROSE * 8}{markup}</main>", url=url) is None
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<iframe src="https://other.test/fees"></iframe>',
+        '<iframe src="/count" width="1" height="1"></iframe>',
+        '<iframe src="/count" style="display: none"></iframe>',
+        '<iframe src="/ads/top.html"></iframe>',
+        '<iframe src="/fees.pdf"></iframe>',
+        '<iframe src="about:blank"></iframe>',
+        '<aside><iframe src="/weather"></iframe></aside>',
+        '<div class="sticky-sentinel"></div>',
+        f'<div id="gap"></div>{LOADER}',
+        '<div id="top"></div><script>onscroll = () => top.className = "shadow"</script>',
+    ],
+)
+def test_a_short_page_with_a_widget_needs_none(judge, markup):
+    assert judge(f"<main>{PROSE}{markup}</main>", url="https://quay.test/") is None

@@ -156,3 +156,32 @@ def test_a_frame_past_the_limits_is_left_as_a_link(server, render):
     result = render(url, {"limits": {"max_body_bytes": 100_000}})
     assert f"[Embedded page]({address})" in result["content"]
     assert "more than fits the size limits" in result["metadata"]["reason"]
+
+
+def test_a_frame_under_an_introduction_is_read_through_the_default_chain(server):
+    server.serve("/wall", line("herring"))
+    url = server.serve("/", article(paragraphs=PARAGRAPHS[:1], extra=frame("/wall")))
+    result = Fetch(cdp_endpoint="local", allow_private=True).fetch_content(url)
+    assert (names_in(result), result["quality"]) == (["herring"], "high")
+
+
+def test_the_callers_headers_go_to_the_pages_own_frames_alone(server, start_server, render_in_each):
+    other = start_server()
+    server.serve("/own", line("own") + frame("/nested"))
+    server.serve("/nested", line("nested") + "<script src='/script'></script>")
+    server.serve("/returned", "<script src='/returned-script'></script>")
+    around = other.serve("/around", frame(f"{server.origin}/borrowed"))
+    back = other.redirect("/back", f"{server.origin}/returned")
+    sandboxed = written("<script src='/sandboxed'></script>", "sandbox=allow-scripts")
+    url = server.serve("/", article(extra=frame("/own") + frame(around) + frame(back) + sandboxed))
+    render_in_each(url, headers={"X-Api-Key": "sesame"})
+    keyed = {seen.path for seen in server.requests + other.requests if seen.headers["X-Api-Key"]}
+    assert keyed - {"/favicon.ico"} == {"/", "/own", "/nested", "/script"}
+    assert "/returned" in server.paths
+
+
+def test_a_frame_that_is_refused_is_reported(server, render):
+    address = server.serve("/inner", "Not for you", 403)
+    result = render(server.serve("/", article(extra=frame(address))))
+    assert f"[Embedded page]({address})" in result["content"]
+    assert result["metadata"]["reason"] == "a frame of the page failed (HTTP 403)"

@@ -265,3 +265,17 @@ def test_clocks_spinners_and_hidden_text_are_not_kept(server, render):
     assert result["content"].count("past noon") == 1
     assert "Hauling" not in result["content"]
     assert "smugglers" not in result["content"]
+
+
+def test_a_short_lazy_page_is_read_through_the_default_chain(server):
+    page = feed("inView(end, () => shown < 6 && fetch('/more').then(() => add()))")
+    url = server.serve("/", page)
+    result = Fetch(cdp_endpoint="local", allow_private=True).fetch_content(url)
+    assert_whole(result, 6)
+    assert "explored" not in result["metadata"]
+
+
+def test_a_first_load_that_fails_is_reported(server, render):
+    server.serve("/more", "no", 500)
+    url = server.serve("/", feed("add(); inView(end, () => fetch('/more'))"))
+    assert_cut_short(render(url), "a request for more of the page failed (HTTP 500)")
