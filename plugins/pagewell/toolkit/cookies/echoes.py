@@ -29,8 +29,14 @@ def is_surely_secret(cookie: Cookie) -> bool:
 
 
 def spellings(cookies: Iterable[Cookie]) -> list[str]:
-    """Return the ways in which a site may write the cookies' values, the longest first."""
+    """Return patterns of the cookies' values as a site may write them, the longest first."""
     values = {(cookie.value or "").strip('"') for cookie in cookies}
     values |= {unquote(value) for value in values}
-    values |= {quote(value, safe="") for value in values}
-    return sorted((value for value in values if len(value) >= _SHORTEST), key=len, reverse=True)
+    values = {value for value in values if len(value) >= _SHORTEST}
+    return [re.sub(r"\W", _escapes, value) for value in sorted(values, key=len, reverse=True)]
+
+
+def _escapes(sign: re.Match[str]) -> str:
+    """Return a pattern of a sign as it stands in text, a URL, HTML or JSON."""
+    code, in_url = ord(sign[0]), quote(sign[0], safe="")
+    return rf"(?:&#?\w{{2,6}};|(?i:{re.escape(in_url)}|\\u{code:04x})|\\?{re.escape(sign[0])})"

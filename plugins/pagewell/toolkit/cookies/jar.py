@@ -6,7 +6,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from http.cookiejar import Cookie, CookieJar
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar, cast
 from urllib.request import Request
 
 import attrs
@@ -34,6 +34,9 @@ _MOST_ADDED = 180
 _LOGIN_ADDRESS = re.compile(
     r"[/.:=](?:(?:user|wp-)?log[-_]?[io]n|sign[-_]?in|sso|saml2?|authorize)\b", re.I
 )
+# The refusal of a frame or another part is named only in the cause. Another fetcher's is no sign.
+_PART_REFUSED = re.compile(r"\(HTTP 40[13]\)|^(?:(?!Already tried|Also).)*: HTTP 40[13]\b")
+_Value = TypeVar("_Value")
 
 
 class CookieSource(Protocol):
@@ -148,13 +151,8 @@ class LoginJar(CookieJar):
         return _masked(text, spellings(filter(may_hold_login, self._seen.copy())))
 
     def hide_in(self, page: Page) -> Page:
-        """Mask the secrets among them in a page's address and text."""
-        body, secrets = page.body, spellings(filter(is_surely_secret, self._seen))
-        if isinstance(body, str):
-            body = _masked(body, secrets)
-        elif not body.startswith(b"%PDF") and b"\0" not in body[:1000]:  # a file would be spoilt
-            body = _masked(body.decode("latin-1"), secrets).encode("latin-1")
-        return attrs.evolve(page, url=page.url and _masked(page.url, secrets), body=body)
+        """Mask the secrets among them in a page, and in any part that was downloaded for it."""
+        return _masked(page, spellings(filter(is_surely_secret, self._seen)))
 
     def explain(self, error: FetchError, url: str) -> FetchError:
         """If a call for `url` met a wall, add to the error what that says of the cookies."""
@@ -185,13 +183,23 @@ class LoginJar(CookieJar):
         # A redirect that was refused is named only in the cause.
         is_at_login = _LOGIN_ADDRESS.search(f"{self._visited[-1]} {error.cause}")
         was_sent_to_login = is_at_login and not _LOGIN_ADDRESS.search(url)
-        return bool(was_sent_to_login) or any(each.needs == "cookies" for each in error.remedies)
+        needs_cookies = any(each.needs == "cookies" for each in error.remedies)
+        return bool(was_sent_to_login or needs_cookies or _PART_REFUSED.search(error.cause))
 
 
-def _masked(text: str, secrets: list[str]) -> str:
-    for secret in secrets:
-        text = text.replace(secret, COOKIE_MASK)
-    return text
+def _masked(value: _Value, secrets: list[str]) -> _Value:
+    masked: Any = value
+    if isinstance(value, str):
+        for secret in secrets:
+            masked = re.sub(secret, COOKIE_MASK, masked)
+    elif isinstance(value, bytes) and not (value.startswith(b"%PDF") or b"\0" in value[:1000]):
+        masked = _masked(value.decode("latin-1"), secrets).encode("latin-1")  # it is no binary file
+    elif isinstance(value, dict):
+        masked = {_masked(key, secrets): _masked(each, secrets) for key, each in value.items()}
+    elif isinstance(value, Page):
+        fields = ((each.alias, getattr(value, each.name)) for each in attrs.fields(type(value)))
+        masked = type(value)(**{name: _masked(each, secrets) for name, each in fields})
+    return cast("_Value", masked)
 
 
 def _group(domain: str) -> str:

@@ -1,5 +1,6 @@
 """What results, stores and errors say when cookies are in use."""
 
+import json
 import logging
 
 import pytest
@@ -144,3 +145,34 @@ def test_explain_shows_no_cookie(server, tmp_path):
     )
     assert OPENING in report.read_text("utf-8")
     assert SECRET not in done.stdout + done.stderr + report.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "echo", ["k7f2&#x2B;m9/q4&#61;", "k7f2&plus;m9%2fq4%3d", "k7f2+m9\\/q4\\u003D"]
+)
+def test_a_secret_is_masked_however_it_is_escaped(server, tmp_path, echo):
+    fetcher = Fetch(allow_private=True, cookies=write(tmp_path, line(value="k7f2+m9/q4=")))
+    url = server.serve("/", page("Echo", text=[*prose(1), f"The key is {echo} today."]))
+    assert "The key is ***cookie today." in fetcher.fetch_content(url, format="text")["content"]
+
+
+def test_a_secret_is_masked_in_a_pages_headers_and_parts(server, tmp_path):
+    fetcher = Fetch(allow_private=True, cookies=write(tmp_path))
+    info = {"title": "Quay", "version": "1", "description": f"Your key is {SECRET}."}
+    spec = json.dumps({"openapi": "3.0.0", "info": info, "paths": {"/berths": {"get": {}}}})
+    server.serve("/spec.json", spec, content_type="application/json")
+    viewer = server.serve("/docs", '<redoc spec-url="/spec.json"></redoc>')
+    for url in (viewer, server.serve("/", ARTICLE, headers={"ETag": f'"{SECRET}"'})):
+        shown = str(fetcher.fetch_content(url, format="text"))
+        assert "***cookie" in shown
+        assert SECRET not in shown
+    server.serve("/spec.json", status=401)
+    assert "may have expired" in why(fetcher, f"{viewer}?again")
+
+
+@pytest.mark.browser
+def test_a_wall_in_a_frame_says_so_too(server, tmp_path):
+    server.serve("/inner", "Log in", 401)
+    url = server.serve("/", "<title>Plans</title><iframe src='/inner'></iframe>")
+    fetcher = Fetch(allow_private=True, cdp_endpoint="local", cookies=write(tmp_path))
+    assert "may have expired" in why(fetcher, url)
