@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import PurePath
@@ -38,6 +39,7 @@ def covers(patterns: Iterable[str], media_type: str) -> bool:
     return any(fnmatchcase(media_type, pattern) for pattern in patterns)
 
 
+@functools.lru_cache(maxsize=256)  # each request asks this of every type that can be read
 def is_textual(media_type: str) -> bool:
     return any(fnmatchcase(media_type, pattern) for pattern in _TEXTUAL)
 
