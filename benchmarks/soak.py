@@ -106,7 +106,9 @@ def main() -> int:
 
     print(", ".join(f"{outcome} {count:,}" for outcome, count in outcomes.most_common()))
     first, last = usages[0], usages[-1]
-    flat = last[:2] == first[:2] and last.megabytes <= first.megabytes * MOST_MEMORY_GROWTH
+    # Kept connections come and go, so there may be fewer descriptors at the end.
+    flat = last.threads <= first.threads and last.descriptors <= first.descriptors
+    flat &= last.megabytes <= first.megabytes * MOST_MEMORY_GROWTH
     return 0 if flat else 1
 
 
