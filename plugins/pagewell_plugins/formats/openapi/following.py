@@ -49,9 +49,9 @@ async def with_description(page: Page, request: Request) -> Page | None:
     if "no-store" in description.headers.get("cache-control", "").lower():
         headers["cache-control"] = "no-store"
     return ViewerPage(
-        page.url,
-        page.body,
-        page.content_type,
+        url=page.url,
+        body=page.body,
+        content_type=page.content_type,
         status_code=page.status_code,
         headers=headers,
         known=page.known,
