@@ -11,7 +11,8 @@ class Environment:
     """A new virtual environment. It borrows this one's packages, so that nothing is downloaded."""
 
     def __init__(self, folder):
-        builder = venv.EnvBuilder(with_pip=True)
+        # A copy of the interpreter would not find the libraries that lie beside the original.
+        builder = venv.EnvBuilder(with_pip=True, symlinks=True)
         builder.create(folder)
         self.folder, self.executable = folder, builder.ensure_directories(folder).env_exe
         self.packages = Path(
