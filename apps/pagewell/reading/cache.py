@@ -68,10 +68,10 @@ class ReadingCache:
         if page is None:
             result = await fetcher.afetch_content(url, format=format, **options)
             page = await in_thread(functools.partial(self.prepare, result, format))
-        if (route := unquote(address.partition("#")[2])) in page.result["metadata"].get(
-            "anchors", ()
-        ):
-            fragment = fragment or route  # as an API's viewer names an operation
+        # An API's viewer names its operations by routes, which are otherwise no places.
+        route = unquote(address.partition("#")[2])
+        if not fragment and route in page.result["metadata"].get("anchors", ()):
+            fragment = route
         # With a fragment, a budget that holds the whole page does not mean that it was all read.
         self.put(key_of(page), page, attrs.evolve(view, max_length=None) if fragment else view)
         excerpt = await in_thread(functools.partial(view.of, page.document, fragment))
